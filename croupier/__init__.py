@@ -1,0 +1,1 @@
+"""Croupier: a live-dealer Trente et Quarante table. Only `croupier.api` is public."""

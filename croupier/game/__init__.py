@@ -1,0 +1,1 @@
+"""The rules of Trente et Quarante, and nothing else."""
