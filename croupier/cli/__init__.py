@@ -1,0 +1,1 @@
+"""The `croupier` command: one small module for each subcommand."""
