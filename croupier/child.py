@@ -1,0 +1,72 @@
+"""How the table's child processes start and end.
+
+The table writes one line, a `Briefing`, to a child's standard input, and keeps the pipe open.
+It closes when the table ends in any way, `kill -9` included, and so no child outlives its table.
+"""
+
+import asyncio
+import contextlib
+import os
+import signal
+import sys
+import threading
+from collections.abc import Awaitable, Callable
+from typing import Final
+
+import msgspec
+
+from croupier.errors import CroupierError
+from croupier.logs import set_up_logs
+from croupier.wire.address import Address
+
+GRACE_S: Final = 3.0
+
+
+class Briefing(msgspec.Struct, frozen=True):
+    folder: str
+    settings: str
+    """As JSON, and as they were when the table started, whatever the file says by now."""
+    table: Address
+    """The table's service port."""
+    key: str
+    gateway: Address
+    operator: Address
+
+
+async def until_signalled(work: Awaitable[None]) -> None:
+    """Run `work`, and cancel it on Ctrl-C or SIGTERM so that it can tidy up."""
+    task = asyncio.ensure_future(work)
+    loop = asyncio.get_running_loop()
+
+    def stop() -> None:
+        if not task.cancelling():
+            task.cancel()
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        try:
+            loop.add_signal_handler(number, stop)
+        except NotImplementedError:  # Windows
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop))
+    with contextlib.suppress(asyncio.CancelledError):
+        await task
+
+
+def run_child(name: str, work: Callable[[Briefing], Awaitable[None]]) -> None:
+    """The whole of a child's `__main__`."""
+    set_up_logs(name)
+    if not (first_line := sys.stdin.buffer.readline()):
+        return
+    briefing = msgspec.json.decode(first_line, type=Briefing)
+    threading.Thread(target=_end_with_the_table, daemon=True).start()
+    try:
+        asyncio.run(until_signalled(work(briefing)))
+    except CroupierError as error:
+        sys.exit(str(error))
+
+
+def _end_with_the_table() -> None:
+    while os.read(sys.stdin.fileno(), 1):
+        pass
+    os.kill(os.getpid(), signal.SIGTERM)
+    threading.Event().wait(GRACE_S)
+    os._exit(1)

@@ -1,0 +1,1 @@
+"""The way to a table, for screens, gateways and tools."""

@@ -1,0 +1,218 @@
+"""`table.toml`. Every setting has a default, and a wrong one is an error that names it."""
+
+import hashlib
+import json
+import re
+import tomllib
+from datetime import time
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from drivers.text import decode_text
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+
+from croupier.errors import CroupierError
+from croupier.game.coup import TOTALS
+from croupier.table.state import Rules
+from croupier.wire.address import Address
+
+
+def _address(text: str) -> str:
+    return str(Address.parse(text))
+
+
+def _table_id(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", text):
+        raise ValueError("use up to 64 letters, digits, hyphens and underscores")
+    return text
+
+
+def _time_zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"{name!r} is not a time zone, such as Europe/Monaco") from None
+    return name
+
+
+def _time_of_day(value: object) -> object:
+    if isinstance(value, str):
+        if not (match := re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)(:00)?", value)):
+            raise ValueError(f"{value!r} is not a time of day, such as 06:00")
+        return time(int(match[1]), int(match[2]))
+    return value
+
+
+def _currency(code: str) -> str:
+    if not re.fullmatch(r"[A-Za-z]{3}", code):
+        raise ValueError("use a code of three letters, such as EUR")
+    return code.upper()
+
+
+def _web_url(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or re.search(r"\s", url):
+        raise ValueError("it must be an http:// or https:// address")
+    return url
+
+
+Listen = Annotated[str, AfterValidator(_address)]
+WebUrl = Annotated[str, AfterValidator(_web_url)]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+
+
+class TableSettings(_Section):
+    id: Annotated[str, AfterValidator(_table_id)] = "table-1"
+    limits: int = Field(1, ge=1, le=7)
+    mode: Literal["live", "timed"] = "live"
+    cut: int = Field(52, ge=0, le=311)
+    continuous: bool = False
+    time_zone: Annotated[str, AfterValidator(_time_zone)] = "UTC"
+    day_starts: Annotated[time, BeforeValidator(_time_of_day)] = time(6)
+    currency: Annotated[str, AfterValidator(_currency)] = "EUR"
+    language: Literal["en", "fr"] = "en"
+    exact_totals: list[Annotated[int, Field(ge=31, le=40)]] = list(TOTALS)
+    countdown_s: float = Field(0, ge=0, le=600)
+    last_bets_s: float = Field(5, ge=0.01, le=60)
+
+    @model_validator(mode="after")
+    def _no_shuffler_when_timed(self) -> Self:
+        if self.mode == "timed" and self.continuous:
+            raise ValueError('continuous = true is for a real shuffler, not for mode = "timed"')
+        return self
+
+
+class TimedSettings(_Section):
+    betting_s: float = Field(20, ge=0.01, le=600)
+    pause_s: float = Field(5, ge=0, le=600)
+    draw_s: float = Field(15, ge=0.02, le=600)
+
+
+class ShoeSettings(_Section):
+    port: str = Field("/dev/ttyUSB0", min_length=1)
+    protocol: str = "line"
+    baud: int | None = Field(None, ge=50, le=4_000_000)
+    repeat_ms: int = Field(250, ge=0, le=10_000)
+    code_map: str | None = None
+
+
+class GatewaySettings(_Section):
+    listen: Listen = "127.0.0.1:8031"
+    max_connections: int = Field(20_000, ge=1, le=1_000_000)
+    login_url: WebUrl | None = None
+    cashier_url: WebUrl | None = None
+    video_url: WebUrl | None = None
+    video_delay_ms: int = Field(0, ge=0, le=30_000)
+
+
+class StaffSettings(_Section):
+    listen: Listen = "127.0.0.1:8040"
+    tls_cert: str | None = None
+    tls_key: str | None = None
+
+    @model_validator(mode="after")
+    def _private_or_encrypted(self) -> Self:
+        if (self.tls_cert is None) != (self.tls_key is None):
+            raise ValueError("tls_cert and tls_key go together")
+        if self.tls_cert is None and not Address.parse(self.listen).is_loopback:
+            raise ValueError("to listen beyond loopback the staff link needs tls_cert and tls_key")
+        return self
+
+
+class OperatorSettings(_Section):
+    listen: Listen | None = None
+    """Unset, it is port 8050 on loopback, or any free port if another table has that one."""
+    token_key: str | None = None
+
+
+class PublishSettings(BaseModel):
+    """Keys beyond these belong to the kind of publisher, which checks them."""
+
+    model_config = ConfigDict(extra="allow", frozen=True, strict=True)
+
+    kind: str
+    name: Annotated[str, AfterValidator(_table_id)] | None = None
+    events: Literal["public", "ledger"] = "public"
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return dict(self.model_extra or {})
+
+
+class Settings(_Section):
+    table: TableSettings = TableSettings()
+    timed: TimedSettings = TimedSettings()
+    shoe: ShoeSettings = ShoeSettings()
+    gateway: GatewaySettings = GatewaySettings()
+    staff: StaffSettings = StaffSettings()
+    operator: OperatorSettings = OperatorSettings()
+    publish: list[PublishSettings] = []
+
+    @property
+    def rules(self) -> Rules:
+        table, timed = self.table, self.timed
+        betting_s = timed.betting_s if table.mode == "timed" else table.countdown_s
+        return Rules(
+            table=table.id,
+            mode=table.mode,
+            limits=table.limits,
+            cut=table.cut,
+            continuous=table.continuous,
+            exact_totals=tuple(sorted(set(table.exact_totals))),
+            betting_ms=round(betting_s * 1000),
+            last_bets_ms=round(table.last_bets_s * 1000),
+            pause_ms=round(timed.pause_s * 1000),
+            draw_ms=round(timed.draw_s * 1000),
+        )
+
+    def for_the_record(self) -> dict[str, str]:
+        """Each setting as text. A publisher's options may be secret, so they are fingerprinted."""
+        sections = self.model_dump(mode="json", exclude={"publish"})
+        record = {
+            f"{section}.{key}": json.dumps(value, ensure_ascii=False)
+            for section, values in sections.items()
+            for key, value in values.items()
+        }
+        for number, publisher in enumerate(self.publish, start=1):
+            options = json.dumps(publisher.options, sort_keys=True, default=str)
+            fingerprint = hashlib.sha256(options.encode()).hexdigest()[:8]
+            record[f"publish.{number}"] = f"{publisher.kind}, {publisher.events}, {fingerprint}"
+        return record
+
+
+def load_settings(path: Path) -> Settings:
+    try:
+        return Settings.model_validate(tomllib.loads(decode_text(path.read_bytes())))
+    except tomllib.TOMLDecodeError as error:
+        raise CroupierError(f"{path} is not valid TOML: {error}.") from None
+    except ValidationError as error:
+        raise CroupierError(f"In {path}, {explain(error)}.") from None
+
+
+def explain(error: ValidationError) -> str:
+    """The first fault in some settings, as a clause that names the key."""
+    fault = error.errors()[0]
+    key = ".".join(str(part + 1 if isinstance(part, int) else part) for part in fault["loc"])
+    if fault["type"] == "extra_forbidden":
+        near = get_close_matches(key, Settings().for_the_record(), n=1, cutoff=0.75)
+        return f"{key} is not a setting" + (f" (perhaps {near[0]})" if near else "")
+    if fault["type"] == "missing":
+        return f"{key} is missing"
+    message = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    if fault["type"] == "model_type":
+        message = "it should be a section"
+    return f"{key} is wrong: {message}"

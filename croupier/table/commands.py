@@ -1,0 +1,291 @@
+"""What staff, players and the operator may ask of the table."""
+
+import re
+from typing import Annotated, ClassVar, Final, Literal, TypeAlias
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from croupier.game.bets import Bet
+from croupier.game.cards import SHOE_SIZE, Card
+from croupier.table.state import Scope
+
+Role: TypeAlias = Literal["croupier", "supervisor", "operator", "player", "system"]
+
+MAX_CENTS: Final = 10**13
+"""Far below 2**53, so that every sum is exact in a browser too."""
+MAX_NAME: Final = 128
+MAX_TEXT: Final = 500
+
+Name: TypeAlias = Annotated[
+    str, Meta(min_length=1, max_length=MAX_NAME, pattern=r"^[^\x00-\x1f\x7f]*$(?!\n)")
+]
+Text: TypeAlias = Annotated[str, Meta(max_length=MAX_TEXT)]
+Cents: TypeAlias = Annotated[int, Meta(ge=-MAX_CENTS, le=MAX_CENTS)]
+Number: TypeAlias = Annotated[int, Meta(ge=1, le=10**12)]
+Cards: TypeAlias = Annotated[tuple[Card, ...], Meta(max_length=SHOE_SIZE)]
+
+
+class Actor(Struct, frozen=True):
+    name: str
+    role: Role
+
+
+SYSTEM: Final = Actor("(table)", "system")
+READER: Final = Actor("(reader)", "system")
+OPERATOR: Final = Actor("(operator)", "operator")
+
+
+class RefusedError(Exception):
+    """The table will not do what was asked, and nothing has changed."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+
+
+def _command_name(class_name: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "-", class_name).lower()
+
+
+class Command(Struct, frozen=True, tag_field="do", tag=_command_name, forbid_unknown_fields=True):
+    roles: ClassVar[tuple[Role, ...]] = ("croupier", "supervisor")
+
+    @property
+    def name(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    @property
+    def needs_step(self) -> bool:
+        """Whether it acts on the phase, cards or holds that its sender saw."""
+        return True
+
+
+class _Croupiers(Command, frozen=True):
+    roles = ("croupier",)
+
+
+class _Supervisors(Command, frozen=True):
+    roles = ("supervisor",)
+
+
+class _Anytime(_Supervisors, frozen=True):
+    @property
+    def needs_step(self) -> bool:
+        return False
+
+
+class Status(_Anytime, frozen=True):
+    roles = ("croupier", "supervisor")
+
+
+class NewShoe(Command, frozen=True): ...
+
+
+class Burn(Command, frozen=True): ...
+
+
+class Prove(Command, frozen=True):
+    """Start scanning a whole set of decks, or the cards left behind the cut."""
+
+    scope: Scope = "full"
+
+
+class EndProof(Command, frozen=True): ...
+
+
+class TakeOver(_Croupiers, frozen=True):
+    """Go on duty, between coups. Opening a coup does so too."""
+
+
+class Open(_Croupiers, frozen=True): ...
+
+
+class LastBets(_Croupiers, frozen=True): ...
+
+
+class Close(_Croupiers, frozen=True): ...
+
+
+class Cancel(_Croupiers, frozen=True): ...
+
+
+class Confirm(_Croupiers, frozen=True): ...
+
+
+class KeyCard(_Croupiers, frozen=True, tag="card"):
+    card: Card
+    at: Number | None = None
+
+
+class Undo(_Croupiers, frozen=True): ...
+
+
+class Rescanned(_Croupiers, frozen=True): ...
+
+
+class Dismiss(_Croupiers, frozen=True): ...
+
+
+class CountRepeat(_Croupiers, frozen=True): ...
+
+
+class Checked(_Croupiers, frozen=True): ...
+
+
+class Call(_Anytime, frozen=True):
+    roles = ("croupier",)
+
+
+class Amendment(_Supervisors, frozen=True, kw_only=True):
+    reason: Text
+    coup: Number | None = None
+    revision: Number | None = None
+    """The revision that the supervisor saw, for a coup that is over."""
+    preview: bool = False
+    """Answer with what would change, and change nothing."""
+
+    @property
+    def needs_step(self) -> bool:
+        # The table checks the step itself if the named coup turns out to be in play.
+        return self.coup is None and not self.preview
+
+
+class Correct(Amendment, frozen=True, kw_only=True):
+    cards: Cards
+    burned: Cards = ()
+    """Which of the cards that it drops did leave the shoe. The others were misread."""
+
+
+class Void(Amendment, frozen=True, kw_only=True): ...
+
+
+class Manual(_Anytime, frozen=True):
+    on: bool
+
+
+class Pause(_Anytime, frozen=True): ...
+
+
+class Resume(_Supervisors, frozen=True): ...
+
+
+class CloseTable(_Anytime, frozen=True): ...
+
+
+class OpenTable(_Anytime, frozen=True): ...
+
+
+class ApresOff(_Anytime, frozen=True): ...
+
+
+class Note(_Anytime, frozen=True):
+    coup: Number
+    text: Text
+
+
+class Acknowledge(_Anytime, frozen=True):
+    alarm: Annotated[str, Meta(min_length=1, max_length=MAX_TEXT)]
+    note: Text = ""
+
+
+class Adjust(_Anytime, frozen=True):
+    id: Name
+    player: Name
+    cents: Cents
+    reason: Text
+
+
+class Transfer(_Anytime, frozen=True):
+    roles = ("supervisor", "operator")
+    id: Name
+    player: Name
+    cents: Cents
+
+
+class CashOut(_Anytime, frozen=True):
+    roles = ("supervisor", "operator")
+    id: Name
+    player: Name
+
+
+class Block(_Anytime, frozen=True):
+    roles = ("supervisor", "operator")
+    player: Name
+    on: bool = True
+    reason: Text = ""
+
+
+class Balance(_Anytime, frozen=True):
+    roles = ("supervisor", "operator")
+    player: Name
+
+
+class Renumber(_Anytime, frozen=True):
+    """After a restore: the number of the next coup."""
+
+    coup: Number
+
+
+class Reconciled(_Anytime, frozen=True):
+    """After a restore: the accounts agree with the operator's again."""
+
+    reason: Text
+
+
+class Dispute(_Anytime, frozen=True):
+    """A player queries a coup."""
+
+    roles = ("player",)
+    coup: Number
+    text: Text = ""
+
+
+AnyCommand: TypeAlias = (
+    Status
+    | NewShoe
+    | Burn
+    | Prove
+    | EndProof
+    | TakeOver
+    | Open
+    | LastBets
+    | Close
+    | Cancel
+    | Confirm
+    | KeyCard
+    | Undo
+    | Rescanned
+    | Dismiss
+    | CountRepeat
+    | Checked
+    | Call
+    | Correct
+    | Void
+    | Manual
+    | Pause
+    | Resume
+    | CloseTable
+    | OpenTable
+    | ApresOff
+    | Note
+    | Acknowledge
+    | Adjust
+    | Transfer
+    | CashOut
+    | Block
+    | Balance
+    | Renumber
+    | Reconciled
+    | Dispute
+)
+
+
+class PlaceSlip(Struct, frozen=True, gc=False):
+    """A player's whole slip for a coup. `replaces` is unset when the player did not say."""
+
+    player: str
+    id: str
+    coup: int
+    bets: tuple[Bet, ...]
+    replaces: str | UnsetType | None = UNSET

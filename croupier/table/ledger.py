@@ -1,0 +1,69 @@
+"""Double entry. Each posting takes cents from one account and gives them to another."""
+
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+from croupier.table import events as ev
+
+CASHIER: Final = "cashier"
+"""The operator's side of every transfer."""
+STAKES: Final = "stakes"
+PRISON: Final = "prison"
+HOUSE: Final = "house"
+PLAYER: Final = "player"
+
+MONEY_EVENTS: Final = (
+    ev.SlipAccepted,
+    ev.Settled,
+    ev.Resettled,
+    ev.Transferred,
+    ev.CashedOut,
+    ev.Adjusted,
+)
+
+
+class Posting(NamedTuple):
+    """`player` is whose money it concerns, and which balance the account `PLAYER` means."""
+
+    player: str
+    reason: str
+    source: str
+    target: str
+    cents: int
+
+
+def postings(event: ev.Event) -> Iterator[Posting]:
+    """An event's postings, each of more than nothing."""
+    for player, reason, source, target, cents in _movements(event):
+        if cents > 0:
+            yield Posting(player, reason, source, target, cents)
+        elif cents < 0:
+            yield Posting(player, reason, target, source, -cents)
+
+
+def _movements(event: ev.Event) -> Iterator[tuple[str, str, str, str, int]]:
+    match event:
+        case ev.SlipAccepted(player=player):
+            yield player, "slip_replaced", STAKES, PLAYER, event.refund
+            yield player, "stake", PLAYER, STAKES, event.cost
+        case ev.Settled():
+            for payout in event.payouts:
+                player = payout.player
+                imprisoned = sum(prisoner.stake for prisoner in payout.imprisoned)
+                yield player, "imprisoned", STAKES, PRISON, imprisoned
+                yield player, "stake_taken", STAKES, HOUSE, payout.staked - imprisoned
+                yield player, "payout", HOUSE, PLAYER, payout.returned
+                yield player, "freed", PRISON, PLAYER, payout.freed
+                yield player, "forfeited", PRISON, HOUSE, payout.forfeited
+        case ev.Resettled():
+            for difference in event.differences:
+                yield difference.player, "correction", HOUSE, PLAYER, difference.cents
+                yield difference.player, "correction", HOUSE, PRISON, difference.prison_cents
+        case ev.Transferred(player=player):
+            yield player, "transfer", CASHIER, PLAYER, event.cents
+        case ev.CashedOut(player=player):
+            yield player, "surrendered", PRISON, PLAYER, event.surrendered // 2
+            yield player, "forfeited", PRISON, HOUSE, event.surrendered // 2
+            yield player, "cash_out", PLAYER, CASHIER, event.cents
+        case ev.Adjusted(player=player):
+            yield player, "adjustment", HOUSE, PLAYER, event.cents

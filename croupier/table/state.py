@@ -1,0 +1,193 @@
+"""All that the table remembers: the shoe in use, the coup in play and the accounts.
+
+Every card that has left the shoe is in exactly one place: `felt` or `strays` while it is on the
+table, and `gone` once it has been confirmed or burned.
+"""
+
+from typing import Final, Literal, TypeAlias
+
+from msgspec import Struct, field
+
+from croupier.game.bets import Bet, Chance
+from croupier.game.cards import Card
+from croupier.game.coup import TOTALS
+
+Phase: TypeAlias = Literal["idle", "betting", "dealing", "dealt", "closed", "proving"]
+Hold: TypeAlias = Literal[
+    "unread_card",
+    "suspected_repeat",
+    "impossible_card",
+    "stray_card",
+    "check_cards",
+    "supervisor_called",
+]
+Source: TypeAlias = Literal["read", "keyed", "named", "corrected", "virtual"]
+"""How a card became known. `named` is a card keyed in for one that the reader failed to read."""
+Scope: TypeAlias = Literal["full", "rest"]
+Recovery: TypeAlias = Literal["none", "renumber", "reconcile"]
+"""What a supervisor must do next after a backup was restored."""
+
+RECENT_COUPS: Final = 20
+
+
+class Rules(Struct, frozen=True):
+    """The settings that decisions depend on. They enter the journal whenever they change."""
+
+    table: str = "table-1"
+    mode: Literal["live", "timed"] = "live"
+    limits: int = 1
+    cut: int = 52
+    continuous: bool = False
+    exact_totals: tuple[int, ...] = tuple(TOTALS)
+    betting_ms: int = 0
+    """The countdown. With 0, betting stays open until the croupier closes it."""
+    last_bets_ms: int = 5_000
+    pause_ms: int = 5_000
+    draw_ms: int = 15_000
+
+
+class Slot(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A place on the table, holding a card or `??`."""
+
+    card: Card
+    order: int
+    """Rises with each card read or keyed, wherever it is put."""
+    source: Source = "read"
+    repeat: bool = False
+    """Perhaps the card before it, scanned twice. It is not counted until the croupier says so."""
+    late: bool = False
+    """A stray read after the close, which a correction may bring into that coup."""
+
+
+class Prisoner(Struct, frozen=True, array_like=True, gc=False):
+    on: Chance
+    stake: int
+    coup: int
+
+
+class Slip(Struct, frozen=True, gc=False):
+    id: str
+    bets: tuple[Bet, ...]
+    cost: int
+
+
+class Account(Struct, omit_defaults=True, gc=False):
+    balance: int = 0
+    losses: tuple[int, ...] = ()
+    """The stakes of the last coups lost in a row, for the rule against doubling up."""
+    last_slip: str | None = None
+    """The slip that stood in the last coup played. Each slip names the one before it."""
+    blocked: bool = False
+
+
+class Books(Struct):
+    """The ledger's other accounts. With the players' balances they always sum to zero."""
+
+    cashier: int = 0
+    stakes: int = 0
+    prison: int = 0
+    house: int = 0
+
+
+class Ending(Struct, frozen=True):
+    """A coup that is over, as it now stands. A void one has no cards."""
+
+    coup: int
+    revision: int
+    cards: tuple[Card, ...]
+
+
+class Takings(Struct):
+    """The money of the last coup that was settled."""
+
+    players: int = 0
+    staked: int = 0
+    paid: int = 0
+
+
+class Proof(Struct, frozen=True):
+    scope: Scope
+    scanned: int
+    missing: tuple[Card, ...]
+    extra: tuple[Card, ...]
+    unknown: int = 0
+    """Cards burned unread from this shoe, which account for as many of the missing."""
+
+
+class Seal(Struct, frozen=True):
+    """A virtual shoe, secret until it ends."""
+
+    salt: str
+    cards: tuple[Card, ...]
+
+
+class State(Struct):
+    rules: Rules = Rules()
+    settings: dict[str, str] = field(default_factory=dict)
+    roster: dict[str, str] = field(default_factory=dict)
+    step: int = 0
+    epoch: int = 1
+    recovery: Recovery = "none"
+
+    stage: Literal["idle", "betting", "dealing", "closed", "proving"] = "idle"
+    """The phase, except that `dealt` is derived from the felt."""
+    closing: bool = False
+    manual: bool = False
+    croupier: str | None = None
+    deadline: int | None = None
+    frozen_ms: int | None = None
+    """What was left until the deadline when a hold began."""
+    cycle_ends: int = 0
+
+    holds: tuple[Hold, ...] = ()
+    check_cause: str | None = None
+    call_cause: str | None = None
+
+    shoe: int = 0
+    shoe_in_use: bool = False
+    """False before the first shoe, and once a shoe is finished."""
+    shoe_ended: bool = True
+    cut_card_seen: bool = False
+    apres_off: bool = False
+    gone: dict[Card, int] = field(default_factory=dict)
+    seal: Seal | None = None
+    commitment: str | None = None
+    proof_scope: Scope = "full"
+    proof: Proof | None = None
+
+    shoe_online: bool = False
+    reader_note: str = ""
+    reader_memory: str = ""
+    reader_noise: int = 0
+
+    coup: int = 0
+    """The coup in play, or else the last one."""
+    coup_shoe: int = 0
+    next_coup: int = 1
+    last_ended: int = 0
+    order: int = 0
+    felt: list[Slot] = field(default_factory=list)
+    strays: list[Slot] = field(default_factory=list)
+    burns: tuple[Card, ...] = ()
+    """Cards burned since this coup's close, which a correction may bring into it."""
+    recent: list[Ending] = field(default_factory=list)
+
+    accounts: dict[str, Account] = field(default_factory=dict)
+    slips: dict[str, Slip] = field(default_factory=dict)
+    prison: dict[str, tuple[Prisoner, ...]] = field(default_factory=dict)
+    stakes: dict[Chance, int] = field(default_factory=dict)
+    books: Books = field(default_factory=Books)
+    takings: Takings = field(default_factory=Takings)
+
+    @property
+    def coup_in_play(self) -> bool:
+        return self.stage in ("betting", "dealing")
+
+    @property
+    def timed(self) -> bool:
+        return self.rules.mode == "timed"
+
+    @property
+    def slots(self) -> list[Slot]:
+        """Where the next card goes."""
+        return self.felt if self.stage in ("dealing", "proving") else self.strays

@@ -1,0 +1,1 @@
+"""The messages of the player feed and of the links to a table."""

@@ -1,0 +1,181 @@
+"""The link between a table and its screens, gateways and archive: one JSON object a line.
+
+A client opens with `Hello` and gets `Welcome`. On the staff port it then signs in; on the service
+port its `Hello` carries the key that the table gave its children. A request with an `id` gets one
+`Reply`. All else is pushed, in the order in which it became durable. Anything that is not such a
+line ends the link, which is why a web page cannot use it.
+"""
+
+from typing import Final, Literal, TypeAlias
+
+import msgspec
+from msgspec import Raw, Struct
+
+from croupier.table.commands import Actor, Name, PlaceSlip
+from croupier.wire.views import Health, PlayerView, StaffView, TableInfo
+
+MAX_STAFF_LINE: Final = 64 * 1024
+MAX_LINE: Final = 64 * 1024 * 1024
+MAX_SLIPS_A_LINE: Final = 200
+MAX_JOINS_A_LINE: Final = 200
+BACKLOG: Final = 1_000
+HEARTBEAT_S: Final = 2.0
+"""The table sends something at least this often, so silence means that the link is dead."""
+
+Service: TypeAlias = Literal["gateway", "archive"]
+NULL: Final = Raw(b"null")
+
+
+class Message(Struct, tag_field="type", tag=str.lower): ...
+
+
+# To the table
+
+
+class Hello(Message):
+    service: Service | None = None
+    key: str = ""
+
+
+class SignIn(Message):
+    id: int
+    name: Name
+    pin: Name
+
+
+class Order(Message):
+    """A command of `croupier.table.commands`. A gateway names the player who gave it."""
+
+    id: int
+    command: Raw
+    step: int | None = None
+    player: Name | None = None
+
+
+class Query(Message):
+    """A query of `croupier.wire.queries`. A gateway names the player who asks, if signed in."""
+
+    id: int
+    query: Raw
+    player: Name | None = None
+
+
+class Slips(Message):
+    """Each slip has a tag of the gateway's choosing, which its answer repeats."""
+
+    slips: list[tuple[int, PlaceSlip]]
+
+
+class Join(Message):
+    """Asks for the accounts of players who have just connected, each under a tag."""
+
+    players: list[tuple[int, Name]]
+
+
+class Answer(Message):
+    """From the archive, for an `Ask`."""
+
+    id: int
+    data: Raw = NULL
+    code: str | None = None
+    message: str = ""
+
+
+class Report(Message):
+    """From the archive."""
+
+    health: Health
+
+
+class Measure(Message):
+    """From the archive. The reply's data is the table's metrics, as Prometheus text."""
+
+    id: int
+
+
+# From the table
+
+
+class Member(Struct, frozen=True):
+    name: str
+    role: Literal["croupier", "supervisor"]
+
+
+class Welcome(Message):
+    info: TableInfo
+    staff: tuple[Member, ...] = ()
+    token_keys: tuple[str, ...] = ()
+    """For a gateway: the public keys, in PEM, that may sign a player's token."""
+
+
+class Reply(Message):
+    """`data` is a `Member` for a sign-in, and a `Preview`, `Receipt` or `PlayerView` for a command
+    that has one. Staff get the `state` with the reply to each command and to their sign-in."""
+
+    id: int
+    ok: bool
+    code: str = ""
+    message: str = ""
+    data: Raw = NULL
+    state: StaffView | None = None
+
+
+class Shown(Message):
+    """To signed-in staff, whenever the view changes."""
+
+    state: StaffView
+
+
+class Feed(Message):
+    """To a gateway: what one transaction caused, each message as its final bytes.
+
+    The first follows `Welcome`, with the last `BACKLOG` public events. `view` is a `PublicView`,
+    or null if unchanged. A notice is `(player, message, tag)`, for each of that player's
+    connections but the one that sent the slip with that tag; 0 spares none.
+    """
+
+    public: list[Raw] = []
+    view: Raw = NULL
+    answers: list[tuple[int, Raw]] = []
+    notices: list[tuple[str, Raw, int]] = []
+
+
+class Joined(Message):
+    """The accounts asked for by `Join`, true as of the `Feed` before this."""
+
+    players: list[tuple[int, PlayerView]]
+
+
+class Committed(Message):
+    """To the archive: the journal is durable up to here. Sent at most 20 times a second."""
+
+    position: int
+    seq: int
+    stopped: str | None = None
+
+
+class Ask(Message):
+    """To the archive: a query, and who asks it. A watcher is a player with an empty name."""
+
+    id: int
+    query: Raw
+    asker: Actor
+
+
+class Beat(Message): ...
+
+
+ToTable: TypeAlias = Hello | SignIn | Order | Query | Slips | Join | Answer | Report | Measure
+FromTable: TypeAlias = Welcome | Reply | Shown | Feed | Joined | Committed | Ask | Beat
+
+encode: Final = msgspec.json.Encoder().encode
+read_to_table: Final = msgspec.json.Decoder[ToTable](ToTable).decode
+read_from_table: Final = msgspec.json.Decoder[FromTable](FromTable).decode
+
+
+def line(message: Message) -> bytes:
+    return encode(message) + b"\n"
+
+
+def raw(value: object) -> Raw:
+    return Raw(encode(value))

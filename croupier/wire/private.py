@@ -1,0 +1,64 @@
+"""What the table tells one player."""
+
+from msgspec import Struct
+
+from croupier.game.bets import Bet
+from croupier.wire.views import InPrison
+
+
+class Private(Struct, tag_field="type", gc=False): ...
+
+
+class Accepted(Private, tag="accepted"):
+    """The slip is durable, and plays unless replaced. A resent id gets this same answer again."""
+
+    id: str
+    coup: int
+    balance: int
+
+
+class Refused(Private, tag="refused"):
+    """The slip moved no money. An earlier slip still stands."""
+
+    id: str | None
+    code: str
+    message: str
+
+
+class Pending(Private, tag="pending"):
+    """The slip may or may not stand. Send it again, with the same id, to learn which."""
+
+    id: str
+
+
+class SlipChanged(Private, tag="slip"):
+    """Another of this player's connections placed or withdrew a slip."""
+
+    id: str
+    coup: int
+    bets: tuple[Bet, ...]
+    balance: int
+
+
+class BalanceChanged(Private, tag="balance"):
+    """After a transfer, a cash-out, an adjustment or a block."""
+
+    balance: int
+    prison: tuple[InPrison, ...]
+    blocked: bool
+
+
+class Settled(Private, tag="settled", omit_defaults=True):
+    """`net` is what this coup, as it now stands, did to the balance, its stakes included.
+
+    `prison` is all that the player now has in prison, and `cap` their doubling cap, if any.
+    After a correction, `difference` is what was posted, with its effects on later coups.
+    """
+
+    coup: int
+    revision: int
+    net: int
+    balance: int
+    prison: tuple[InPrison, ...] = ()
+    cap: int | None = None
+    difference: int | None = None

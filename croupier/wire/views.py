@@ -1,0 +1,219 @@
+"""The table as it stands, as players and staff may see it."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from croupier.game.bets import Bet, Chance
+from croupier.game.cards import Card
+from croupier.game.coup import Colour, Row, Winner
+from croupier.table.state import Hold, Phase, Proof, Recovery, Scope, Source, Takings
+
+
+class PastCoup(Struct, frozen=True):
+    """A coup that is over, as it now stands. A void one has no cards and no winner."""
+
+    coup: int
+    revision: int
+    status: Literal["confirmed", "void"]
+    black: tuple[Card, ...] = ()
+    red: tuple[Card, ...] = ()
+    black_total: int = 0
+    red_total: int = 0
+    winner: Winner | None = None
+    colour: Colour | None = None
+    call: str = ""
+
+
+class Limits(Struct, frozen=True):
+    """For each bet, in cents."""
+
+    min: int
+    max: int
+
+
+class TableInfo(Struct, frozen=True):
+    """The settings that a player's page needs."""
+
+    id: str
+    mode: Literal["live", "timed"]
+    currency: str
+    language: Literal["en", "fr"]
+    time_zone: str
+    limits: Limits
+    exact_totals: tuple[int, ...]
+    cut: int
+    continuous: bool
+    betting_ms: int
+    pause_ms: int
+    draw_ms: int
+    login_url: str | None
+    cashier_url: str | None
+    video_url: str | None
+    video_delay_ms: int
+
+
+class PublicView(Struct, kw_only=True):
+    """True as of the public event `seq`. Between coups the rows are empty: see `recent`."""
+
+    table: str
+    epoch: int
+    seq: int
+    phase: Literal["idle", "betting", "dealing", "dealt", "closed"]
+    coup: int
+    black: tuple[Card, ...]
+    red: tuple[Card, ...]
+    closes_at: str | None
+    paused: bool
+    stopped: bool
+    """The table cannot record anything, and so has stopped."""
+    manual: bool
+    apres_off: bool
+    shoe: int
+    commitment: str | None
+    limits: Limits
+    recent: tuple[PastCoup, ...]
+    """Oldest first."""
+
+
+class StandingSlip(Struct, gc=False):
+    id: str
+    coup: int
+    bets: tuple[Bet, ...]
+
+
+class InPrison(Struct, gc=False):
+    on: Chance
+    stake: int
+    coup: int
+
+
+class PlayerView(Struct, gc=False):
+    name: str
+    balance: int
+    slip: StandingSlip | None
+    prison: tuple[InPrison, ...]
+    cap: int | None
+    """The most that the rule against doubling up allows on even chances, while it applies."""
+    blocked: bool
+
+
+class Place(Struct, frozen=True):
+    """A card on the table and the validator's verdict on it."""
+
+    card: Card
+    source: Source
+    place: Literal["black", "red", "stray", "waiting"]
+    doubt: Literal["unread", "repeat", "impossible"] | None = None
+    completes_row: bool = False
+
+
+class HoldView(Struct, frozen=True):
+    hold: Hold
+    cards: tuple[Card, ...] = ()
+    cause: str = ""
+    """For `check_cards`: restart, link_lost, corrupt, journal_stop or overflow.
+    For `supervisor_called`: call or pause. For `impossible_card`: seventh_copy or too_many."""
+
+
+class PublisherHealth(Struct, frozen=True):
+    name: str
+    lag: int
+    """Events not yet delivered."""
+    error: str | None = None
+
+
+class Health(Struct, frozen=True):
+    """What the archive's process reports to the table."""
+
+    publishers: tuple[PublisherHealth, ...] = ()
+    alarms: int = 0
+    """Alarms and players' queries that nobody has acknowledged."""
+
+
+class Proving(Struct, frozen=True):
+    scope: Scope
+    scanned: int
+    expected: int
+
+
+class StaffView(Struct, kw_only=True):
+    table: str
+    step: int
+    phase: Phase
+    coup: int
+    black: tuple[Card, ...]
+    red: tuple[Card, ...]
+    """An unread card keeps its place in its row, as `??`."""
+    black_total: int
+    red_total: int
+    row_in_play: Row | None
+    felt: tuple[Place, ...]
+    """The coup's cards in order. `card --at N` counts these, passing over suspected repeats."""
+    strays: tuple[Place, ...]
+    holds: tuple[Hold, ...]
+    hold_details: tuple[HoldView, ...]
+    call: str
+    """What to say aloud now, if anything."""
+    outcome: PastCoup | None
+    """What `confirm` would publish."""
+    can: tuple[str, ...]
+    """The dealing commands that the croupier on duty may give now."""
+    countdown_ms: int | None
+    """What was left as this was sent. It is frozen while a hold stands."""
+    shoe: int
+    shoe_finished: bool
+    cards_left: int
+    cards_to_cut: int | None
+    shoe_online: bool
+    reader_note: str
+    manual: bool
+    closing: bool
+    apres_off: bool
+    croupier: str | None
+    stopped: str | None
+    """Why the journal cannot be written, while it cannot."""
+    recovery: Recovery
+    epoch: int
+    proving: Proving | None
+    proof: Proof | None
+    players: int
+    """How many have a slip on this coup."""
+    stakes: dict[Chance, int]
+    in_prison: int
+    takings: Takings
+    recent: tuple[PastCoup, ...]
+    """Oldest first."""
+    gateways: int = 0
+    archive_online: bool = False
+    health: Health = field(default_factory=Health)
+
+
+class Gain(Struct, frozen=True):
+    player: str
+    cents: int
+    balance: int
+    prison_cents: int = 0
+
+
+class Preview(Struct, frozen=True):
+    """What a correction or a void changes. For the coup in play the rows may be incomplete."""
+
+    before: PastCoup
+    after: PastCoup
+    burned: tuple[Card, ...]
+    players: int
+    total: int
+    gains: tuple[Gain, ...]
+    """Each player whose money changes, the largest changes first."""
+
+
+class Receipt(Struct, frozen=True):
+    """The answer to a transfer, a cash-out or an adjustment. Negative cents left the balance."""
+
+    id: str
+    player: str
+    cents: int
+    balance: int
+    surrendered: int = 0
+    at_stake: int = 0
