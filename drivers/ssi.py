@@ -1,0 +1,158 @@
+"""`ssi`: Zebra scanners, which resend a packet until it is acknowledged.
+
+Packets have no numbers. A resend is told from a second, equal card only by its flag and by what
+came before it, so the last packet is kept in `memory`, in the transaction that records its card.
+"""
+
+from dataclasses import replace
+from typing import Final
+
+from drivers import ssi_packets as packets
+from drivers.codes import MAX_CODE_BYTES, CodeBook
+from drivers.reading import CodecOptions, Reading
+from drivers.ssi_packets import ACK, MORE_FOLLOWS, NAK_RESEND, RESENT, SEND_PACKETS, Packet
+
+SILENCE_S: Final = 0.2
+MAX_RESENDS: Final = 2
+FIRST_RESEND_S: Final = 1.0
+"""A scanner waits 2 s for an answer, so it resends nothing unasked sooner than this."""
+GIVES_UP_S: Final = 7.0
+MAX_REQUESTS: Final = 3
+
+
+class SsiCodec:
+    baud = 9600
+
+    def __init__(self, options: CodecOptions) -> None:
+        self._codes = CodeBook(options.code_map)
+        self._finder = packets.PacketFinder(packets.FROM_SCANNER)
+        self._last, self._fragments = _recall(options.memory)
+        self._last_at: float | None = None
+        self._resends_left = MAX_RESENDS
+        self._requests_left = 0
+        self._last_byte_at = 0.0
+
+    def opened(self, now: float) -> bytes:
+        self._requests_left = MAX_REQUESTS - 1
+        self._last_byte_at = now
+        return SEND_PACKETS
+
+    def feed(self, data: bytes, now: float) -> list[Reading]:
+        self._last_byte_at = now
+        return self._read_all(self._finder.feed(data), now)
+
+    def tick(self, now: float) -> list[Reading]:
+        silent_s = now - self._last_byte_at
+        readings = self._read_all(self._finder.give_up(), now) if silent_s >= SILENCE_S else []
+        if self._fragments and silent_s >= GIVES_UP_S:
+            readings.append(self._drop_fragments("The rest of a code never came."))
+        return readings
+
+    def closed(self, now: float) -> list[Reading]:
+        return self._read_all(self._finder.give_up(), now)
+
+    def _read_all(self, found: list[Packet | bytes], now: float) -> list[Reading]:
+        readings = []
+        for item in found:
+            if isinstance(item, Packet):
+                readings += self._read_packet(item, now)
+            else:
+                readings.append(self._read_damage(item, now))
+        return readings
+
+    def _read_packet(self, packet: Packet, now: float) -> list[Reading]:
+        if packet.opcode == packets.CMD_ACK:
+            self._requests_left = 0
+            return []
+        if packet.opcode == packets.CMD_NAK:
+            return [self._ask_again(packet)]
+        if packet.opcode != packets.DECODE_DATA:
+            detail = f"The scanner sent a packet of type {packet.opcode:02X}."
+            return [Reading("notice", raw=packet.encode(), detail=detail, reply=ACK)]
+        read = self._read_resend if self._is_resend(packet) else self._read_code
+        reading = read(packet, now)
+        return [replace(reading, reply=ACK, memory=self._memory())]
+
+    def _ask_again(self, refusal: Packet) -> Reading:
+        if self._requests_left:
+            self._requests_left -= 1
+            return Reading("reply", reply=SEND_PACKETS)
+        detail = "The scanner refused a request: set it to send packeted data."
+        return Reading("notice", raw=refusal.encode(), detail=detail)
+
+    def _is_resend(self, packet: Packet) -> bool:
+        last = self._last
+        if last is None or not packet.status & RESENT:
+            return False
+        return packet.data == last.data and not (packet.status ^ last.status) & MORE_FOLLOWS
+
+    def _read_resend(self, packet: Packet, now: float) -> Reading:
+        too_late = self._last_at is not None and now - self._last_at > GIVES_UP_S
+        if self._resends_left and not too_late:
+            self._resends_left -= 1
+            detail = "The scanner resent a packet that was already recorded."
+            return Reading("notice", raw=packet.encode(), detail=detail)
+        # This may as well be an equal card whose first packet was lost: ask the croupier.
+        reading = self._read_code(packet, now)
+        if reading.kind != "card":
+            return reading
+        return replace(reading, kind="repeat", detail="This is a resend, or a second equal card.")
+
+    def _read_code(self, packet: Packet, now: float) -> Reading:
+        self._last, self._last_at = packet, now
+        self._resends_left = MAX_RESENDS
+        self._fragments.append(packet)
+        code = b"".join(fragment.data[1:] for fragment in self._fragments)
+        if max(len(code), len(self._fragments)) > MAX_CODE_BYTES:
+            return self._drop_fragments("The scanner sent a code that is too long for a card.")
+        if packet.status & MORE_FOLLOWS:
+            return Reading("reply")
+        return self._codes.read(code, self._take_fragments())
+
+    def _read_damage(self, damaged: bytes, now: float) -> Reading:
+        if damaged.isascii() and damaged.decode().strip().isalnum():
+            detail = "The scanner sent bare text, and was asked to send packets."
+            return Reading("corrupt", raw=damaged, detail=detail, reply=SEND_PACKETS)
+        self._weigh_damage(damaged, now)
+        detail = "The scanner sent a damaged packet, and was asked to resend it."
+        return Reading("corrupt", None, damaged, detail, NAK_RESEND, self._memory())
+
+    def _weigh_damage(self, damaged: bytes, now: float) -> None:
+        """If these bytes were a second card equal to the last, its resend must count as new."""
+        if self._last is None:
+            return
+        status = self._last.status
+        as_new = _distance(damaged, self._last._replace(status=status & ~RESENT))
+        as_resend = _distance(damaged, self._last._replace(status=status | RESENT))
+        if as_resend < as_new or as_new > len(damaged) // 3:
+            return
+        resend_was_due = self._last_at is None or now - self._last_at >= FIRST_RESEND_S
+        if as_new == as_resend and resend_was_due:
+            self._resends_left = 0
+        else:
+            self._last = None
+
+    def _take_fragments(self) -> bytes:
+        fragments, self._fragments = self._fragments, []
+        return b"".join(fragment.encode() for fragment in fragments)
+
+    def _drop_fragments(self, why: str) -> Reading:
+        raw = self._take_fragments()
+        return Reading("corrupt", raw=raw, detail=why, memory=self._memory())
+
+    def _memory(self) -> str:
+        last = self._last.encode().hex() if self._last else ""
+        return ",".join([last, *(fragment.encode().hex() for fragment in self._fragments)])
+
+
+def _recall(memory: str) -> tuple[Packet | None, list[Packet]]:
+    try:
+        last, *fragments = (packets.decode(bytes.fromhex(part)) for part in memory.split(","))
+    except ValueError:  # Another protocol's memory: the reader was changed.
+        return None, []
+    return last, [fragment for fragment in fragments if fragment]
+
+
+def _distance(damaged: bytes, packet: Packet) -> int:
+    """How many bytes differ, as far as both go."""
+    return sum(ours != theirs for ours, theirs in zip(damaged, packet.encode(), strict=False))
