@@ -108,22 +108,30 @@ def _ways_to_share(available: int, size: int) -> _Weights:
 
 def _share(weights: _Weights, places: _Places, ways: _Weights) -> _Weights:
     """result[p, q] = the sum over i and j of ways[i, j] * weights[places[p, i], places[q, j]]."""
-    places = places[:, : len(ways)]
-    return _sum_black(ways @ weights.take(places.T, axis=1), places)
+    return _sum_black(_sum_red(weights, places, ways), places)
 
 
 def _share_marked(marked: _Marked, step: _Step, ways: _Weights, lean: float) -> _Marked:
-    places = step.earlier[:, : len(ways)]
-    taken = np.arange(len(ways))[:, None]
-    plain = ways @ marked.plain.take(places.T, axis=1)
-    signed = ways @ marked.signed.take(places.T, axis=1)
-    signed += plain * (lean * taken)
-    return _Marked(_sum_black(plain, places), _sum_black(signed, places))
+    plain, signed = (_sum_red(weights, step.earlier, ways) for weights in marked)
+    result = _sum_black(plain, step.earlier)
+    # Any one of the i cards that Black takes here may be the coup's first.
+    plain *= lean * np.arange(len(ways))[:, None]
+    signed += plain
+    return _Marked(result, _sum_black(signed, step.earlier))
+
+
+def _sum_red(weights: _Weights, places: _Places, ways: _Weights) -> _Weights:
+    """result[p, i, q] = the sum over j of ways[i, j] * weights[p, places[q, j]]."""
+    return ways @ weights.take(places.T[: len(ways)], axis=1, mode="clip")
 
 
 def _sum_black(partial: _Weights, places: _Places) -> _Weights:
     """result[p, q] = the sum over i of partial[places[p, i], i, q]."""
-    result: _Weights = partial[places.T, np.arange(places.shape[1])[:, None]].sum(axis=0)
+    result: _Weights = partial[places[:, 0], 0]
+    exists = (places < len(partial) - 1).T  # Three terms in four do not.
+    for taken in range(1, partial.shape[1]):
+        (states,) = exists[taken].nonzero()
+        result[states] += partial[places[states, taken], taken]
     return result
 
 

@@ -1,5 +1,4 @@
 from collections import Counter
-from fractions import Fraction
 from functools import cache
 
 import pytest
@@ -32,7 +31,7 @@ def brute_force(shoe):
     @cache
     def deal(left, black, red):
         if red >= 31 or not left:
-            return {(black, red): Fraction(1)}
+            return {(black, red): 1.0}
         chances = Counter()
         for points, copies in Counter(left).items():
             rows = (black + points, red) if black < 31 else (black, red + points)
@@ -55,7 +54,7 @@ def brute_force_edge(bet, chances):
         outcome = outcome_of(black, red, first_card_is_red=first_is_red) if red >= 31 else None
         fate, cents = settle(bet, outcome)
         returned += chance * (bet.stake // 2 if fate == "prison" else cents)
-    return float(1 - returned / bet.cost)
+    return 1 - returned / bet.cost
 
 
 @pytest.mark.parametrize("total", TOTALS)
@@ -84,7 +83,7 @@ def test_small_shoes_agree_with_dealing_every_order(shoe):
 
     def exactly(wanted):
         total = sum(chance for (black, red, _), chance in chances.items() if wanted(black, red))
-        return pytest.approx(float(total), abs=1e-13)
+        return pytest.approx(total, abs=1e-13)
 
     assert odds.void == exactly(lambda _, red: red < 31)
     for total in TOTALS:
