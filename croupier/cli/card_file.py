@@ -21,8 +21,7 @@ def read_cards(path: Path) -> tuple[Card, ...]:
             data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise CroupierError("The list is over 1 MiB, far more than the cards of one shoe.")
-    cards, headers = parse_card_list(decode_text(data))
-    for number, header in headers.items():
-        if header.casefold() not in ("card", "cards"):
-            print(f"Line {number} was taken for a header: {header[:60]!r}.", file=sys.stderr)
+    cards, titles = parse_card_list(decode_text(data))
+    for number, title in titles.items():
+        print(f"Line {number} was taken for a header: {title[:60]!r}.", file=sys.stderr)
     return cards

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import takewhile
 from typing import Final, NamedTuple
 
 from croupier.errors import CroupierError
@@ -11,6 +12,11 @@ _LINE_BREAK: Final = re.compile(r"\r\n?|\n")
 _TOKEN: Final = re.compile(r"""[^\s,;|"'“”‘’\[\]\ufeff\u200b\x1a]+""")
 _REMARK: Final = re.compile(r"""[\s"]*(#\s|#$|sep=.?"?$)""")
 _LONG_WORD: Final = re.compile(r"[^\W\d_]{4,}")
+_HEADING: Final = re.compile(
+    r"\W*(([a-z]+[_-])?(card|carte|carta|karte|shoe|sabot)[\w-]*|code|dealt|header|name|value)\W*",
+    re.IGNORECASE,
+)
+_LONGEST_WORD: Final = 100
 _ATTEMPTED_CARD: Final = re.compile(
     r"""
       \W* \d{1,2} [^\W\d] \W*                       # 1H, 11S, 7X
@@ -26,22 +32,21 @@ _ATTEMPTED_CARD: Final = re.compile(
 
 class CardList(NamedTuple):
     cards: tuple[Card, ...]
-    headers: dict[int, str]
-    """The lines above the first card that were passed over, by line number."""
+    titles: dict[int, str]
+    """The lines above the cards that were passed over, by number, but for a plain `card`."""
 
 
 def parse_card_list(text: str) -> CardList:
     """Read the cards in order. An unknown card or a seventh copy is an error with its line."""
+    lines = [
+        (number, tokens)
+        for number, line in enumerate(_LINE_BREAK.split(text), start=1)
+        if not _REMARK.match(line) and (tokens := _TOKEN.findall(line))
+    ]
+    start = _header_length([tokens for _, tokens in lines])
     cards: list[Card] = []
-    headers = {}
     copies: Counter[Card] = Counter()
-    for number, line in enumerate(_LINE_BREAK.split(text), start=1):
-        if _REMARK.match(line):
-            continue
-        tokens = _TOKEN.findall(line)
-        if not cards and _is_header(tokens):
-            headers[number] = " ".join(tokens)
-            continue
+    for number, tokens in lines[start:]:
         for token in tokens:
             card = _card_on_line(token, number)
             copies[card] += 1
@@ -50,12 +55,28 @@ def parse_card_list(text: str) -> CardList:
                     f"On line {number}, {card} appears for the seventh time, but a shoe holds six."
                 )
             cards.append(card)
-    return CardList(tuple(cards), headers)
+    titles = {number: " ".join(words) for number, words in lines[:start] if not _is_heading(words)}
+    return CardList(tuple(cards), titles)
 
 
-def _is_header(tokens: list[str]) -> bool:
-    # Skipping a mistyped card would shift every coup, so anything like one is not a header.
-    if any(_ATTEMPTED_CARD.fullmatch(token) for token in tokens):
+def _header_length(lines: list[list[str]]) -> int:
+    """How many lines come before the cards. Skipping a mistyped card would shift every coup."""
+    length = 0
+    for count, tokens in enumerate(takewhile(_is_prose, lines), start=1):
+        if _is_heading(tokens):
+            return count
+        # One strange word just above the cards may be the first of them.
+        if len(tokens) > 1:
+            length = count
+    return length
+
+
+def _is_heading(tokens: list[str]) -> bool:
+    return len(tokens) == 1 and bool(_HEADING.fullmatch(tokens[0]))
+
+
+def _is_prose(tokens: list[str]) -> bool:
+    if any(len(token) > _LONGEST_WORD or _ATTEMPTED_CARD.fullmatch(token) for token in tokens):
         return False
     return any(_LONG_WORD.search(token) for token in tokens)
 

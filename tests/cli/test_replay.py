@@ -34,11 +34,11 @@ def test_a_saved_list_gives_a_result_a_line(tmp_path, encoding):
 
 
 def test_what_is_passed_over_or_left_over_is_reported():
-    code, out, err = replay("-", stdin=f"Tuesday\n{TWO_COUPS}5H 6H".encode())
+    code, out, err = replay("-", stdin=f"Shoe 12\n{TWO_COUPS}5H 6H".encode())
     assert (code, len(out.splitlines())) == (0, 2)
     assert " ".join(out.split()).startswith("1 Black 31: KS QH JD AC Red 31: TH TS 9C 2D Un après")
     assert err.splitlines() == [
-        "Line 1 was taken for a header: 'Tuesday'.",
+        "Line 1 was taken for a header: 'Shoe 12'.",
         "2 cards are left over, too few for a coup: 5H 6H.",
     ]
 

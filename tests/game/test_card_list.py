@@ -25,7 +25,7 @@ def test_a_list_is_read_however_it_is_written(text):
 
 
 def test_the_lines_passed_over_are_named():
-    assert parse_card_list("Tuesday's shoe\n\ncard\nAS").headers.keys() == {1, 3}
+    assert parse_card_list("\nTuesday\n\ncard\nAS").titles == {2: "Tuesday"}
 
 
 @pytest.mark.parametrize(
@@ -33,11 +33,17 @@ def test_the_lines_passed_over_are_named():
     [
         *("1H", "11H", "ZZ", "XYZ", "K", "10", "A5", "??", "#S", "KSS", "KSSS", "ASKH", "10HH"),
         *("Ace", "King", "Joker", "ace of spades", "7hearts", "ten♥", "card 1H", "cards: AS"),
+        *("XXXX", "oops", "<b>KS</b>"),
     ],
 )
 def test_a_mistyped_first_card_is_not_a_header(first):
     with pytest.raises(CroupierError, match=r"On line 1, .* is not a card"):
         parse_card_list(f"{first}\nTH\nKD")
+
+
+def test_nothing_below_the_column_heading_is_a_header():
+    with pytest.raises(CroupierError, match="On line 2, 'torn' is not a card"):
+        parse_card_list("card\ntorn corner\nKD")
 
 
 def test_words_after_the_first_card_are_an_error_with_their_line():
