@@ -62,11 +62,11 @@ class Command(Struct, frozen=True, tag_field="do", tag=_command_name, forbid_unk
 
 
 class _Croupiers(Command, frozen=True):
-    roles = ("croupier",)
+    roles: ClassVar[tuple[Role, ...]] = ("croupier",)
 
 
 class _Supervisors(Command, frozen=True):
-    roles = ("supervisor",)
+    roles: ClassVar[tuple[Role, ...]] = ("supervisor",)
 
 
 class _Anytime(_Supervisors, frozen=True):
@@ -76,7 +76,7 @@ class _Anytime(_Supervisors, frozen=True):
 
 
 class Status(_Anytime, frozen=True):
-    roles = ("croupier", "supervisor")
+    roles: ClassVar[tuple[Role, ...]] = ("croupier", "supervisor")
 
 
 class NewShoe(Command, frozen=True): ...
@@ -134,7 +134,7 @@ class Checked(_Croupiers, frozen=True): ...
 
 
 class Call(_Anytime, frozen=True):
-    roles = ("croupier",)
+    roles: ClassVar[tuple[Role, ...]] = ("croupier",)
 
 
 class Amendment(_Supervisors, frozen=True, kw_only=True):
@@ -197,27 +197,27 @@ class Adjust(_Anytime, frozen=True):
 
 
 class Transfer(_Anytime, frozen=True):
-    roles = ("supervisor", "operator")
+    roles: ClassVar[tuple[Role, ...]] = ("supervisor", "operator")
     id: Name
     player: Name
     cents: Cents
 
 
 class CashOut(_Anytime, frozen=True):
-    roles = ("supervisor", "operator")
+    roles: ClassVar[tuple[Role, ...]] = ("supervisor", "operator")
     id: Name
     player: Name
 
 
 class Block(_Anytime, frozen=True):
-    roles = ("supervisor", "operator")
+    roles: ClassVar[tuple[Role, ...]] = ("supervisor", "operator")
     player: Name
     on: bool = True
     reason: Text = ""
 
 
 class Balance(_Anytime, frozen=True):
-    roles = ("supervisor", "operator")
+    roles: ClassVar[tuple[Role, ...]] = ("supervisor", "operator")
     player: Name
 
 
@@ -236,7 +236,7 @@ class Reconciled(_Anytime, frozen=True):
 class Dispute(_Anytime, frozen=True):
     """A player queries a coup."""
 
-    roles = ("player",)
+    roles: ClassVar[tuple[Role, ...]] = ("player",)
     coup: Number
     text: Text = ""
 
