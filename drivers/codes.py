@@ -27,14 +27,6 @@ def plain_code(code: str) -> str:
     return _AIM_PREFIX.sub("", code.strip(" ").upper()).strip(" ")
 
 
-def code_text(code: bytes) -> str:
-    return plain_code(code.decode("utf-8", errors="replace"))
-
-
-def is_legible(text: str) -> bool:
-    return text.isprintable() and "\ufffd" not in text
-
-
 class CodeBook:
     """The built-in codes, and a code map that goes before them.
 
@@ -48,17 +40,17 @@ class CodeBook:
 
     def read(self, code: bytes, raw: bytes) -> Reading:
         """The `card`, `cut`, `unread` or `corrupt` reading for a code that came as `raw`."""
-        text = code_text(code)
+        text = plain_code(code.decode("utf-8", errors="replace"))
         card = self._cards.get(text)
         if card == CUT:
-            return Reading("cut", raw=raw)
+            return Reading("cut", raw=raw, code=text)
         if card:
-            return Reading("card", card, raw)
+            return Reading("card", card, raw, code=text)
         if text in NO_READS or not text:
             return Reading("unread", raw=raw, detail="The reader could not read a card.")
-        if len(code) > MAX_CODE_BYTES or not is_legible(text):
+        if len(code) > MAX_CODE_BYTES or not text.isprintable() or "\ufffd" in text:
             return Reading("corrupt", raw=raw, detail="The reader sent bytes that are not a code.")
-        return Reading("unread", raw=raw, detail=self._why_unknown(text))
+        return Reading("unread", raw=raw, detail=self._why_unknown(text), code=text)
 
     def _why_unknown(self, code: str) -> str:
         if (short := code.lstrip("0")) in self._mapped:

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from typing import Final
 
-from drivers.codes import CodeBook, code_text
+from drivers.codes import CodeBook
 from drivers.framing import TextFramer
 from drivers.reading import CodecOptions, Reading
 
@@ -42,13 +42,13 @@ class LineCodec:
             return [Reading("corrupt", raw=frame, detail="A message was cut short by the next.")]
         reading = self._codes.read(code, frame)
         if reading.kind == "card":
-            reading = self._check_for_repeat(reading, code_text(code), now)
+            reading = self._check_for_repeat(reading, now)
         return [reading]
 
-    def _check_for_repeat(self, reading: Reading, code: str, now: float) -> Reading:
+    def _check_for_repeat(self, reading: Reading, now: float) -> Reading:
         """Two equal cards in a row are legal, so a quick second read is a doubt, never dropped."""
-        since_s = now - self._last_code_at if code == self._last_code else math.inf
-        self._last_code, self._last_code_at = code, now
+        since_s = now - self._last_code_at if reading.code == self._last_code else math.inf
+        self._last_code, self._last_code_at = reading.code, now
         if since_s >= self._repeat_s:
             return reading
         detail = f"The same code came again after {since_s * 1000:.0f} ms."

@@ -25,6 +25,8 @@ class Reading:
     """Sent to the reader once this reading, and all before it, are durable."""
     memory: str | None = None
     """Stored with the reading, and given back to the codec after a restart. None keeps the last."""
+    code: str = ""
+    """The barcode that was scanned, known or not, for building a code map."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -51,13 +51,14 @@ class SsiCodec:
     def closed(self, now: float) -> list[Reading]:
         return self._read_all(self._finder.give_up(), now)
 
-    def _read_all(self, found: list[Packet | bytes], now: float) -> list[Reading]:
+    def _read_all(self, found: list[Packet | packets.Damage], now: float) -> list[Reading]:
         readings = []
         for item in found:
             if isinstance(item, Packet):
                 readings += self._read_packet(item, now)
             else:
-                readings.append(self._read_damage(item, now))
+                damage = self._read_damage(item.raw, now)
+                readings.append(replace(damage, reply=b"") if item.overtaken else damage)
         return readings
 
     def _read_packet(self, packet: Packet, now: float) -> list[Reading]:
@@ -111,10 +112,10 @@ class SsiCodec:
 
     def _read_damage(self, damaged: bytes, now: float) -> Reading:
         if damaged.isascii() and damaged.decode().strip().isalnum():
-            detail = "The scanner sent bare text, and was asked to send packets."
+            detail = "The scanner sent bare text: it must be set to send packeted data."
             return Reading("corrupt", raw=damaged, detail=detail, reply=SEND_PACKETS)
         self._weigh_damage(damaged, now)
-        detail = "The scanner sent a damaged packet, and was asked to resend it."
+        detail = "The scanner sent a damaged packet."
         return Reading("corrupt", None, damaged, detail, NAK_RESEND, self._memory())
 
     def _weigh_damage(self, damaged: bytes, now: float) -> None:

@@ -29,6 +29,12 @@ class Packet(NamedTuple):
         return header + self.data + _checksum(header + self.data)
 
 
+class Damage(NamedTuple):
+    raw: bytes
+    overtaken: bool = False
+    """A good packet came straight after, so the sender is not waiting to hear about this."""
+
+
 ACK: Final = Packet(CMD_ACK, FROM_HOST, 0).encode()
 NAK_RESEND: Final = Packet(CMD_NAK, FROM_HOST, 0, b"\x01").encode()
 SEND_PACKETS: Final = Packet(PARAM_SEND, FROM_HOST, PERMANENT, b"\xff\xee\x01").encode()
@@ -53,19 +59,19 @@ class PacketFinder:
         self._pending = bytearray()
         self._noise = bytearray()
 
-    def feed(self, data: bytes) -> list[Packet | bytes]:
+    def feed(self, data: bytes) -> list[Packet | Damage]:
         self._pending += data
         return self._scan(more_may_come=True)
 
-    def give_up(self) -> list[Packet | bytes]:
+    def give_up(self) -> list[Packet | Damage]:
         """No more is coming, so a length byte that promises more was wrong."""
         found = self._scan(more_may_come=False)
         self._noise += self._pending
         self._pending.clear()
         return found + self._take_noise()
 
-    def _scan(self, *, more_may_come: bool) -> list[Packet | bytes]:
-        found: list[Packet | bytes] = []
+    def _scan(self, *, more_may_come: bool) -> list[Packet | Damage]:
+        found: list[Packet | Damage] = []
         while len(self._pending) >= HEADER_BYTES:
             size = self._pending[0] + 2
             if not self._is_header(0):
@@ -75,7 +81,7 @@ class PacketFinder:
                     break
                 found += self._skip(1)
             elif packet := decode(bytes(self._pending[:size])):
-                found += [*self._take_noise(), packet]
+                found += [*self._take_noise(overtaken=True), packet]
                 del self._pending[:size]
             elif any(self._is_header(at) for at in range(1, size - 2)):
                 found += self._skip(1)
@@ -88,12 +94,12 @@ class PacketFinder:
         length, opcode, source = self._pending[at : at + 3]
         return length >= HEADER_BYTES and opcode >= 0x70 and source == self._source
 
-    def _skip(self, count: int) -> list[Packet | bytes]:
+    def _skip(self, count: int) -> list[Packet | Damage]:
         self._noise += self._pending[:count]
         del self._pending[:count]
         return self._take_noise() if len(self._noise) >= MAX_NOISE_BYTES else []
 
-    def _take_noise(self) -> list[Packet | bytes]:
+    def _take_noise(self, *, overtaken: bool = False) -> list[Packet | Damage]:
         noise = bytes(self._noise)
         self._noise.clear()
-        return [noise] if noise else []
+        return [Damage(noise, overtaken)] if noise else []

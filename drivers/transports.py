@@ -11,7 +11,7 @@ import select
 import socket
 import sys
 from pathlib import Path
-from typing import Any, Final, Protocol
+from typing import Any, Final, Protocol, cast
 
 import serial
 import serial.rfc2217
@@ -72,7 +72,7 @@ class PosixDevice:
             fcntl.ioctl(self._fd, termios.TIOCEXCL)
 
     def read(self, timeout_s: float, bell: socket.socket) -> bytes:
-        if self._fd not in select.select([self._fd, bell], [], [], timeout_s)[0]:
+        if self._fd not in select.select([self._fd, bell.fileno()], [], [], timeout_s)[0]:
             if not os.path.samestat(self._path.stat(), os.fstat(self._fd)):
                 raise ConnectionError("its name now leads to another device")
             return b""
@@ -145,7 +145,7 @@ class Rfc2217:
     takes them from the queue that pyserial's thread fills."""
 
     def __init__(self, url: str, baud: int) -> None:
-        self._serial: Any = _QueueKeepingRfc2217(url, baud)
+        self._serial = cast(Any, _QueueKeepingRfc2217(url, baud))
         self._received: queue.Queue[bytes | None] = self._serial._read_buffer
         self._received.maxsize = 16 * READ_BYTES
         self._ended = False
