@@ -1,0 +1,192 @@
+"""What may be asked of the archive, and by whom. Each query names its type from `answers`.
+
+A paged answer has `next`. Send the same query again with that as its `cursor` for the following
+page, until `next` is null. A page may be shorter than `limit`, to stay under `MAX_ANSWER_BYTES`.
+
+Refusals have the codes `bad_query`, `wrong_role`, `not_signed_in`, `not_found` and
+`archive_offline`.
+"""
+
+import re
+from typing import Annotated, ClassVar, Final, Literal, TypeAlias
+
+import msgspec
+from msgspec import Meta, Struct
+
+from croupier.table.commands import Actor, Name, Number, RefusedError, Role
+from croupier.wire.queries import answers
+from croupier.wire.queries.answers import Grouping, Incident, Span, Topic
+
+MAX_QUERY_BYTES: Final = 4 * 1024
+MAX_ANSWER_BYTES: Final = 512 * 1024
+MAX_PAGE: Final = 200
+
+Cursor: TypeAlias = Annotated[str, Meta(max_length=300)]
+Moment: TypeAlias = Annotated[str, Meta(max_length=40)]
+"""A gaming day, `2026-03-01`, or an RFC 3339 time, which is the table's local time if it has no
+offset. `since` and `until` both include the day that they name; `until` excludes a time."""
+
+_EVERYONE: Final[tuple[Role, ...]] = ("player", "croupier", "supervisor", "operator")
+_ACCOUNT: Final[tuple[Role, ...]] = ("player", "supervisor", "operator")
+
+
+def _query_name(class_name: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", class_name).lower()
+
+
+class Question(Struct, frozen=True, tag_field="ask", tag=_query_name, forbid_unknown_fields=True):
+    roles: ClassVar[tuple[Role, ...]] = ("supervisor",)
+    answer: ClassVar[type[Struct]]
+
+
+class Paged(Question, frozen=True, kw_only=True):
+    cursor: Cursor | None = None
+    limit: Annotated[int, Meta(ge=1, le=MAX_PAGE)] = 50
+
+
+# For everyone, watchers included
+
+
+class Coups(Paged, frozen=True, kw_only=True):
+    """Coups that are over, numbered `first` to `last` if given, the newest first."""
+
+    roles = _EVERYONE
+    answer = answers.CoupPage
+    first: Number | None = None
+    last: Number | None = None
+    oldest_first: bool = False
+
+
+class Statistics(Question, frozen=True):
+    roles = _EVERYONE
+    answer = answers.Tally
+    span: Span = "last_100"
+
+
+class Records(Question, frozen=True):
+    roles = _EVERYONE
+    answer = answers.RecordBook
+
+
+class Help(Question, frozen=True):
+    roles = _EVERYONE
+    answer = answers.Terms
+
+
+class RevealedShoe(Question, frozen=True):
+    """A virtual shoe that has ended, or the last to have. Any other shoe is `not_found`."""
+
+    roles = _EVERYONE
+    answer = answers.Revelation
+    shoe: Number | None = None
+
+
+# About one account. A player leaves `player` out, and may name nobody else.
+
+
+class BettingList(Paged, frozen=True, kw_only=True):
+    """Settled coups, transfers and adjustments, the newest first."""
+
+    roles = _ACCOUNT
+    answer = answers.BettingPage
+    player: Name | None = None
+
+
+class Statement(Paged, frozen=True, kw_only=True):
+    """Every change to a balance, the newest first. `limit` counts the journal's entries, and one
+    entry can make two lines."""
+
+    roles = _ACCOUNT
+    answer = answers.StatementPage
+    player: Name | None = None
+    since: Moment | None = None
+    until: Moment | None = None
+    oldest_first: bool = False
+
+
+# For the supervisor
+
+
+class Search(Paged, frozen=True, kw_only=True):
+    """The coups that meet every condition given, the newest first. The coup in play is one."""
+
+    answer = answers.SearchPage
+    coup: Number | None = None
+    since: Moment | None = None
+    until: Moment | None = None
+    shoe: Number | None = None
+    croupier: Name | None = None
+    player: Name | None = None
+    incident: Incident | Literal["any"] | None = None
+
+
+class Timeline(Paged, frozen=True, kw_only=True):
+    """All that happened in a coup and was later done about it, in order. It may be in play."""
+
+    answer = answers.TimelinePage
+    coup: Number
+
+
+class CoupBets(Paged, frozen=True, kw_only=True):
+    """Each player's bets and payouts in a coup that is over, by name."""
+
+    answer = answers.BetsPage
+    coup: Number
+    player: Name | None = None
+
+
+class Alarms(Paged, frozen=True, kw_only=True):
+    """Alarms and players' queries, the newest first."""
+
+    answer = answers.AlarmPage
+    open_only: bool = False
+
+
+class Reports(Paged, frozen=True, kw_only=True):
+    """A row for each gaming day, turn or shoe that had a coup in the period, the newest first."""
+
+    answer = answers.ReportPage
+    by: Grouping = "day"
+    since: Moment | None = None
+    until: Moment | None = None
+
+
+class EventLog(Paged, frozen=True, kw_only=True):
+    """Significant events, the newest first."""
+
+    answer = answers.LogPage
+    topic: Topic | None = None
+    since: Moment | None = None
+    until: Moment | None = None
+
+
+AnyQuery: TypeAlias = (
+    Coups
+    | Statistics
+    | Records
+    | Help
+    | RevealedShoe
+    | BettingList
+    | Statement
+    | Search
+    | Timeline
+    | CoupBets
+    | Alarms
+    | Reports
+    | EventLog
+)
+
+_decode: Final = msgspec.json.Decoder[AnyQuery](AnyQuery).decode
+
+
+def read_query(query: bytes, asker: Actor) -> AnyQuery:
+    """Raises RefusedError unless this is a query that the asker's role may make."""
+    if len(query) > MAX_QUERY_BYTES:
+        raise RefusedError("bad_query", f"A query is at most {MAX_QUERY_BYTES} bytes long.")
+    try:
+        question = _decode(query)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise RefusedError("bad_query", f"That is not a query: {error}.") from None
+    if asker.role not in question.roles:
+        raise RefusedError("wrong_role", f"That query is not for the {asker.role}.")
+    return question

@@ -1,0 +1,353 @@
+"""The archive's answers. Money is in cents, times are UTC, and every coup is as it now stands."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from croupier.game.bets import Chance, Fate
+from croupier.game.cards import Card
+from croupier.game.coup import Colour, Winner
+from croupier.wire.views import Limits, PastCoup, Place
+
+Span: TypeAlias = Literal["last_100", "day", "all"]
+Grouping: TypeAlias = Literal["day", "turn", "shoe"]
+Incident: TypeAlias = Literal[
+    "void",
+    "corrected",
+    "keyed",
+    "unread_card",
+    "suspected_repeat",
+    "impossible_card",
+    "stray_card",
+    "check_cards",
+    "supervisor_called",
+    "disputed",
+    "noted",
+]
+Topic: TypeAlias = Literal[
+    "sign_in", "staff", "settings", "table", "reader", "shoe", "correction", "account", "alarm"
+]
+AlarmKind: TypeAlias = Literal[
+    "missing_card",
+    "extra_card",
+    "factory_order",
+    "repeated_shoe",
+    "failed_proof",
+    "player_edge",
+    "edge_follower",
+    "failed_reads",
+    "keyed_cards",
+    "voids",
+    "negative_balance",
+    "dispute",
+]
+
+
+class CoupRecord(PastCoup, frozen=True, kw_only=True):
+    at: str
+    """When it first ended."""
+    shoe: int
+
+
+class CoupPage(Struct, frozen=True):
+    coups: tuple[CoupRecord, ...]
+    next: str | None
+
+
+class Tally(Struct, frozen=True):
+    """`coups` counts the confirmed ones, and `last_100` means the last 100 of those."""
+
+    span: Span
+    coups: int
+    void: int
+    red: int
+    black: int
+    couleur: int
+    inverse: int
+    ties: dict[int, int]
+    """By total, 31 to 40, as are the two rows' totals."""
+    black_totals: dict[int, int]
+    red_totals: dict[int, int]
+    day: str | None = None
+    """For the span `day`: the gaming day that it is now."""
+
+
+class Run(Struct, frozen=True):
+    """The earliest of the longest. With a `length` of 0 there has been none."""
+
+    length: int = 0
+    first: int = 0
+    last: int = 0
+
+
+class RecordBook(Struct, frozen=True):
+    """A void coup is passed over. An après neither lengthens nor breaks a chance's run."""
+
+    red: Run
+    black: Run
+    couleur: Run
+    inverse: Run
+    apres: Run
+    apres_wait: Run
+    """The most coups in a row with no après."""
+    since_apres: int
+
+
+class PayLine(Struct, frozen=True):
+    bet: str
+    """`red`, `black`, `couleur`, `inverse`, `insured`, `prison`, `apres` or `exact`."""
+    total: int | None
+    pays: int
+    """To one."""
+    return_to_player: float
+    """The fraction of its cost that it returns, on the first coup of a fresh shoe."""
+
+
+class Terms(Struct, frozen=True):
+    """The rules as the table is running them."""
+
+    mode: Literal["live", "timed"]
+    currency: str
+    decks: int
+    cut: int
+    continuous: bool
+    limits: Limits
+    unit: int
+    premium_percent: int
+    exact_totals: tuple[int, ...]
+    betting_ms: int
+    pause_ms: int
+    draw_ms: int
+    pay_table: tuple[PayLine, ...]
+
+
+class Revelation(Struct, frozen=True):
+    """The commitment is the SHA-256 of `salt:card card …`. Coups are oldest first."""
+
+    shoe: int
+    commitment: str
+    salt: str
+    cards: tuple[Card, ...]
+    coups: tuple[CoupRecord, ...]
+
+
+class Release(Struct, frozen=True):
+    """What became of a stake in prison."""
+
+    fate: Literal["waiting", "freed", "forfeited", "surrendered"]
+    returned: int = 0
+    coup: int | None = None
+    """The coup that decided it."""
+
+
+class SettledBet(Struct, frozen=True):
+    on: Chance
+    stake: int
+    insured: bool
+    prison: bool
+    total: int | None
+    premium: int
+    fate: Fate
+    returned: int
+    """By its own coup."""
+    net: int
+    """All that came back, from prison too, less the stake and the premium."""
+    release: Release | None = None
+
+
+class Played(Struct, frozen=True, tag_field="entry", tag="coup"):
+    at: str
+    coup: CoupRecord
+    slip: str
+    bets: tuple[SettledBet, ...]
+    net: int
+    """Of these bets."""
+    disputed: bool
+    """This player has queried it."""
+
+
+class Moved(Struct, frozen=True, tag_field="entry", tag="money"):
+    """A `correction` only shows when its difference was posted: the bets' nets include it."""
+
+    at: str
+    kind: Literal["transfer", "cash_out", "adjustment", "correction"]
+    cents: int
+    balance: int
+    id: str | None = None
+    coup: int | None = None
+    reason: str = ""
+    """Never given to a player."""
+
+
+class BettingPage(Struct, frozen=True):
+    player: str
+    entries: tuple[Played | Moved, ...]
+    next: str | None
+
+
+class StatementLine(Struct, frozen=True):
+    position: int
+    """In the journal. Two lines can share one."""
+    at: str
+    reason: str
+    """stake, slip_replaced, payout, freed, correction, transfer, surrendered, cash_out or
+    adjustment."""
+    cents: int
+    balance: int
+    coup: int | None
+    id: str | None
+    """Of the slip, transfer, cash-out or adjustment."""
+
+
+class StatementPage(Struct, frozen=True):
+    player: str
+    lines: tuple[StatementLine, ...]
+    next: str | None
+
+
+class CoupSummary(Struct, frozen=True, kw_only=True):
+    coup: int
+    status: Literal["confirmed", "void", "in_play"]
+    revision: int
+    """0 while in play."""
+    opened_at: str
+    ended_at: str | None
+    shoe: int
+    croupier: str | None
+    black: tuple[Card, ...]
+    red: tuple[Card, ...]
+    black_total: int
+    red_total: int
+    winner: Winner | None
+    colour: Colour | None
+    call: str
+    players: int
+    staked: int
+    paid: int
+    """All that it gave back to players, stakes freed from prison included."""
+    incidents: tuple[Incident, ...]
+
+
+class SearchPage(Struct, frozen=True):
+    coups: tuple[CoupSummary, ...]
+    next: str | None
+
+
+class Step(Struct, frozen=True, kw_only=True):
+    position: int
+    at: str
+    actor: str
+    kind: str
+    """The kind of the journal's event, such as `card_read`, `holds_changed` or `revised`."""
+    text: str
+    """One plain sentence."""
+    card: Card | None = None
+    raw: str = ""
+    """The reader's bytes, in hexadecimal."""
+    reason: str = ""
+    """What a person wrote: a reason, a note or a player's query."""
+    incident: bool = False
+    before: PastCoup | None = None
+    after: PastCoup | None = None
+    """With `before`, for a correction or a void. In play, the rows may be incomplete."""
+    felt: tuple[Place, ...] = ()
+    """Every card on the table after this step, strays included."""
+    black_total: int = 0
+    red_total: int = 0
+
+
+class TimelinePage(Struct, frozen=True):
+    summary: CoupSummary
+    steps: tuple[Step, ...]
+    next: str | None
+
+
+class PlayerBets(Struct, frozen=True):
+    player: str
+    slip: str | None
+    """None for a player who had only a stake in prison, which this coup decided."""
+    bets: tuple[SettledBet, ...]
+    staked: int
+    returned: int
+    freed: int
+    forfeited: int
+    net: int
+    """What this coup did to the balance: `returned` and `freed`, less `staked`."""
+
+
+class BetsPage(Struct, frozen=True):
+    coup: int
+    players: tuple[PlayerBets, ...]
+    next: str | None
+
+
+class Alarm(Struct, frozen=True, kw_only=True):
+    key: str
+    """What the `acknowledge` command takes."""
+    kind: AlarmKind
+    at: str
+    title: str
+    evidence: tuple[str, ...]
+    """Plain sentences."""
+    coup: int | None = None
+    shoe: int | None = None
+    player: str | None = None
+    croupier: str | None = None
+    acknowledged_by: str | None = None
+    acknowledged_at: str | None = None
+    note: str = ""
+
+
+class AlarmPage(Struct, frozen=True):
+    alarms: tuple[Alarm, ...]
+    open: int
+    next: str | None
+
+
+class ReportRow(Struct, frozen=True, kw_only=True):
+    label: str
+    """The day as `2026-03-01`, the croupier's name, or the shoe's number."""
+    started_at: str
+    ended_at: str
+    first_coup: int
+    last_coup: int
+    coups: int
+    """Void ones included."""
+    void: int
+    staked: int
+    """With premiums, and without the void coups."""
+    paid: int
+    house: int
+    """`staked` less `paid`. So a stake in prison is the house's until it comes back."""
+    expected: int
+    incidents: dict[Incident, int]
+    """How many coups had each."""
+
+
+class ReportPage(Struct, frozen=True):
+    by: Grouping
+    rows: tuple[ReportRow, ...]
+    next: str | None
+
+
+class Change(Struct, frozen=True):
+    what: str
+    before: str
+    after: str
+
+
+class Logged(Struct, frozen=True, kw_only=True):
+    position: int
+    at: str
+    actor: str
+    topic: Topic
+    kind: str
+    text: str
+    coup: int | None = None
+    reason: str = ""
+    changes: tuple[Change, ...] = ()
+
+
+class LogPage(Struct, frozen=True):
+    events: tuple[Logged, ...]
+    next: str | None
