@@ -1,0 +1,85 @@
+"""A staff link for a caller that blocks, kept alive by a thread of its own."""
+
+import asyncio
+import contextlib
+import threading
+from collections.abc import Coroutine
+from pathlib import Path
+from typing import Self, TypeVar
+
+from croupier.client.link import CutOffError
+from croupier.client.staff import SignInError, Staff, signed_in
+from croupier.client.target import find_table
+from croupier.table.commands import Command, Status
+from croupier.wire.link import Reply
+from croupier.wire.queries import Question
+
+T = TypeVar("T")
+
+
+class Session:
+    def __init__(self, where: str, trusted: Path | None, name: str, pin: str) -> None:
+        self.name = name
+        self._where = where
+        self._trusted = trusted
+        self._pin = pin
+        self._staff: Staff | None = None
+        self._refusal: SignInError | None = None
+        self._links = contextlib.AsyncExitStack()
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._wait(self._links.aclose())
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    def connect(self) -> Staff:
+        """A link that has just answered, made again if the table has restarted."""
+        return self._wait(self._refreshed())[0]
+
+    def send(self, request: Command | Question) -> Reply:
+        """Send it once, naming the step as it is now."""
+        return self._wait(self._send(request))
+
+    def _wait(self, work: Coroutine[None, None, T]) -> T:
+        return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+
+    async def _send(self, request: Command | Question) -> Reply:
+        staff, status = await self._refreshed()
+        if isinstance(request, Status) or status.state is None:
+            return status
+        if isinstance(request, Question):
+            reply = await staff.link.query(request)
+        else:
+            try:
+                reply = await staff.link.order(request, step=status.state.step)
+            except CutOffError as error:
+                raise CutOffError(f"{error} Check whether the command was done.") from None
+        reply.state = reply.state or status.state
+        return reply
+
+    async def _refreshed(self) -> tuple[Staff, Reply]:
+        if self._staff is not None:
+            with contextlib.suppress(CutOffError):
+                return self._staff, await self._staff.link.order(Status())
+        self._staff = await self._sign_in()
+        return self._staff, await self._staff.link.order(Status())
+
+    async def _sign_in(self) -> Staff:
+        # A wrong PIN tried again for each line would lock its owner out.
+        if self._refusal is not None:
+            raise self._refusal
+        self._staff = None
+        await self._links.aclose()
+        target = find_table(self._where, self._trusted)
+        try:
+            return await self._links.enter_async_context(signed_in(target, self.name, self._pin))
+        except SignInError as error:
+            self._refusal = error
+            raise
