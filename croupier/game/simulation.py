@@ -8,7 +8,7 @@ from statistics import NormalDist
 from typing import Final, NamedTuple
 
 from croupier.game.bets import UNIT_CENTS, Bet, settle, side_wins
-from croupier.game.cards import DECK, DECKS, SHOE_SIZE
+from croupier.game.cards import DECK, DECKS, SHOE_SIZE, Card
 from croupier.game.coup import TOTALS, Coup, Outcome, lay_out
 
 USUAL_CUT: Final = 52
@@ -36,9 +36,9 @@ class Estimate(NamedTuple):
     high: float
 
 
-def deal_shoe(random: Random) -> list[Coup]:
+def deal_shoe(random: Random, decks: Iterable[Card] = DECK * DECKS) -> list[Coup]:
     """The coups of one shuffled shoe, down to the usual cut."""
-    cards = list(DECK * DECKS)
+    cards = list(decks)
     random.shuffle(cards)
     coups = []
     dealt = 0
