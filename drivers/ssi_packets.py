@@ -18,6 +18,10 @@ HEADER_BYTES: Final = 4
 MAX_NOISE_BYTES: Final = 256
 
 
+def _checksum(body: bytes) -> bytes:
+    return (-sum(body) & 0xFFFF).to_bytes(2, "big")
+
+
 class Packet(NamedTuple):
     opcode: int
     source: int
@@ -45,10 +49,6 @@ def decode(raw: bytes) -> Packet | None:
     if whole and raw[-2:] == _checksum(raw[:-2]):
         return Packet(raw[1], raw[2], raw[3], raw[HEADER_BYTES:-2])
     return None
-
-
-def _checksum(body: bytes) -> bytes:
-    return (-sum(body) & 0xFFFF).to_bytes(2, "big")
 
 
 class PacketFinder:
