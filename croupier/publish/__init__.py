@@ -1,0 +1,1 @@
+"""Publishers: the journal's events carried elsewhere, in order and at least once."""

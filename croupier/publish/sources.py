@@ -1,0 +1,80 @@
+"""The two things that can be published, each as a numbered series drawn from the journal.
+
+A message's id ends with part of its entry's hash. So it is the same however often it is made, and
+differs from that of whatever had the same number before a backup was restored.
+"""
+
+from typing import Final, Protocol
+
+import msgspec
+
+from croupier.journal.reader import JournalReader, decode_event
+from croupier.journal.schema import PUBLIC, Row
+from croupier.publish.interface import Message
+from croupier.publish.ledger import by_player, entry_for
+from croupier.table.events import kind_of
+from croupier.table.ledger import MONEY_EVENTS
+from croupier.wire.times import timestamp
+
+_HASH_BYTES: Final = 8
+
+
+class Source(Protocol):
+    kinds: tuple[str, ...]
+    """Of the journal's entries that make messages."""
+
+    def count(self, after: int, upto: int) -> int:
+        """How many messages the entries between two positions make."""
+
+    def messages(self, row: Row, epoch: int, after_seq: int) -> list[Message]: ...
+
+
+class PublicSource:
+    kinds: tuple[str, ...] = (PUBLIC,)
+
+    def __init__(self, journal: JournalReader, table: str) -> None:
+        self._journal = journal
+        self._table = table
+
+    def count(self, after: int, upto: int) -> int:
+        return self._seq_at(upto) - self._seq_at(after)
+
+    def messages(self, row: Row, epoch: int, after_seq: int) -> list[Message]:
+        assert row.seq == after_seq + 1, "public events have no gap"
+        name = f"{self._table}_events_{row.seq}_{row.hash[:_HASH_BYTES].hex()}"
+        return [Message(name, epoch, row.seq, row.body)]
+
+    def _seq_at(self, position: int) -> int:
+        row = self._journal.database.execute(
+            "SELECT seq FROM entries NOT INDEXED WHERE position <= ? AND seq IS NOT NULL"
+            " ORDER BY position DESC LIMIT 1",
+            (position,),
+        ).fetchone()
+        return int(row[0]) if row else 0
+
+
+class LedgerSource:
+    kinds: tuple[str, ...] = tuple(map(kind_of, MONEY_EVENTS))
+
+    def __init__(self, journal: JournalReader, table: str) -> None:
+        self._journal = journal
+        self._table = table
+
+    def count(self, after: int, upto: int) -> int:
+        row = self._journal.database.execute(
+            "SELECT sum(CASE kind"
+            " WHEN 'settled' THEN json_array_length(CAST(body AS TEXT), '$.payouts')"
+            " WHEN 'resettled' THEN json_array_length(CAST(body AS TEXT), '$.differences')"
+            f" ELSE 1 END) FROM entries WHERE position > ? AND position <= ? AND kind IN {self.kinds}",
+            (after, upto),
+        ).fetchone()
+        return int(row[0] or 0)
+
+    def messages(self, row: Row, epoch: int, after_seq: int) -> list[Message]:
+        stamp = {"table": self._table, "at": timestamp(row.at_ms), "position": row.position}
+        messages = []
+        for seq, event in enumerate(by_player(decode_event(row.kind, row.body)), after_seq + 1):
+            name = f"{self._table}_ledger_{seq}_{row.hash[:_HASH_BYTES].hex()}"
+            entry = entry_for(event, id=name, epoch=epoch, seq=seq, **stamp)
+            messages.append(Message(name, epoch, seq, msgspec.json.encode(entry)))
+        return messages

@@ -1,0 +1,169 @@
+"""One message a POST, signed as the Standard Webhooks specification says."""
+
+import asyncio
+import base64
+import binascii
+import hmac
+import os
+import re
+import ssl
+import time
+from email.utils import parsedate_to_datetime
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Annotated, Final
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+from croupier.folder import Folder
+from croupier.publish.interface import DeliveryError, Message, PublisherOptions
+from croupier.settings import WebUrl
+
+if TYPE_CHECKING:
+    from aiohttp import ClientSession
+
+_PREFIX: Final = "whsec_"
+_MOST_READ_BYTES: Final = 64 * 1024
+
+
+def _keys(secret: object) -> tuple[bytes, ...]:
+    """One secret, or a list of them while the receiver changes from one to the next."""
+    keys = []
+    for each in secret if isinstance(secret, list) and secret else [secret]:
+        text = each.strip() if isinstance(each, str) else ""
+        digits = text.removeprefix(_PREFIX).rstrip("=")
+        try:
+            key = base64.b64decode(digits + "=" * (-len(digits) % 4), validate=True)
+        except (binascii.Error, ValueError):
+            key = b""
+        if not key or not text.startswith(_PREFIX):
+            raise ValueError(f"it must be {_PREFIX} and then a key in base64")
+        keys.append(key)
+    return tuple(keys)
+
+
+def _has_good_port(url: str) -> str:
+    try:
+        if urlsplit(url).port != 0:
+            return url
+    except ValueError:
+        pass
+    raise ValueError("its port must be a number from 1 to 65535")
+
+
+class WebhookSettings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, hide_input_in_errors=True)
+
+    url: Annotated[WebUrl, AfterValidator(_has_good_port), Field(repr=False)]
+    secret: Annotated[tuple[bytes, ...], BeforeValidator(_keys), Field(repr=False)]
+    timeout_s: float = Field(10, ge=0.05, le=60)
+    tls_ca: str | None = None
+
+
+class WebhookPublisher:
+    def __init__(self, options: PublisherOptions) -> None:
+        self._settings = WebhookSettings.model_validate(dict(options.settings))
+        parts = urlsplit(self._settings.url)
+        self.host = parts.netloc.rpartition("@")[2]
+        self.destination = parts._replace(netloc=self.host, fragment="").geturl()
+        self._tls = self._trust(options)
+        self._session: ClientSession | None = None
+
+    async def send(self, message: Message) -> None:
+        import aiohttp
+
+        headers = signed_headers(message, self._settings.secret, int(time.time()))
+        try:
+            async with self._open().post(
+                self._settings.url, data=message.body, headers=headers, allow_redirects=False
+            ) as response:
+                # Reading the answer keeps the connection for the next message.
+                await response.content.read(_MOST_READ_BYTES)
+        except (aiohttp.ClientError, OSError) as error:
+            raise DeliveryError(f"{self.host} {_describe(error)}") from None
+        if not 200 <= response.status < 300:
+            moved = ", and redirects are not followed" if 300 <= response.status < 400 else ""
+            raise DeliveryError(
+                f"{self.host} answered {response.status}{moved}",
+                retry_after_s=retry_after_s(response.headers.get("Retry-After", ""), time.time()),
+            )
+
+    async def check(self) -> None:
+        """Connect, with TLS if the address has it, and post nothing."""
+        parts = urlsplit(self._settings.url)
+        secure = parts.scheme == "https"
+        try:
+            async with asyncio.timeout(self._settings.timeout_s):
+                _, writer = await asyncio.open_connection(
+                    parts.hostname,
+                    parts.port or (443 if secure else 80),
+                    ssl=(self._tls or True) if secure else None,
+                )
+        except OSError as error:
+            raise DeliveryError(f"{self.host} {_describe(error)}") from None
+        writer.transport.abort()
+
+    async def close(self) -> None:
+        if self._session is not None:
+            await self._session.close()
+            self._session = None
+
+    def _open(self) -> "ClientSession":
+        import aiohttp
+
+        if self._session is None:
+            self._session = aiohttp.ClientSession(
+                connector=aiohttp.TCPConnector(ssl=self._tls or True),
+                timeout=aiohttp.ClientTimeout(total=self._settings.timeout_s),
+                headers={"User-Agent": f"croupier/{version('croupier')}"},
+                cookie_jar=aiohttp.DummyCookieJar(),
+                auto_decompress=False,
+            )
+        return self._session
+
+    def _trust(self, options: PublisherOptions) -> ssl.SSLContext | None:
+        if self._settings.tls_ca is None:
+            return None
+        path = Folder(options.folder).file(self._settings.tls_ca)
+        try:
+            return ssl.create_default_context(cafile=path)
+        except OSError:
+            raise ValueError(f"tls_ca names {path}, which is not a certificate in PEM") from None
+
+
+def signed_headers(message: Message, keys: tuple[bytes, ...], now_s: int) -> dict[str, str]:
+    signed = f"{message.id}.{now_s}.".encode() + message.body
+    digests = (base64.b64encode(hmac.digest(key, signed, "sha256")).decode() for key in keys)
+    return {
+        "Content-Type": "application/json",
+        "webhook-id": message.id,
+        "webhook-timestamp": str(now_s),
+        "webhook-signature": " ".join(f"v1,{digest}" for digest in digests),
+    }
+
+
+def retry_after_s(header: str, now_s: float) -> float:
+    """The header is seconds or a date. Anything else asks for no wait."""
+    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", header.strip()):
+        return float(header)
+    try:
+        return max(0.0, parsedate_to_datetime(header).timestamp() - now_s)
+    except (ValueError, OverflowError):
+        return 0.0
+
+
+def _describe(error: Exception) -> str:
+    """aiohttp's own words can hold the whole address, secrets and all."""
+    cause = getattr(error, "certificate_error", None) or getattr(error, "os_error", error)
+    if isinstance(cause, TimeoutError):
+        return "did not answer in time"
+    if isinstance(cause, ssl.SSLCertVerificationError):
+        return f"has a certificate that is not trusted ({cause.verify_message.rstrip('.')})"
+    if isinstance(cause, ssl.SSLError):
+        return f"failed at TLS ({cause.reason})"
+    if isinstance(cause, ConnectionRefusedError):
+        return "refused the connection"
+    if isinstance(cause, OSError) and cause.errno:
+        words = os.strerror(cause.errno) if cause.errno > 0 else "its name is not known"
+        return f"cannot be reached ({words.lower()})"
+    return f"gave no proper answer ({type(error).__name__})"
