@@ -72,6 +72,13 @@ class Join(Message):
     players: list[tuple[int, Name]]
 
 
+class Census(Message):
+    """From a gateway, when it changes: how many of its connections are signed in, and are not."""
+
+    players: int
+    watchers: int
+
+
 class Answer(Message):
     """From the archive, for an `Ask`."""
 
@@ -165,7 +172,9 @@ class Ask(Message):
 class Beat(Message): ...
 
 
-ToTable: TypeAlias = Hello | SignIn | Order | Query | Slips | Join | Answer | Report | Measure
+ToTable: TypeAlias = (
+    Hello | SignIn | Order | Query | Slips | Join | Census | Answer | Report | Measure
+)
 FromTable: TypeAlias = Welcome | Reply | Shown | Feed | Joined | Committed | Ask | Beat
 
 encode: Final = msgspec.json.Encoder().encode
