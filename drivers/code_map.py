@@ -118,7 +118,7 @@ def _read_entries(rows: list[_Row]) -> list[_Entry]:
 def _is_mistyped_entry(code: str, name: str) -> bool:
     """Tells a first row with a wrong card from a title or a header, which are skipped."""
     like_a_code = " " not in code and any(map(str.isdigit, code))
-    return bool(name) and (like_a_code or (bool(code) and len(name) <= 3))
+    return code.isdigit() or (bool(code and name) and (like_a_code or len(name) <= 3))
 
 
 def _find_columns(rows: list[_Row]) -> tuple[int, int]:

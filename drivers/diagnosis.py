@@ -21,7 +21,7 @@ def diagnose(sample: bytes, protocol: str, baud: int) -> str | None:
         if _speaks(other, sample):
             return f"These bytes look like the {other} protocol: try --protocol {other}."
     # A frame at the wrong speed comes out as zeros and high bytes, with no good checksum.
-    if len(sample) >= MIN_SAMPLE_BYTES and len(sample.translate(None, _TEXT)) > len(sample) / 2:
+    if len(sample) >= MIN_SAMPLE_BYTES and len(sample.translate(None, _TEXT)) > len(sample) / 4:
         others = ", ".join(str(usual) for usual in _USUAL_BAUDS if usual != baud)
         return f"These bytes look like the wrong baud rate: try --baud with one of {others}."
     return None

@@ -4,6 +4,7 @@ Packets have no numbers. A resend is told from a second, equal card only by its 
 came before it, so the last packet is kept in `memory`, in the transaction that records its card.
 """
 
+import re
 from dataclasses import replace
 from typing import Final
 
@@ -18,6 +19,8 @@ FIRST_RESEND_S: Final = 1.0
 """A scanner waits 2 s for an answer, so it resends nothing unasked sooner than this."""
 GIVES_UP_S: Final = 7.0
 MAX_REQUESTS: Final = 3
+
+_BARE_TEXT: Final = re.compile(rb"[ -~]{2,}\s*")
 
 
 class SsiCodec:
@@ -111,7 +114,7 @@ class SsiCodec:
         return self._codes.read(code, self._take_fragments())
 
     def _read_damage(self, damaged: bytes, now: float) -> Reading:
-        if damaged.isascii() and damaged.decode().strip().isalnum():
+        if _BARE_TEXT.fullmatch(damaged):
             detail = "The scanner sent bare text: it must be set to send packeted data."
             return Reading("corrupt", raw=damaged, detail=detail, reply=SEND_PACKETS)
         self._weigh_damage(damaged, now)

@@ -1,0 +1,10 @@
+import pytest
+
+from tests.drivers.support import Pty
+
+
+@pytest.fixture
+def pty(tmp_path):
+    made = Pty(tmp_path / "shoe").plug()
+    yield made
+    made.unplug()
