@@ -85,6 +85,10 @@ def chain(
     return hashlib.sha256(previous + fields.encode() + body).digest()
 
 
+def snapshot_hash(entry_hash: bytes, state: bytes) -> bytes:
+    return hashlib.sha256(entry_hash + state).digest()
+
+
 def create(database: sqlite3.Connection) -> None:
     database.execute("PRAGMA journal_mode = WAL")
     database.executescript(f"BEGIN; {_SCHEMA} COMMIT;")

@@ -52,6 +52,12 @@ class Started(CoupEvent, frozen=True):
     deadline: int | None = None
 
 
+class JournalResumed(CoupEvent, frozen=True):
+    """The journal takes entries again, after the table had stopped for this cause."""
+
+    cause: str
+
+
 class SettingsChanged(Event, frozen=True):
     rules: Rules
     settings: dict[str, str]
@@ -331,7 +337,6 @@ class SlipAccepted(CoupEvent, frozen=True):
 
     player: str
     id: str
-    digest: str
     bets: tuple[Bet, ...]
     cost: int
     balance: int
@@ -344,7 +349,7 @@ class SlipAccepted(CoupEvent, frozen=True):
 class SlipRefused(CoupEvent, frozen=True):
     player: str
     id: str
-    digest: str
+    bets: tuple[Bet, ...]
     code: str
     message: str
 

@@ -132,6 +132,7 @@ class State(Struct):
     stage: Literal["idle", "betting", "dealing", "closed", "proving"] = "idle"
     """The phase, except that `dealt` is derived from the felt."""
     closing: bool = False
+    """Closed, or to close when the coup in play ends."""
     manual: bool = False
     croupier: str | None = None
     deadline: int | None = None
@@ -174,6 +175,7 @@ class State(Struct):
 
     accounts: dict[str, Account] = field(default_factory=dict)
     slips: dict[str, Slip] = field(default_factory=dict)
+    withdrawals: dict[str, str] = field(default_factory=dict)
     prison: dict[str, tuple[Prisoner, ...]] = field(default_factory=dict)
     stakes: dict[Chance, int] = field(default_factory=dict)
     books: Books = field(default_factory=Books)

@@ -1,0 +1,79 @@
+"""Coming back after a stop, in a time that does not grow with history."""
+
+import sqlite3
+from collections.abc import Iterator
+from typing import Final
+
+import msgspec
+
+from croupier.journal import schema
+from croupier.journal.reader import JournalReader, decode_event
+from croupier.journal.schema import PUBLIC, Row
+from croupier.table.apply import apply
+from croupier.table.state import State
+
+ENTRIES_CHECKED: Final = 10_000
+"""How far back the chain is followed at start-up. `verify` follows all of it."""
+PAGES_CHECKED: Final = 4_096
+
+
+class BrokenChainError(Exception):
+    """Its text names the first entry that is not as it was written."""
+
+
+def chained_rows(reader: JournalReader, after: int = 0) -> Iterator[Row]:
+    """The rows after a position, each checked against the one before."""
+    previous = reader.hash_at(after)
+    if previous is None:
+        raise BrokenChainError(f"entry {after} was removed")
+    for position, row in enumerate(reader.rows(after), start=after + 1):
+        if row.position != position:
+            raise BrokenChainError(f"entry {position} was removed")
+        if not isinstance(row.body, bytes) or schema.chain(previous, *row[:-1]) != row.hash:
+            raise BrokenChainError(f"entry {position} ({row.kind}) was altered or moved")
+        previous = row.hash
+        yield row
+
+
+def check_before_use(reader: JournalReader) -> None:
+    database = reader.database
+    try:
+        if database.execute("PRAGMA page_count").fetchone()[0] <= PAGES_CHECKED:
+            (verdict,) = database.execute("PRAGMA quick_check(1)").fetchone()
+            if verdict != "ok":
+                raise schema.damaged(reader.path, verdict.splitlines()[-1])
+        head = reader.head()
+        (snapshot_at,) = database.execute("SELECT max(position) FROM snapshots").fetchone()
+        if (snapshot_at or 0) > head.position:
+            raise BrokenChainError(f"the entries after {head.position} were removed")
+        for _ in chained_rows(reader, max(0, head.position - ENTRIES_CHECKED)):
+            pass
+    except (sqlite3.DatabaseError, BrokenChainError, TypeError) as error:
+        raise schema.damaged(reader.path, error) from None
+
+
+def read_snapshot(reader: JournalReader) -> tuple[int, State] | None:
+    """The latest snapshot, unless it is unsound or from a release with another layout."""
+    query = "SELECT position, state, hash FROM snapshots ORDER BY position DESC LIMIT 1"
+    for position, body, digest in reader.database.execute(query).fetchall():
+        entry_hash = reader.hash_at(position)
+        try:
+            if entry_hash and schema.snapshot_hash(entry_hash, body) == digest:
+                return position, msgspec.json.decode(body, type=State)
+        except (msgspec.DecodeError, TypeError):
+            break
+    return None
+
+
+def load_state(reader: JournalReader) -> tuple[State, int]:
+    """The state, and how many bytes of entries came after its snapshot."""
+    try:
+        position, state = read_snapshot(reader) or (0, State())
+        size = 0
+        for row in chained_rows(reader, position):
+            size += len(row.body)
+            if row.kind != PUBLIC:
+                apply(state, decode_event(row.kind, row.body))
+    except (sqlite3.DatabaseError, BrokenChainError, msgspec.DecodeError, KeyError) as error:
+        raise schema.damaged(reader.path, error) from None
+    return state, size

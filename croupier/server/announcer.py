@@ -1,0 +1,151 @@
+"""What the public, and each player, are told of an event."""
+
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+from croupier.game.bets import doubling_cap
+from croupier.game.cards import Card
+from croupier.game.coup import Coup
+from croupier.server.views import in_prison, past_coup
+from croupier.table import events as ev
+from croupier.table.state import Ending, State
+from croupier.table.validator import Survey
+from croupier.wire import private, public
+from croupier.wire.times import timestamp
+
+_VOID_CAUSES: Final[dict[ev.VoidCause, str]] = {
+    "cancelled": "The croupier cancelled the coup before its first card.",
+    "supervisor": "A supervisor voided the coup.",
+    "out_of_cards": "The shoe ran out of cards.",
+    "restored": "The table was restored after a fault.",
+}
+
+
+class Glance(NamedTuple):
+    """What the public sees that is derived, so that a change in it is news whatever its cause."""
+
+    rows: Coup
+    paused: bool
+    manual: bool
+
+
+def glance(state: State, view: Survey) -> Glance:
+    return Glance(view.coup, bool(view.holds) and state.stage != "proving", state.manual)
+
+
+def closes_at(state: State) -> str | None:
+    return timestamp(state.deadline) if state.stage == "betting" and state.deadline else None
+
+
+def changes(before: Glance, after: Glance, state: State) -> Iterator[public.PublicEvent]:
+    rows = after.rows
+    if state.stage == "dealing" and rows.cards != before.rows.cards:
+        yield public.Cards(state.coup, rows.black, rows.red, rows.black_total, rows.red_total)
+    if after.manual != before.manual:
+        yield public.ManualMode(after.manual)
+    if after.paused != before.paused:
+        yield public.Paused() if after.paused else public.Resumed(closes_at(state))
+
+
+def announce(event: ev.Event, head: bytes) -> Iterator[public.PublicEvent]:
+    """`head` is the hash of the journal's last entry, which goes out with each result."""
+    match event:
+        case ev.Opened(coup=coup, deadline=deadline):
+            yield public.BettingOpened(coup, timestamp(deadline) if deadline else None)
+        case ev.Closed():
+            yield public.BettingClosed(event.coup)
+        case ev.Confirmed():
+            yield _result(Ending(event.coup, 1, event.cards), event.shoe, head)
+        case ev.LastBetsCalled():
+            yield public.LastBets(event.coup, timestamp(event.deadline))
+        case ev.Burned():
+            yield from _burned(event.cards)
+        case ev.Voided():
+            yield _void(event.coup, 1, event.cause, head)
+            yield from _burned(event.cards)
+        case ev.FeltCorrected():
+            yield from _burned(event.burned)
+        case ev.Revised() if event.cards:
+            yield _result(Ending(event.coup, event.revision, event.cards), event.shoe, head)
+            yield from _burned(event.burned)
+        case ev.Revised():
+            yield _void(event.coup, event.revision, "supervisor", head)
+        case ev.ShoeChanged():
+            yield public.ShoeChanged(event.shoe, event.commitment)
+        case ev.ShoeEnded(seal=seal, commitment=commitment) if seal and commitment:
+            yield public.ShoeRevealed(event.shoe, commitment, seal.salt, seal.cards)
+        case ev.ApresSwitchedOff():
+            yield public.ApresOff()
+        case ev.TableClosed():
+            yield public.TableClosed()
+        case ev.TableOpened():
+            yield public.TableOpened()
+        case ev.Restored():
+            yield public.TableRestored()
+
+
+def _result(ending: Ending, shoe: int, head: bytes) -> public.Result:
+    past = past_coup(ending)
+    assert past.winner is not None
+    return public.Result(
+        past.coup,
+        shoe,
+        past.black,
+        past.red,
+        past.black_total,
+        past.red_total,
+        past.winner,
+        past.colour,
+        past.call,
+        past.revision,
+        head.hex(),
+    )
+
+
+def _void(coup: int, revision: int, cause: ev.VoidCause, head: bytes) -> public.Void:
+    return public.Void(coup, revision, cause, _VOID_CAUSES[cause], head.hex())
+
+
+def _burned(cards: tuple[Card, ...]) -> Iterator[public.Burned]:
+    if cards:
+        yield public.Burned(cards)
+
+
+def notices(event: ev.Event, state: State) -> list[tuple[str, private.Private]]:
+    """What each player is told of an event that has just been applied."""
+    match event:
+        case ev.Settled(coup=coup):
+            prison = state.prison
+            return [
+                (
+                    each.player,
+                    private.Settled(
+                        coup,
+                        1,
+                        each.net,
+                        each.balance,
+                        in_prison(prison[each.player]) if each.player in prison else (),
+                        doubling_cap(each.losses),
+                    ),
+                )
+                for each in event.payouts
+            ]
+        case ev.Resettled():
+            return [(each.player, _resettled(event, each)) for each in event.differences]
+        case ev.Transferred() | ev.CashedOut() | ev.Adjusted() | ev.Blocked():
+            account, held = state.accounts[event.player], state.prison.get(event.player, ())
+            notice = private.BalanceChanged(account.balance, in_prison(held), account.blocked)
+            return [(event.player, notice)]
+    return []
+
+
+def _resettled(event: ev.Resettled, difference: ev.Difference) -> private.Settled:
+    return private.Settled(
+        event.coup,
+        event.revision,
+        difference.nets[event.coup],
+        difference.balance,
+        in_prison(difference.prison),
+        doubling_cap(difference.losses),
+        difference.cents,
+    )

@@ -1,0 +1,220 @@
+"""The table's core: decide, apply, commit, and only then tell anyone.
+
+Invariants:
+- No effect leaves `step` before its transaction is durable.
+- Between steps, `state` is exactly what the journal holds.
+- A reading is kept until it is durable, through any number of failed commits.
+- The clock, the shuffle and the journal are passed in, so that a seed can replay a night.
+"""
+
+import sqlite3
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Final, NamedTuple, TypeAlias
+
+import msgspec
+import structlog
+
+from croupier.journal.writer import Journal
+from croupier.server import announcer, views
+from croupier.table import cashier, readings, system
+from croupier.table import commands as cmd
+from croupier.table import events as ev
+from croupier.table.apply import apply
+from croupier.table.commands import READER, SYSTEM, Actor, PlaceSlip, RefusedError
+from croupier.table.decide import authorise, decide
+from croupier.table.slips import take_slip
+from croupier.table.state import Seal
+from croupier.table.turn import Chore, Turn
+from croupier.table.validator import survey
+from croupier.wire import private
+from croupier.wire.public import PublicEvent
+from croupier.wire.times import timestamp
+from drivers.reading import Reading
+
+RETRY_MS: Final = 500
+MAX_CHORES: Final = 1_000
+
+Ticket: TypeAlias = Hashable
+"""Whatever the caller needs to get an answer back to whoever asked."""
+
+_encode: Final = msgspec.json.Encoder().encode
+_log = structlog.get_logger()
+
+
+class Order(NamedTuple):
+    ticket: Ticket
+    actor: Actor
+    command: cmd.Command
+    step: int | None = None
+
+
+class Inputs(NamedTuple):
+    """Taken in this order, with whatever deadline has passed just after the readings."""
+
+    chores: Sequence[Chore] = ()
+    readings: Sequence[Reading] = ()
+    orders: Sequence[Order] = ()
+    slips: Sequence[tuple[Ticket, PlaceSlip]] = ()
+
+
+@dataclass(slots=True)
+class Effects:
+    events: list[ev.Event] = field(default_factory=list)
+    public: list[bytes] = field(default_factory=list)
+    readings: list[Reading] = field(default_factory=list)
+    """Now durable, so that the reader may be answered."""
+    replies: list[tuple[Ticket, object]] = field(default_factory=list)
+    """For each order: its data, None, or a RefusedError."""
+    answers: list[tuple[Ticket, private.Private]] = field(default_factory=list)
+    notices: list[tuple[str, private.Private]] = field(default_factory=list)
+    new_slips: list[tuple[Ticket, ev.SlipAccepted]] = field(default_factory=list)
+
+
+class Core:
+    def __init__(self, journal: Journal, shuffle: Callable[[], Seal]) -> None:
+        self.journal = journal
+        self.stopped: str | None = None
+        """Why the journal cannot be written, while it cannot."""
+        self._shuffle = shuffle
+        self._chores: list[Chore] = []
+        self._readings: list[Reading] = []
+        self._retry_at = 0
+        self._effects = Effects()
+        self._load()
+
+    def turn(self, actor: Actor, now: int) -> Turn:
+        return Turn(self.state, self.view, actor, now, self.journal, self._shuffle)
+
+    def next_deadline(self) -> int | None:
+        """When `step` must next be called, with inputs or without."""
+        return self._retry_at if self.stopped else system.next_deadline(self.state)
+
+    def step(self, inputs: Inputs, now: int) -> Effects:
+        self._chores += inputs.chores[: MAX_CHORES - len(self._chores)]
+        self._readings += inputs.readings
+        if self.stopped and self._retry_at - RETRY_MS <= now < self._retry_at:
+            return self._turn_away(inputs)
+        self._effects = effects = Effects()
+        try:
+            self._work(inputs, now)
+            self.journal.commit()
+        except sqlite3.Error as error:
+            self.stopped, self._retry_at = (
+                f"The journal cannot be written: {error}.",
+                now + RETRY_MS,
+            )
+            self._load()
+            return self._turn_away(inputs)
+        effects.readings = self._readings
+        self.stopped, self._chores, self._readings = None, [], []
+        return effects
+
+    def _load(self) -> None:
+        self.state = self.journal.load()
+        self.view = survey(self.state)
+        self._glance = announcer.glance(self.state, self.view)
+
+    def _turn_away(self, inputs: Inputs) -> Effects:
+        refusal = RefusedError("journal_stopped", f"The table has stopped. {self.stopped}")
+        return Effects(
+            replies=[
+                (order.ticket, None if isinstance(order.command, cmd.Status) else refusal)
+                for order in inputs.orders
+            ],
+            # Not refused: an earlier copy of the slip may stand, and a refusal must be recorded.
+            answers=[(ticket, private.Pending(slip.id)) for ticket, slip in inputs.slips],
+        )
+
+    def _work(self, inputs: Inputs, now: int) -> None:
+        self.journal.snapshot_if_due(self.state)
+        resuming = [partial(system.resume_journal, cause=self.stopped)] if self.stopped else []
+        for chore in (*self._chores, *resuming):
+            self._happen(SYSTEM, chore(self.turn(SYSTEM, now)), now)
+        for reading in self._readings:
+            self._happen(READER, readings.read(self.state, reading), now)
+        deadline = system.next_deadline(self.state)
+        if deadline is not None and deadline <= now:
+            self._happen(SYSTEM, system.on_deadline(self.turn(SYSTEM, now)), now)
+        for order in inputs.orders:
+            self._effects.replies.append((order.ticket, self._obey(order, now)))
+        for ticket, slip in inputs.slips:
+            self._take_slip(ticket, slip, now)
+
+    def _obey(self, order: Order, now: int) -> object:
+        command, turn = order.command, self.turn(order.actor, now)
+        try:
+            events, data = self._consider(turn, order)
+        except RefusedError as refusal:
+            if order.actor.role != "player":
+                refused = ev.CommandRefused(self.state.coup, command.name, refusal.code)
+                self._happen(order.actor, [refused], now)
+            return refusal
+        except sqlite3.Error:
+            raise
+        except Exception:
+            # Deciding changes nothing, so a fault in it need not stop the table.
+            _log.exception("a command could not be decided", command=command.name)
+            return RefusedError("internal_error", "The table could not decide that: see its log.")
+        self._happen(order.actor, events, now)
+        return data
+
+    def _consider(self, turn: Turn, order: Order) -> tuple[list[ev.Event], object]:
+        command = order.command
+        authorise(turn, command)
+        if isinstance(command, cmd.Status):
+            return [], None
+        if isinstance(command, cmd.Balance):
+            return [], views.player_view(self.state, command.player)
+        if isinstance(command, cashier.MoneyCommand):
+            if earlier := cashier.earlier_answer(self.journal, command):
+                return [], views.receipt(earlier)
+            (voucher,) = decide(turn, command, order.step)
+            assert isinstance(voucher, cashier.Voucher)
+            return [voucher], views.receipt(voucher)
+        events = decide(turn, command, order.step)
+        if isinstance(command, cmd.Amendment):
+            return [] if command.preview else events, views.preview(events)
+        return events, None
+
+    def _take_slip(self, ticket: Ticket, slip: PlaceSlip, now: int) -> None:
+        """The short way, since a slip changes no card or hold and is no public news."""
+        effects = self._effects
+        event, is_new = take_slip(self.state, slip, self.journal)
+        if is_new:
+            self.journal.append(now, slip.player, event)
+            apply(self.state, event)
+            effects.events.append(event)
+        if isinstance(event, ev.SlipRefused):
+            effects.answers.append((ticket, private.Refused(event.id, event.code, event.message)))
+            return
+        effects.answers.append((ticket, private.Accepted(event.id, event.coup, event.balance)))
+        if is_new:
+            effects.new_slips.append((ticket, event))
+
+    def _happen(self, actor: Actor, decision: Iterable[ev.Event], now: int) -> None:
+        """Record a decision's events, and then whatever the table must do on account of them."""
+        events = list(decision)
+        if not events:
+            return
+        while events:
+            for event in events:
+                self.journal.append(now, actor.name, event)
+                apply(self.state, event)
+                self._effects.notices += announcer.notices(event, self.state)
+            for event in events:
+                self._publish(announcer.announce(event, self.journal.hash), now)
+            self._effects.events += events
+            self.view = survey(self.state)
+            actor, events = SYSTEM, list(system.follow_up(self.turn(SYSTEM, now)))
+        before, self._glance = self._glance, announcer.glance(self.state, self.view)
+        self._publish(announcer.changes(before, self._glance, self.state), now)
+
+    def _publish(self, news: Iterable[PublicEvent], now: int) -> None:
+        for event in news:
+            event.table, event.epoch = self.state.rules.table, self.state.epoch
+            event.seq, event.at = self.journal.seq + 1, timestamp(now)
+            body = _encode(event)
+            self.journal.append_public(now, body)
+            self._effects.public.append(body)

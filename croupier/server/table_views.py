@@ -1,0 +1,177 @@
+"""The whole table, as the public and the staff see it."""
+
+from typing import Final
+
+from croupier.game import calls
+from croupier.game.cards import SHOE_SIZE, UNREAD
+from croupier.server.announcer import closes_at, glance
+from croupier.server.core import Core
+from croupier.server.views import limits, past_coup
+from croupier.settings import Settings
+from croupier.table.commands import Actor
+from croupier.table.decide import DEALING_COMMANDS, allows
+from croupier.table.shoes import expected_in_proof
+from croupier.table.state import Ending, Hold, State
+from croupier.table.validator import Survey, Verdict, cards_left, overdrawn
+from croupier.wire import views
+
+PROOF_CARDS_SHOWN: Final = 10
+
+
+def table_info(settings: Settings) -> views.TableInfo:
+    rules, table, gateway = settings.rules, settings.table, settings.gateway
+    return views.TableInfo(
+        id=rules.table,
+        mode=rules.mode,
+        currency=table.currency,
+        language=table.language,
+        time_zone=table.time_zone,
+        limits=limits(rules),
+        exact_totals=rules.exact_totals,
+        cut=rules.cut,
+        continuous=rules.continuous,
+        betting_ms=rules.betting_ms,
+        pause_ms=rules.pause_ms,
+        draw_ms=rules.draw_ms,
+        login_url=gateway.login_url,
+        cashier_url=gateway.cashier_url,
+        video_url=gateway.video_url,
+        video_delay_ms=gateway.video_delay_ms,
+    )
+
+
+def public_view(core: Core) -> views.PublicView:
+    state, view = core.state, core.view
+    phase = view.phase
+    if phase == "proving":
+        phase = "closed" if state.closing else "idle"
+    return views.PublicView(
+        table=state.rules.table,
+        epoch=state.epoch,
+        seq=core.journal.seq,
+        phase=phase,
+        coup=state.coup,
+        black=view.coup.black,
+        red=view.coup.red,
+        closes_at=closes_at(state),
+        paused=glance(state, view).paused,
+        stopped=core.stopped is not None,
+        manual=state.manual,
+        apres_off=state.apres_off,
+        shoe=state.shoe,
+        commitment=state.commitment,
+        limits=limits(state.rules),
+        recent=tuple(map(past_coup, state.recent)),
+    )
+
+
+def staff_view(core: Core, now: int) -> views.StaffView:
+    state, view, coup = core.state, core.view, core.view.coup
+    in_play = coup.row_in_play if state.stage == "dealing" else None
+    next_slot = state.felt[len(coup.cards)] if in_play and view.felt[len(coup.cards) :] else None
+    unread = (UNREAD,) if next_slot and next_slot.card == UNREAD else ()
+    left = cards_left(state, view)
+    has_cut = not (state.rules.continuous or state.shoe_ended)
+    dealer = Actor((state.coup_in_play and state.croupier) or "", "croupier")
+    turn = core.turn(dealer, now)
+    return views.StaffView(
+        table=state.rules.table,
+        step=state.step,
+        phase=view.phase,
+        coup=state.coup,
+        black=coup.black + (unread if in_play == "black" else ()),
+        red=coup.red + (unread if in_play == "red" else ()),
+        black_total=coup.black_total,
+        red_total=coup.red_total,
+        row_in_play=in_play,
+        felt=_felt(state, view),
+        strays=tuple(map(_place, view.strays)),
+        holds=view.holds,
+        hold_details=tuple(_hold(state, view, hold) for hold in view.holds),
+        call=_call(state, view),
+        outcome=past_coup(Ending(state.coup, 1, coup.cards)) if coup.is_complete else None,
+        can=() if core.stopped else tuple(c.name for c in DEALING_COMMANDS if allows(turn, c)),
+        countdown_ms=_countdown_ms(state, now),
+        shoe=state.shoe,
+        shoe_finished=not state.shoe_in_use and not state.shoe_ended,
+        cards_left=left,
+        cards_to_cut=max(0, left - state.rules.cut) * (not state.cut_card_seen)
+        if has_cut
+        else None,
+        shoe_online=state.shoe_online or state.timed,
+        reader_note=state.reader_note,
+        manual=state.manual,
+        closing=state.closing and state.coup_in_play,
+        apres_off=state.apres_off,
+        croupier=state.croupier,
+        stopped=core.stopped,
+        recovery=state.recovery,
+        epoch=state.epoch,
+        proving=_proving(state),
+        proof=state.proof,
+        players=len(state.slips),
+        stakes={chance: cents for chance, cents in state.stakes.items() if cents},
+        in_prison=state.books.prison,
+        takings=state.takings,
+        recent=tuple(map(past_coup, state.recent)),
+    )
+
+
+def _place(verdict: Verdict, *, completes_row: bool = False) -> views.Place:
+    slot = verdict.slot
+    return views.Place(slot.card, slot.source, verdict.place, verdict.doubt, completes_row)
+
+
+def _felt(state: State, view: Survey) -> tuple[views.Place, ...]:
+    if state.stage == "proving":
+        return tuple(map(_place, view.felt[-PROOF_CARDS_SHOWN:]))
+    coup = view.coup
+    ends = {"black": (), "red": (len(coup.black),), None: (len(coup.black), len(coup.cards))}
+    row_ends = ends[coup.row_in_play]
+    return tuple(_place(each, completes_row=n in row_ends) for n, each in enumerate(view.felt, 1))
+
+
+def _hold(state: State, view: Survey, hold: Hold) -> views.HoldView:
+    match hold:
+        case "unread_card":
+            return views.HoldView(hold, tuple(view.cards(doubt="unread")))
+        case "suspected_repeat":
+            return views.HoldView(hold, tuple(view.cards(doubt="repeat")))
+        case "stray_card":
+            return views.HoldView(hold, tuple(view.cards(place="stray")))
+        case "impossible_card":
+            cards = (*view.cards(doubt="impossible"), *overdrawn(state.gone))
+            cause = "too_many" if view.cards_out > SHOE_SIZE else "seventh_copy"
+            return views.HoldView(hold, cards, cause)
+        case "check_cards":
+            return views.HoldView(hold, cause=state.check_cause or "")
+        case "supervisor_called":
+            return views.HoldView(hold, cause=state.call_cause or "")
+
+
+def _call(state: State, view: Survey) -> str:
+    coup = view.coup
+    if view.phase == "betting":
+        return calls.BETTING_OPENS
+    if view.phase == "dealt":
+        return calls.result_call(coup.outcome)
+    if view.phase == "dealing" and coup.row_in_play == "red":
+        return calls.row_call(coup.black_total)
+    if view.phase == "dealing":
+        return calls.BETTING_CLOSES
+    finished = view.phase == "idle" and not state.shoe_in_use and not state.shoe_ended
+    return calls.SHOE_FINISHED if finished else ""
+
+
+def _countdown_ms(state: State, now: int) -> int | None:
+    if state.stage != "betting":
+        return None
+    return state.frozen_ms if state.deadline is None else max(0, state.deadline - now)
+
+
+def _proving(state: State) -> views.Proving | None:
+    if state.stage != "proving":
+        return None
+    scanned = sum(slot.card != UNREAD and not slot.repeat for slot in state.felt)
+    expected = expected_in_proof(state, state.proof_scope).total()
+    return views.Proving(state.proof_scope, scanned, expected)

@@ -1,0 +1,314 @@
+"""Folding events into the state. No rule is run here: each event says what came of it."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Final, TypeVar
+
+from msgspec.structs import replace
+
+from croupier.game.cards import UNREAD, Card
+from croupier.table import events as ev
+from croupier.table.accounts import MONEY_FOLDS
+from croupier.table.state import RECENT_COUPS, Ending, Slot, Source, State, Takings
+
+_E = TypeVar("_E", bound=ev.Event)
+_FOLDS: Final[dict[type[ev.Event], Callable[[State, Any], None]]] = dict(MONEY_FOLDS)
+_STEPS: Final[set[type[ev.Event]]] = set()
+
+
+def apply(state: State, event: ev.Event) -> None:
+    kind = type(event)
+    if fold := _FOLDS.get(kind):
+        fold(state, event)
+    if kind in _STEPS:
+        state.step += 1
+
+
+def _folds(
+    kind: type[_E], *, steps: bool = False
+) -> Callable[[Callable[[State, _E], None]], Callable[[State, _E], None]]:
+    """`steps` marks a change of phase, cards or holds. An event with no fold is only a record."""
+
+    def register(fold: Callable[[State, _E], None]) -> Callable[[State, _E], None]:
+        _FOLDS[kind] = fold
+        if steps:
+            _STEPS.add(kind)
+        return fold
+
+    return register
+
+
+# The table and its staff
+
+
+@_folds(ev.Started)
+def _started(state: State, event: ev.Started) -> None:
+    state.deadline, state.shoe_online = event.deadline, False
+
+
+@_folds(ev.SettingsChanged)
+def _settings_changed(state: State, event: ev.SettingsChanged) -> None:
+    if event.rules.mode != state.rules.mode:
+        state.croupier = state.deadline = state.frozen_ms = None
+        state.manual, state.reader_note = False, ""
+    if "shoe.protocol" in event.before:
+        state.reader_memory = ""
+    state.rules, state.settings = event.rules, event.settings
+
+
+@_folds(ev.RosterChanged)
+def _roster_changed(state: State, event: ev.RosterChanged) -> None:
+    state.roster = event.roster
+
+
+@_folds(ev.ClockStepped)
+def _clock_stepped(state: State, event: ev.ClockStepped) -> None:
+    state.deadline = event.deadline
+    state.cycle_ends += event.by_ms
+
+
+@_folds(ev.DutyTaken)
+def _duty_taken(state: State, event: ev.DutyTaken) -> None:
+    state.croupier = event.croupier
+
+
+@_folds(ev.ManualSet)
+def _manual_set(state: State, event: ev.ManualSet) -> None:
+    state.manual = event.on
+
+
+@_folds(ev.ClosingAsked)
+def _closing_asked(state: State, event: ev.ClosingAsked) -> None:
+    state.closing = event.on
+
+
+@_folds(ev.TableClosed, steps=True)
+def _table_closed(state: State, _: ev.TableClosed) -> None:
+    state.closing, state.deadline, state.frozen_ms = True, None, None
+    if state.stage != "proving":
+        state.stage = "closed"
+
+
+@_folds(ev.TableOpened, steps=True)
+def _table_opened(state: State, _: ev.TableOpened) -> None:
+    state.closing = False
+    if state.stage != "proving":
+        state.stage = "idle"
+
+
+@_folds(ev.Restored)
+def _restored(state: State, event: ev.Restored) -> None:
+    state.epoch, state.recovery, state.reader_memory = event.epoch, "renumber", ""
+
+
+@_folds(ev.Renumbered)
+def _renumbered(state: State, event: ev.Renumbered) -> None:
+    state.next_coup, state.recovery = event.next_coup, "reconcile"
+
+
+@_folds(ev.AccountsReconciled)
+def _reconciled(state: State, _: ev.AccountsReconciled) -> None:
+    state.recovery = "none"
+
+
+# The shoe
+
+
+@_folds(ev.ShoeChanged, steps=True)
+def _shoe_changed(state: State, event: ev.ShoeChanged) -> None:
+    state.shoe, state.commitment, state.gone = event.shoe, event.commitment, {}
+    state.shoe_in_use, state.shoe_ended = True, False
+    state.cut_card_seen = state.apres_off = False
+    state.proof, state.reader_noise = None, 0
+
+
+@_folds(ev.ShoeSealed)
+def _shoe_sealed(state: State, event: ev.ShoeSealed) -> None:
+    state.seal = event.seal
+
+
+@_folds(ev.ShoeEnded, steps=True)
+def _shoe_ended(state: State, _: ev.ShoeEnded) -> None:
+    state.shoe_in_use, state.shoe_ended, state.gone = False, True, {}
+    state.seal = state.commitment = state.check_cause = None
+
+
+@_folds(ev.ProofStarted, steps=True)
+def _proof_started(state: State, event: ev.ProofStarted) -> None:
+    state.stage, state.proof_scope, state.proof = "proving", event.scope, None
+    state.shoe_in_use = False
+
+
+@_folds(ev.ProofEnded, steps=True)
+def _proof_ended(state: State, event: ev.ProofEnded) -> None:
+    state.stage = "closed" if state.closing else "idle"
+    state.proof, state.felt = event.proof, []
+
+
+@_folds(ev.ApresSwitchedOff)
+def _apres_switched_off(state: State, _: ev.ApresSwitchedOff) -> None:
+    state.apres_off = True
+
+
+# Cards
+
+
+def _slot(
+    state: State, card: Card, source: Source, repeat: bool = False, late: bool = False
+) -> Slot:
+    state.order += 1
+    return Slot(card, state.order, source, repeat, late)
+
+
+def _count_gone(state: State, changes: Iterable[tuple[Card, int]]) -> None:
+    if not state.shoe_ended:
+        for card, change in changes:
+            state.gone[card] = state.gone.get(card, 0) + change
+
+
+@_folds(ev.CardRead, steps=True)
+def _card_read(state: State, event: ev.CardRead) -> None:
+    state.slots.append(_slot(state, event.card, "read", event.repeat, event.late))
+    state.reader_note = event.detail
+
+
+@_folds(ev.CardDrawn, steps=True)
+def _card_drawn(state: State, event: ev.CardDrawn) -> None:
+    state.felt.append(_slot(state, event.card, "virtual"))
+    state.deadline = event.deadline
+
+
+@_folds(ev.CardKeyed, steps=True)
+def _card_keyed(state: State, event: ev.CardKeyed) -> None:
+    slot = _slot(state, event.card, "named" if event.names else "keyed", late=event.late)
+    state.slots[event.index : event.index + event.names] = [slot]
+
+
+@_folds(ev.KeyingUndone, steps=True)
+def _keying_undone(state: State, event: ev.KeyingUndone) -> None:
+    slot = state.slots.pop(event.index)
+    if event.named:
+        state.slots.insert(event.index, replace(slot, card=UNREAD, source="read"))
+
+
+@_folds(ev.CardRescanned, steps=True)
+def _card_rescanned(state: State, event: ev.CardRescanned) -> None:
+    state.slots[event.into] = state.slots.pop(event.index)
+
+
+@_folds(ev.DoubtDismissed, steps=True)
+def _doubt_dismissed(state: State, event: ev.DoubtDismissed) -> None:
+    del state.slots[event.index]
+
+
+@_folds(ev.RepeatCounted, steps=True)
+def _repeat_counted(state: State, event: ev.RepeatCounted) -> None:
+    state.slots[event.index] = replace(state.slots[event.index], repeat=False)
+
+
+@_folds(ev.Burned, steps=True)
+def _burned(state: State, event: ev.Burned) -> None:
+    _count_gone(state, ((card, 1) for card in event.cards))
+    state.felt, state.strays, state.burns = state.felt[: event.keep], [], event.burns
+
+
+@_folds(ev.ReaderReported)
+def _reader_reported(state: State, event: ev.ReaderReported) -> None:
+    state.reader_note = "" if event.news == "online" else event.detail
+    if event.news in ("online", "offline"):
+        state.shoe_online = event.news == "online"
+    else:
+        state.reader_noise += 1
+        state.cut_card_seen |= event.news == "cut"
+
+
+@_folds(ev.ReaderRemembered)
+def _reader_remembered(state: State, event: ev.ReaderRemembered) -> None:
+    state.reader_memory = event.memory
+    state.reader_noise += 1
+
+
+# Holds
+
+
+@_folds(ev.CheckRaised)
+def _check_raised(state: State, event: ev.CheckRaised) -> None:
+    state.check_cause = event.cause
+
+
+@_folds(ev.CardsChecked)
+def _cards_checked(state: State, _: ev.CardsChecked) -> None:
+    state.check_cause, state.reader_noise = None, 0
+
+
+@_folds(ev.SupervisorCalled)
+def _supervisor_called(state: State, event: ev.SupervisorCalled) -> None:
+    state.call_cause = event.cause
+
+
+@_folds(ev.PlayResumed)
+def _play_resumed(state: State, _: ev.PlayResumed) -> None:
+    state.call_cause = None
+
+
+@_folds(ev.HoldsChanged, steps=True)
+def _holds_changed(state: State, event: ev.HoldsChanged) -> None:
+    state.holds, state.deadline, state.frozen_ms = event.holds, event.deadline, event.frozen_ms
+
+
+# A coup
+
+
+@_folds(ev.Opened, steps=True)
+def _opened(state: State, event: ev.Opened) -> None:
+    state.stage, state.deadline = "betting", event.deadline
+    state.coup, state.coup_shoe, state.next_coup = event.coup, event.shoe, event.coup + 1
+    state.burns, state.reader_noise = (), 0
+    if event.refill:
+        state.gone = {}
+
+
+@_folds(ev.LastBetsCalled)
+def _last_bets_called(state: State, event: ev.LastBetsCalled) -> None:
+    state.deadline = event.deadline
+
+
+@_folds(ev.Closed, steps=True)
+def _closed(state: State, event: ev.Closed) -> None:
+    state.stage, state.deadline, state.cycle_ends = "dealing", event.deadline, event.cycle_ends
+
+
+def _ended(state: State, event: ev.Ended) -> None:
+    _count_gone(state, ((card, 1) for card in event.cards))
+    if event.refill:
+        state.gone = {}
+    state.stage, state.deadline, state.frozen_ms = "idle", event.deadline, None
+    state.felt, state.strays = [], [slot for slot in state.strays if not slot.late]
+    state.burns, state.last_ended = event.burns, event.coup
+    state.shoe_in_use = not event.shoe_finished
+    cards = event.cards if isinstance(event, ev.Confirmed) else ()
+    state.recent = [*state.recent[1 - RECENT_COUPS :], Ending(event.coup, 1, cards)]
+    state.stakes, state.withdrawals, state.takings = {}, {}, Takings()
+
+
+_folds(ev.Confirmed, steps=True)(_ended)
+_folds(ev.Voided, steps=True)(_ended)
+
+
+@_folds(ev.FeltCorrected, steps=True)
+def _felt_corrected(state: State, event: ev.FeltCorrected) -> None:
+    _count_gone(state, event.recount.items())
+    state.felt, state.strays, state.burns = list(event.felt), list(event.strays or ()), event.burns
+    state.order += len(event.felt)
+
+
+@_folds(ev.Revised)
+def _revised(state: State, event: ev.Revised) -> None:
+    if event.counts_now:
+        _count_gone(state, event.recount.items())
+    if event.strays is not None:
+        state.strays = list(event.strays)
+        state.step += 1
+    if event.coup == state.coup:
+        state.burns = event.burns
+    revised = Ending(event.coup, event.revision, event.cards)
+    state.recent = [revised if each.coup == event.coup else each for each in state.recent]

@@ -1,0 +1,245 @@
+"""A supervisor's correction or void, of the coup in play or of one that is over."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from croupier.game.cards import DECKS, SHOE_SIZE, UNREAD, Card
+from croupier.game.coup import lay_out
+from croupier.table import commands as cmd
+from croupier.table import events as ev
+from croupier.table.commands import RefusedError
+from croupier.table.dealing import void_in_play
+from croupier.table.doubts import require_card
+from croupier.table.history import History, Standing, outcome_of_cards, shoe_ref, standing_of
+from croupier.table.resettlement import resettle
+from croupier.table.state import Slot, State
+from croupier.table.turn import Events, Turn, out_of_turn, require_text
+
+
+class _Exchange(NamedTuple):
+    """Where the cards that a correction adds came from, and where those it drops went."""
+
+    cards: tuple[Card, ...]
+    burned: tuple[Card, ...]
+    unburned: Counter[Card]
+    burns: tuple[Card, ...]
+    strays: tuple[Slot, ...]
+
+
+def is_of_coup_in_play(state: State, command: cmd.Amendment) -> bool:
+    return command.coup is None or (state.coup_in_play and command.coup == state.coup)
+
+
+def void(turn: Turn, command: cmd.Void) -> Events:
+    reason = require_text(command.reason)
+    if is_of_coup_in_play(turn.state, command):
+        _require_in_play(turn)
+        yield from void_in_play(turn, "supervisor", reason)
+        return
+    standing = _require_standing(turn, command)
+    if not standing.cards:
+        raise RefusedError("no_change", f"Coup {command.coup} is void already.")
+    burns = standing.burns + standing.cards
+    yield from _revise(turn, standing, reason, _Exchange((), (), Counter(), burns, ()), {})
+
+
+def correct(turn: Turn, command: cmd.Correct) -> Events:
+    reason = require_text(command.reason)
+    if is_of_coup_in_play(turn.state, command):
+        _require_in_play(turn)
+        turn.require_phase("correct the cards", "dealing", "dealt")
+        _require_real_cards(turn.state.croupier)
+        yield _correct_felt(turn, command, reason)
+    else:
+        yield from _correct_past(turn, command, reason)
+
+
+def _correct_felt(turn: Turn, command: cmd.Correct, reason: str) -> ev.FeltCorrected:
+    state, verdicts = turn.state, turn.view.felt
+    # A stray that the list leaves out stays a stray, unless it cannot have been in the shoe.
+    surplus = [each.slot for each in verdicts if each.place == "stray" and not each.doubt]
+    listed = [slot for slot in state.felt if slot not in surplus and not slot.repeat]
+    before = tuple(slot.card for slot in listed)
+    strays = state.strays + [replace(slot, late=True) for slot in surplus]
+    exchange = _exchange(command, before, strays, state.burns)
+    if exchange.cards == before and not any(each.doubt for each in verdicts):
+        raise RefusedError("no_change", "These are the coup's cards already.")
+    recount = _recount(exchange.burned, exchange.unburned.elements())
+    _require_fit(exchange.cards, state.gone, recount, Counter(exchange.cards))
+    return ev.FeltCorrected(
+        state.coup,
+        reason=reason,
+        before=before,
+        cards=exchange.cards,
+        burned=exchange.burned,
+        burns=exchange.burns,
+        recount=recount,
+        strays=exchange.strays,
+        felt=_new_felt(state, exchange.cards),
+    )
+
+
+def _new_felt(state: State, cards: tuple[Card, ...]) -> tuple[Slot, ...]:
+    """A card that was read is still marked so. Any other is now the supervisor's."""
+    read = Counter(slot.card for slot in state.felt + state.strays if slot.source == "read")
+    felt = []
+    for order, card in enumerate(cards, start=state.order + 1):
+        felt.append(Slot(card, order, "read" if read[card] > 0 else "corrected"))
+        read[card] -= 1
+    return tuple(felt)
+
+
+def _correct_past(turn: Turn, command: cmd.Correct, reason: str) -> Events:
+    state, standing = turn.state, _require_standing(turn, command)
+    ending = standing.ending
+    _require_real_cards(ending.croupier)
+    if isinstance(ending, ev.Voided):
+        raise out_of_turn(f"Coup {ending.coup} was never confirmed, so it stays void.")
+    strays = state.strays if state.coup == ending.coup else []
+    exchange = _exchange(command, standing.cards, strays, standing.burns)
+    _require_whole_coup(exchange.cards)
+    if exchange.cards == standing.cards:
+        raise RefusedError("no_change", f"These are the cards of coup {ending.coup} already.")
+    recount: dict[Card, int] = {}
+    if ending.refill:
+        _require_fit(exchange.cards, Counter(exchange.cards))
+    else:
+        returned = [*standing.cards, *exchange.unburned.elements()]
+        recount = _recount(exchange.cards + exchange.burned, returned)
+        added = [card for card, change in recount.items() if change > 0]
+        _require_fit(added, *_counts_of_shoe(turn, ending), recount)
+    took_strays = len(exchange.strays) < len(strays)
+    yield from _revise(turn, standing, reason, exchange, recount, took_strays=took_strays)
+
+
+def _revise(
+    turn: Turn,
+    standing: Standing,
+    reason: str,
+    exchange: _Exchange,
+    recount: dict[Card, int],
+    *,
+    took_strays: bool = False,
+) -> Events:
+    ending = standing.ending
+    yield ev.Revised(
+        ending.coup,
+        reason=reason,
+        before=standing.cards,
+        cards=exchange.cards,
+        burned=exchange.burned,
+        burns=exchange.burns,
+        recount=recount,
+        strays=exchange.strays if took_strays else None,
+        shoe=ending.shoe,
+        croupier=ending.croupier,
+        revision=standing.revision + 1,
+        counts_now=_is_counted_now(turn.state, ending),
+    )
+    yield from resettle(turn.state, turn.history, standing, outcome_of_cards(exchange.cards))
+
+
+def _exchange(
+    command: cmd.Correct, before: tuple[Card, ...], strays: list[Slot], burns: tuple[Card, ...]
+) -> _Exchange:
+    cards = tuple(map(require_card, command.cards))
+    burned = tuple(card if card == UNREAD else require_card(card) for card in command.burned)
+    if not_dropped := Counter(burned) - (Counter(before) - Counter(cards)):
+        message = f"{next(iter(not_dropped))} cannot be burned: the correction does not drop it."
+        raise RefusedError("does_not_fit", message)
+    added = Counter(cards) - Counter(before)
+    strays_left = []
+    for slot in strays:
+        if slot.late and not slot.repeat and added[slot.card] > 0:
+            added[slot.card] -= 1
+        else:
+            strays_left.append(slot)
+    unburned = added & Counter(burns)
+    burns_left = tuple((Counter(burns) - unburned).elements()) + burned
+    return _Exchange(cards, burned, unburned, burns_left, tuple(strays_left))
+
+
+def _recount(more: Iterable[Card], fewer: Iterable[Card]) -> dict[Card, int]:
+    change = Counter(more)
+    change.subtract(fewer)
+    return {card: copies for card, copies in change.items() if copies}
+
+
+def _is_counted_now(state: State, ending: ev.Ended) -> bool:
+    return ending.shoe == state.shoe and not state.shoe_ended and not ending.refill
+
+
+def _counts_of_shoe(turn: Turn, ending: ev.Ended) -> list[dict[Card, int]]:
+    """Counts that sum to all the cards known to have left that coup's shoe."""
+    if _is_counted_now(turn.state, ending):
+        return [turn.state.gone]
+    closed = turn.history.recall(shoe_ref(ending.shoe))
+    counts = [closed.seen] if isinstance(closed, ev.ShoeEnded) else []
+    for coup in _coups_of_shoe(turn.history, ending):
+        revisions = [entry.event for entry in turn.history.of_coup(coup, ev.Revised)]
+        counts += [r.recount for r in revisions if isinstance(r, ev.Revised) and not r.counts_now]
+    return counts
+
+
+def _coups_of_shoe(history: History, ending: ev.Ended) -> list[int]:
+    coups = [ending.coup]
+    for later in (False, True):
+        coup = history.coup_beside(ending.coup, later=later)
+        while coup and (its := standing_of(history, coup)) and its.ending.shoe == ending.shoe:
+            coups.append(coup)
+            coup = history.coup_beside(coup, later=later)
+    return coups
+
+
+def _require_fit(cards: Iterable[Card], *counts: dict[Card, int]) -> None:
+    total: Counter[Card] = Counter()
+    for count in counts:
+        total.update(count)
+    for card in cards:
+        if total[card] > DECKS:
+            message = f"That would make {total[card]} copies of {card} in a shoe that has {DECKS}."
+            raise RefusedError("does_not_fit", message)
+        if total.total() > SHOE_SIZE:
+            message = f"That would make {total.total()} cards in a shoe that has {SHOE_SIZE}."
+            raise RefusedError("does_not_fit", message)
+
+
+def _require_whole_coup(cards: tuple[Card, ...]) -> None:
+    coup = lay_out(cards)
+    if row := coup.row_in_play:
+        total = coup.black_total if row == "black" else coup.red_total
+        message = f"These are not a whole coup: the {row.title()} row reaches only {total}."
+        raise RefusedError("does_not_fit", message)
+    if coup.surplus:
+        message = f"These are more than one coup: Red is complete before {coup.surplus[0]}."
+        raise RefusedError("does_not_fit", message)
+
+
+def _require_in_play(turn: Turn) -> None:
+    if not turn.state.coup_in_play:
+        raise out_of_turn("No coup is in play: name the one that you mean with --coup.")
+    _require_other_than(turn, turn.state.croupier)
+
+
+def _require_standing(turn: Turn, command: cmd.Amendment) -> Standing:
+    standing = standing_of(turn.history, command.coup or 0)
+    if standing is None:
+        raise RefusedError("no_such_coup", f"This table has no coup {command.coup}.")
+    _require_other_than(turn, standing.ending.croupier)
+    if command.revision not in (None, standing.revision):
+        message = f"Coup {command.coup} has been revised since you looked: look again."
+        raise RefusedError("stale_revision", message)
+    return standing
+
+
+def _require_other_than(turn: Turn, croupier: str | None) -> None:
+    if croupier == turn.actor.name:
+        raise RefusedError("dealt_it", "You dealt this coup, so another supervisor must do this.")
+
+
+def _require_real_cards(croupier: str | None) -> None:
+    if croupier is None:
+        raise out_of_turn("A virtual shoe cannot be misread: such a coup can only be voided.")
