@@ -1,0 +1,83 @@
+"""A button for a finger, showing the key that does the same."""
+
+from typing import Final, Literal, NamedTuple, TypeAlias
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QWidget
+
+from croupier.game.cards import SUITS
+from croupier.screens import theme
+from croupier.screens.cards import ASPECT, draw_card, draw_suit
+from croupier.screens.painting import CENTRE, draw_box, draw_text, painter_on, text_width
+
+Tone: TypeAlias = Literal["plain", "main", "hold", "card"]
+
+_COLOURS: Final[dict[Tone, tuple[QColor, QColor]]] = {
+    "plain": (theme.RAISED, theme.IVORY),
+    "main": (theme.GOLD, theme.INK),
+    "hold": (theme.WARNING, theme.INK),
+    "card": (theme.IVORY, theme.INK),
+}
+_CAPS: Final = {"-": "−", "*": "∗", ".": "•"}
+
+
+class Face(NamedTuple):
+    label: str = ""
+    key: str = ""
+    tone: Tone = "plain"
+    picture: str = ""
+    """A suit or a card, drawn with the label."""
+
+
+class KeyButton(QAbstractButton):
+    """`unit` is the scale of the screen that it is on."""
+
+    def __init__(self, parent: QWidget, face: Face | None = None, text_size: float = 21) -> None:
+        super().__init__(parent)
+        self.face = Face()
+        self.unit = 1.0
+        self.text_size = text_size
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.show_face(face or Face())
+
+    def show_face(self, face: Face) -> None:
+        if face != self.face:
+            self.face = face
+            self.setAccessibleName(f"{face.label} {face.picture}".strip())
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        face, unit, box = self.face, self.unit, QRectF(self.rect())
+        fill, ink = _COLOURS[face.tone] if self.isEnabled() else (theme.PANEL, theme.FAINT)
+        with painter_on(self) as painter:
+            draw_box(painter, box, 10 * unit, fill.darker(130) if self.isDown() else fill)
+            room = box.adjusted(6 * unit, 4 * unit, -6 * unit, -4 * unit)
+            if face.key:
+                self._paint_key(painter, box, fill, ink)
+                room.setBottom(box.bottom() - 34 * unit)
+            if face.picture:
+                self._paint_picture(painter, room)
+            size = self.text_size * unit * (1.3 if face.tone == "main" else 1)
+            if len(face.picture) == 2:
+                room.setBottom(room.top() + 28 * unit)
+            draw_text(painter, room, face.label, size, ink, CENTRE, bold=True, wrap=True)
+
+    def _paint_key(self, painter: QPainter, box: QRectF, fill: QColor, ink: QColor) -> None:
+        unit, name = self.unit, _CAPS.get(self.face.key, self.face.key)
+        width = max(text_width(name, 19 * unit, bold=True) + 16 * unit, 32 * unit)
+        cap = QRectF(box.center().x() - width / 2, box.bottom() - 33 * unit, width, 26 * unit)
+        draw_box(painter, cap, 6 * unit, ink)
+        draw_text(painter, cap, name, 19 * unit, fill, CENTRE, bold=True)
+
+    def _paint_picture(self, painter: QPainter, room: QRectF) -> None:
+        picture = self.face.picture
+        if picture in SUITS:
+            colour = theme.CARD_RED if picture in "HD" else theme.INK
+            size = min(room.width(), room.height()) * 0.76
+            draw_suit(painter, room.center() + QPointF(0, self.unit), size, picture, colour)
+        else:
+            below = room.adjusted(0, 30 * self.unit, 0, -4 * self.unit)
+            height = min(below.height(), below.width() / ASPECT)
+            corner = below.center() - QPointF(height * ASPECT / 2, height / 2)
+            draw_card(painter, corner, picture, height)

@@ -1,0 +1,129 @@
+"""Starting and stopping a screen. Importing this loads no Qt, so that it can explain a failure."""
+
+import contextlib
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from typing import TYPE_CHECKING, Final
+
+from croupier import watchdog
+from croupier.errors import CroupierError
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication, QWidget
+
+NO_DISPLAY: Final = (
+    "There is no display to open a window on: run this from a desktop, or use `croupier ctl`."
+)
+BAD_DISPLAY: Final = (
+    "Qt cannot open a window: check that the display is running, and that Qt's system libraries "
+    "(libxcb-cursor0, libxkbcommon-x11-0 and their kin) are installed."
+)
+
+
+def has_display() -> bool:
+    named = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
+    return named or sys.platform in ("darwin", "win32")
+
+
+def run_screen(build: Callable[[], "QWidget"], *, fullscreen: bool = False) -> int:
+    """Show the window that `build` makes until it is closed, or until Ctrl-C or SIGTERM.
+
+    `build` should import the window's module itself, which is safe by then.
+    """
+    application = _start_qt()
+    with _quitting_on_signals(application):
+        window = build()
+        if fullscreen:
+            window.showFullScreen()
+        else:
+            window.show()
+        with _reporting_to_systemd():
+            status = application.exec()
+        window.close()
+    return status
+
+
+def _start_qt() -> "QApplication":
+    if not has_display():
+        raise CroupierError(NO_DISPLAY)
+    try:
+        for module in ("QtWidgets", "QtNetwork"):
+            import_module(f"PySide6.{module}")
+    except ImportError as error:
+        raise CroupierError(
+            f"Qt cannot be loaded ({error}): install its system libraries, "
+            "such as libegl1, libgl1 and libdbus-1-3."
+        ) from None
+    from PySide6.QtWidgets import QApplication
+
+    from croupier.screens.theme import apply_theme
+
+    application = QApplication.instance()
+    if not isinstance(application, QApplication):
+        with _explaining_an_abort():
+            application = QApplication(["croupier"])
+    apply_theme(application)
+    return application
+
+
+@contextlib.contextmanager
+def _explaining_an_abort() -> Iterator[None]:
+    """Qt aborts the process if it cannot reach the display. Leave first, with a sentence."""
+    from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+
+    def heard(kind: QtMsgType, _context: object, _message: str) -> None:
+        if kind == QtMsgType.QtFatalMsg:
+            print(BAD_DISPLAY, file=sys.stderr, flush=True)
+            os._exit(1)
+
+    qInstallMessageHandler(heard)
+    try:
+        yield
+    finally:
+        qInstallMessageHandler(None)
+
+
+@contextlib.contextmanager
+def _quitting_on_signals(application: "QApplication") -> Iterator[None]:
+    """Python runs a signal's handler only when it runs at all, so a socket wakes Qt's loop."""
+    from PySide6.QtCore import QSocketNotifier, QTimer
+
+    def stop(_number: int, _frame: object) -> None:
+        # By a timer, since the loop may not have begun.
+        QTimer.singleShot(0, lambda: application.exit(0))
+
+    bell, ear = socket.socketpair()
+    with bell, ear:
+        bell.setblocking(False)
+        notifier = QSocketNotifier(ear.fileno(), QSocketNotifier.Type.Read)
+        notifier.activated.connect(lambda: ear.recv(64))
+        old_bell = signal.set_wakeup_fd(bell.fileno())
+        handlers = {each: signal.signal(each, stop) for each in (signal.SIGINT, signal.SIGTERM)}
+        try:
+            yield
+        finally:
+            notifier.setEnabled(False)
+            signal.set_wakeup_fd(old_bell)
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
+
+
+@contextlib.contextmanager
+def _reporting_to_systemd() -> Iterator[None]:
+    """The watchdog is fed from Qt's loop, so a frozen window is restarted."""
+    from PySide6.QtCore import QTimer
+
+    timer = QTimer()
+    timer.timeout.connect(lambda: watchdog.notify("WATCHDOG=1"))
+    if seconds := watchdog.interval_s():
+        timer.start(round(seconds * 1000))
+    watchdog.notify("READY=1")
+    try:
+        yield
+    finally:
+        timer.stop()
+        watchdog.notify("STOPPING=1")
