@@ -28,6 +28,7 @@ class CloseCode(IntEnum):
 
     GOING_AWAY = 1001
     TOO_BIG = 1009
+    TRY_AGAIN = 1013
     NO_HELLO = 4000
     TOO_SLOW = 4001
     SILENT = 4002

@@ -1,0 +1,29 @@
+"""Every bound that a gateway sets on its clients. Each is well above real use."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Bounds:
+    connections: int = 20_000
+    hello_s: float = 10.0
+
+    burst: int = 200
+    messages_per_s: float = 50.0
+    flood: int = 1_000
+    """How many messages beyond its allowance a client may send before it is closed."""
+    dispute_cost: int = 25
+    """A dispute is recorded for good, so it counts as this many messages."""
+
+    queries_each: int = 4
+    queries: int = 256
+    slips: int = 50_000
+    """Sent to one table and not yet answered."""
+    pending_s: float = 5.0
+
+    unsent_bytes: int = 1024 * 1024
+    socket_bytes: int = 64 * 1024
+    """The kernel's send buffer, which would otherwise grow to megabytes for a stalled client."""
+    ping_s: float = 15.0
+    silence_s: float = 40.0
+    closing_s: float = 5.0

@@ -1,0 +1,187 @@
+"""What a gateway does with each message from one client."""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable
+from typing import Final
+
+from croupier.client.link import CutOffError, Link
+from croupier.game.bets import Bet
+from croupier.gateway import board, reading
+from croupier.gateway.door import LINK_LOST
+from croupier.gateway.fan_out import Connection
+from croupier.gateway.relay import Relay
+from croupier.table import commands
+from croupier.table.commands import Actor, PlaceSlip, RefusedError
+from croupier.wire import feed
+from croupier.wire.link import Reply, encode
+from croupier.wire.private import Pending
+from croupier.wire.queries import read_query
+from croupier.wire.tokens import player_of
+
+TOO_FAST: Final = "Too many messages: wait a moment."
+_errands: Final[set[asyncio.Task[None]]] = set()
+
+
+class Conversation:
+    __slots__ = ("_allowance", "_connection", "_entered", "_excess", "_queries", "_relay", "_timer")
+
+    def __init__(self, connection: Connection, relay: Relay) -> None:
+        self._connection = connection
+        self._relay = relay
+        self._entered = False
+        self._queries = 0
+        self._excess = 0
+        self._allowance = float(connection.bounds.burst)
+        self._timer: asyncio.TimerHandle | None = asyncio.get_running_loop().call_later(
+            connection.bounds.hello_s, connection.close, feed.CloseCode.NO_HELLO
+        )
+
+    def count(self, now: float) -> bool:
+        """Note a frame of any kind, and say whether it is within the client's allowance."""
+        connection, bounds = self._connection, self._connection.bounds
+        earned = (now - connection.heard_at) * bounds.messages_per_s
+        connection.heard_at = now
+        self._allowance += earned
+        if self._allowance >= bounds.burst:
+            self._allowance, self._excess = bounds.burst, 0
+        if self._allowance >= 1:
+            self._allowance -= 1
+            return True
+        self._excess += 1
+        if self._excess > bounds.flood:
+            connection.close(feed.CloseCode.FLOOD)
+        return False
+
+    def hear(self, text: str | bytes, *, allowed: bool) -> feed.Hello | None:
+        """Act on a frame, unless it is the client's `hello`, which is for `greet`."""
+        message = reading.read(text)
+        if not allowed:
+            self._refuse(message, "rate_limited", TOO_FAST)
+        elif isinstance(message, feed.Slip):
+            self._place(message)
+        elif isinstance(message, feed.Hello):
+            if not self._entered:
+                return message
+            self._refuse(message, "bad_message", "Say hello only once on a connection.")
+        elif isinstance(message, feed.Ping):
+            self._connection.send(feed.Pong(message.id, board.now()))
+        elif isinstance(message, feed.Query):
+            self._query(message)
+        elif isinstance(message, feed.Dispute):
+            self._dispute(message)
+        else:
+            self._connection.send(message)
+        return None
+
+    async def greet(self, hello: feed.Hello, turnstile: asyncio.Semaphore) -> None:
+        """`turnstile` lets in a few at each turn of the loop, so that events flow in a rush."""
+        connection, relay = self._connection, self._relay
+        self._stop_timer()
+        if not relay.known.is_set():
+            connection.write(LINK_LOST)
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(relay.known.wait(), connection.bounds.hello_s)
+        if not relay.known.is_set():
+            connection.close(feed.CloseCode.TRY_AGAIN)
+            return
+        async with turnstile:
+            if hello.token:
+                self._sign_in(hello.token)
+            connection.after, connection.epoch = hello.after, hello.epoch
+            self._entered = True
+            connection.waiter = answered = asyncio.get_running_loop().create_future()
+            relay.enter(connection)
+            await asyncio.sleep(0)
+        await answered
+
+    def end(self) -> None:
+        self._stop_timer()
+        if self._entered:
+            self._relay.leave(self._connection)
+
+    def _stop_timer(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+            self._timer = None
+
+    def _sign_in(self, token: str) -> None:
+        try:
+            self._connection.player = player_of(token, self._relay.board.keys, self._relay.table)
+        except RefusedError as fault:
+            refusal = feed.Refused(None, "not_signed_in", fault.message, "token_invalid")
+            if fault.code == "token_expired":
+                refusal.reason = "token_expired"
+            self._connection.send(refusal)
+
+    def _place(self, slip: feed.Slip) -> None:
+        connection, relay = self._connection, self._relay
+        if connection.player is None:
+            self._refuse(slip, "not_signed_in", "Sign in to bet.")
+        elif not relay.online:
+            # It may be a slip sent again, which the table already holds.
+            connection.send(Pending(slip.id))
+        elif len(relay.slips) >= connection.bounds.slips:
+            self._refuse(slip, "rate_limited", "The table is busy: try again.")
+        else:
+            bets = tuple([Bet(w.on, w.stake, w.insured, w.prison, w.total) for w in slip.bets])
+            placed = PlaceSlip(connection.player, slip.id, slip.coup, bets, slip.replaces)
+            relay.slips.place(connection, placed)
+
+    def _query(self, query: feed.Query) -> None:
+        player = self._connection.player
+        try:
+            question = read_query(encode(query.query), Actor(player or "", "player"))
+        except RefusedError as fault:
+            self._refuse(query, fault.code, fault.message)
+        except RecursionError:
+            self._refuse(query, "bad_query", "That query is nested too deeply.")
+        else:
+            self._ask(query, lambda link: link.query(question, player=player))
+
+    def _dispute(self, dispute: feed.Dispute) -> None:
+        if (player := self._connection.player) is None:
+            self._refuse(dispute, "not_signed_in", "Sign in to query a coup.")
+            return
+        if self._allowance < (cost := self._connection.bounds.dispute_cost):
+            self._refuse(dispute, "rate_limited", TOO_FAST)
+            return
+        self._allowance -= cost
+        command = commands.Dispute(dispute.coup, dispute.text)
+        self._ask(dispute, lambda link: link.order(command, player=player))
+
+    def _ask(
+        self, request: feed.Query | feed.Dispute, ask: Callable[[Link], Awaitable[Reply]]
+    ) -> None:
+        bounds = self._connection.bounds
+        if self._queries >= bounds.queries_each or self._relay.queries >= bounds.queries:
+            self._refuse(request, "rate_limited", "Too many queries are under way: try again.")
+            return
+        self._queries += 1
+        self._relay.queries += 1
+        errand = asyncio.create_task(self._fetch(request, ask))
+        _errands.add(errand)
+        errand.add_done_callback(_errands.discard)
+
+    async def _fetch(
+        self, request: feed.Query | feed.Dispute, ask: Callable[[Link], Awaitable[Reply]]
+    ) -> None:
+        try:
+            reply = await ask(self._relay.link)
+        except CutOffError as fault:
+            self._refuse(request, "cut_off", str(fault))
+        else:
+            answer = feed.Answer(request.id, reply.ok, reply.code, reply.message, reply.data)
+            self._connection.send(answer)
+        finally:
+            self._queries -= 1
+            self._relay.queries -= 1
+
+    def _refuse(
+        self, message: feed.ClientMessage | feed.Refused | feed.Answer, code: str, why: str
+    ) -> None:
+        if isinstance(message, feed.Query | feed.Dispute | feed.Answer):
+            self._connection.send(feed.Answer(message.id, ok=False, code=code, message=why))
+        else:
+            given_id = None if isinstance(message, feed.Hello) else message.id
+            self._connection.send(feed.Refused(given_id, code, why))

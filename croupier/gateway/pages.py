@@ -1,0 +1,91 @@
+"""The player's pages, read once from the installed package and served from memory."""
+
+import gzip
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from typing import Final
+from urllib.parse import urlsplit
+
+from aiohttp import web
+
+from croupier.wire.views import TableInfo
+
+# Not the system's own list, which on some machines gives scripts a type that browsers refuse.
+MEDIA_TYPES: Final = {
+    "html": "text/html; charset=utf-8",
+    "css": "text/css; charset=utf-8",
+    "js": "text/javascript; charset=utf-8",
+    "mjs": "text/javascript; charset=utf-8",
+    "json": "application/json",
+    "webmanifest": "application/manifest+json",
+    "svg": "image/svg+xml",
+    "png": "image/png",
+    "ico": "image/x-icon",
+    "woff2": "font/woff2",
+}
+SAFETY: Final = {"X-Content-Type-Options": "nosniff", "Referrer-Policy": "no-referrer"}
+
+
+class Asset:
+    def __init__(self, content: bytes, media_type: str) -> None:
+        self._content = content
+        self._media_type = media_type
+        self._etag = f'W/"{hashlib.sha256(content).hexdigest()[:20]}"'
+
+    @cached_property
+    def _packed(self) -> bytes:
+        return gzip.compress(self._content, mtime=0)
+
+    def respond(self, request: web.Request, policy: str) -> web.Response:
+        headers = SAFETY | {
+            "Content-Security-Policy": policy,
+            "Content-Type": self._media_type,
+            "Cache-Control": "no-cache",
+            "ETag": self._etag,
+            "Vary": "Accept-Encoding",
+        }
+        if self._etag in request.headers.get("If-None-Match", ""):
+            return web.Response(status=304, headers=headers)
+        if "gzip" in request.headers.get("Accept-Encoding", ""):
+            return web.Response(body=self._packed, headers=headers | {"Content-Encoding": "gzip"})
+        return web.Response(body=self._content, headers=headers)
+
+
+def load_assets() -> dict[str, Asset]:
+    return dict(_walk(files("croupier.gateway") / "web", ""))
+
+
+def _walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, Asset]]:
+    for entry in folder.iterdir() if folder.is_dir() else ():
+        if entry.is_dir():
+            yield from _walk(entry, f"{prefix}{entry.name}/")
+        elif media_type := MEDIA_TYPES.get(entry.name.rpartition(".")[2]):
+            yield prefix + entry.name, Asset(entry.read_bytes(), media_type)
+
+
+def content_policy(info: TableInfo | None) -> str:
+    """Nothing comes from elsewhere but the video, and only the operator's site may frame a page."""
+    video = _origins([info.video_url] if info else []) or "'none'"
+    operator = _origins([info.login_url, info.cashier_url] if info else [])
+    return (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+        "font-src 'self'; manifest-src 'self'; connect-src 'self'; base-uri 'none'; "
+        f"form-action 'none'; frame-src {video}; media-src {video}; "
+        f"frame-ancestors 'self' {operator}"
+    ).rstrip()
+
+
+def _origins(urls: Iterable[str | None]) -> str:
+    origins = set()
+    for parts in map(urlsplit, filter(None, urls)):
+        try:
+            host = parts.netloc.rpartition("@")[2].encode("idna").decode()
+        except UnicodeError:
+            continue
+        if re.fullmatch(r"[\w.-]+(:\d+)?", host):
+            origins.add(f"{parts.scheme}://{host}")
+    return " ".join(sorted(origins))

@@ -1,0 +1,47 @@
+"""A gateway on another machine, which reaches its tables through NATS."""
+
+import asyncio
+import contextlib
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Final
+
+from croupier.gateway import metrics
+from croupier.gateway.bounds import Bounds
+from croupier.gateway.relay import Relay
+from croupier.gateway.serving import alongside, listening, prepare_process, serving
+from croupier.gateway.site import Site
+from croupier.gateway.uplink import Uplink
+from croupier.watchdog import keep_alive
+from croupier.wire.address import Address
+from croupier.wire.nats import NatsOptions
+
+HEAD_START_S: Final = 2.0
+"""How long tables have to answer before players come. One that is down must not stop the rest."""
+
+
+async def serve(
+    nats: NatsOptions,
+    tables: Sequence[str],
+    listen: Address,
+    metrics_at: Address | None,
+    max_connections: int,
+) -> None:
+    uplink = Uplink(nats, Path())
+    bounds = prepare_process(Bounds(connections=max_connections))
+    relays = [Relay(table, partial(uplink.dial, table), bounds) for table in tables]
+    site = Site(relays, bounds)
+    async with contextlib.AsyncExitStack() as stack:
+        stack.push_async_callback(uplink.close)
+        await stack.enter_async_context(alongside(*(relay.run() for relay in relays)))
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(HEAD_START_S):
+                for relay in relays:
+                    await relay.known.wait()
+        if metrics_at is not None:
+            await stack.enter_async_context(listening(metrics.routes(site), metrics_at, bounds))
+        address = await stack.enter_async_context(serving(site, listen))
+        print(f"http://{address.reachable()}/", flush=True)
+        await keep_alive()
+        await asyncio.Event().wait()

@@ -1,0 +1,96 @@
+"""The routes of the players' port."""
+
+from collections.abc import Mapping, Sequence
+from typing import Final
+
+from aiohttp import web
+
+from croupier.gateway.bounds import Bounds
+from croupier.gateway.pages import SAFETY, content_policy, load_assets
+from croupier.gateway.relay import Relay
+from croupier.gateway.sockets import Sockets
+from croupier.wire.link import encode
+
+FRESH: Final = SAFETY | {"Cache-Control": "no-store"}
+
+
+class Site:
+    def __init__(self, relays: Sequence[Relay], bounds: Bounds) -> None:
+        self.relays: Mapping[str, Relay] = {relay.table: relay for relay in relays}
+        self.bounds = bounds
+        self.sockets = Sockets(bounds)
+        self._assets = load_assets()
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get("/feed", self._feed, allow_head=False),
+            web.get("/", self._front),
+            web.get("/overlay", self._overlay),
+            web.get("/lobby", self._lobby),
+            web.get("/static/{name:.+}", self._static),
+            web.get("/tables", self._tables),
+            *self.probes(),
+        ]
+
+    def probes(self) -> list[web.RouteDef]:
+        return [web.get("/healthz", self._health), web.get("/readyz", self._readiness)]
+
+    async def _feed(self, request: web.Request) -> web.StreamResponse:
+        return await self.sockets.serve(request, self._chosen(request))
+
+    async def _front(self, request: web.Request) -> web.Response:
+        if len(self.relays) > 1 and not request.query.get("table"):
+            return await self._lobby(request)
+        return self._asset(request, "index.html", self._chosen(request))
+
+    async def _overlay(self, request: web.Request) -> web.Response:
+        return self._asset(request, "overlay.html", self._chosen(request))
+
+    async def _lobby(self, request: web.Request) -> web.Response:
+        return self._asset(request, "lobby.html", next(iter(self.relays.values())))
+
+    async def _static(self, request: web.Request) -> web.Response:
+        return self._asset(request, request.match_info["name"], None)
+
+    async def _tables(self, request: web.Request) -> web.Response:
+        return _json(
+            [
+                relay.board.listing(online=relay.ready, players=relay.players)
+                for relay in self.relays.values()
+                if relay.known.is_set()
+            ]
+        )
+
+    async def _health(self, request: web.Request) -> web.Response:
+        return _json({"ok": True})
+
+    async def _readiness(self, request: web.Request) -> web.Response:
+        """Ready while any table can be played: one table's fault must not take the others away."""
+        tables = {
+            table: "ready" if relay.ready else "stopped" if relay.online else "cut_off"
+            for table, relay in self.relays.items()
+        }
+        ready = "ready" in tables.values()
+        return _json({"ok": ready, "tables": tables}, status=200 if ready else 503)
+
+    def _chosen(self, request: web.Request) -> Relay:
+        if not (table := request.query.get("table")):
+            if len(self.relays) == 1:
+                return next(iter(self.relays.values()))
+            text = "This gateway serves several tables: choose one with ?table=ID.\n"
+            raise web.HTTPBadRequest(text=text, headers=FRESH)
+        if table not in self.relays:
+            raise web.HTTPNotFound(text="This gateway has no such table.\n", headers=FRESH)
+        return self.relays[table]
+
+    def _asset(self, request: web.Request, name: str, relay: Relay | None) -> web.Response:
+        if name not in self._assets:
+            raise web.HTTPNotFound(headers=FRESH)
+        info = relay.board.info if relay and relay.known.is_set() else None
+        return self._assets[name].respond(request, content_policy(info))
+
+
+def _json(value: object, status: int = 200) -> web.Response:
+    return web.Response(
+        body=encode(value), status=status, content_type="application/json", headers=FRESH
+    )

@@ -1,0 +1,108 @@
+"""`/feed`: each WebSocket, from its handshake to its end."""
+
+import asyncio
+import itertools
+from collections import Counter
+from typing import Final
+
+from aiohttp import WSMsgType, web
+
+from croupier.gateway.bounds import Bounds
+from croupier.gateway.conversation import Conversation
+from croupier.gateway.fan_out import PING, Connection, pong
+from croupier.gateway.relay import Relay
+from croupier.wire.feed import MAX_FRAME_BYTES, CloseCode
+
+ROUNDS: Final = 64
+HELLOS_A_TURN: Final = 32
+FAREWELL_S: Final = 1.0
+
+
+class Sockets:
+    """One timer visits a sixty-fourth of the connections at a time: none has a timer of its own."""
+
+    def __init__(self, bounds: Bounds) -> None:
+        self.count = 0
+        self.turned_away = 0
+        self.closed: Counter[CloseCode] = Counter()
+        self._bounds = bounds
+        self._rounds: list[set[Connection]] = [set() for _ in range(ROUNDS)]
+        self._next_round = itertools.cycle(self._rounds)
+        self._turnstile = asyncio.Semaphore(HELLOS_A_TURN)
+
+    async def serve(self, request: web.Request, relay: Relay) -> web.StreamResponse:
+        if self.count >= self._bounds.connections:
+            self.turned_away += 1
+            full = web.Response(status=503, text="This gateway is full.\n")
+            full.headers["Retry-After"] = "5"
+            full.force_close()
+            return full
+        socket = web.WebSocketResponse(
+            timeout=self._bounds.closing_s,
+            autoclose=False,
+            autoping=False,
+            compress=False,
+            max_msg_size=MAX_FRAME_BYTES + 1,
+        )
+        self.count += 1
+        try:
+            await socket.prepare(request)
+            if request.transport is not None:
+                await self._attend(socket, request.transport, relay)
+        except ConnectionError:
+            return web.Response()
+        finally:
+            self.count -= 1
+        return socket
+
+    async def keep_watch(self) -> None:
+        """Ping whoever has been quiet, and close whoever stays so."""
+        loop, bounds = asyncio.get_running_loop(), self._bounds
+        for connections in itertools.cycle(self._rounds):
+            await asyncio.sleep(bounds.ping_s / ROUNDS)
+            now = loop.time()
+            for connection in connections:
+                if now - connection.heard_at > bounds.silence_s:
+                    connection.close(CloseCode.SILENT)
+                elif now - connection.heard_at > bounds.ping_s / 2:
+                    connection.write(PING)
+
+    async def close(self) -> None:
+        for connection in itertools.chain(*self._rounds):
+            connection.close(CloseCode.GOING_AWAY)
+        loop = asyncio.get_running_loop()
+        deadline = loop.time() + FAREWELL_S
+        while self.count and loop.time() < deadline:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+        for connection in itertools.chain(*self._rounds):
+            connection.hang_up()
+
+    async def _attend(
+        self, socket: web.WebSocketResponse, transport: asyncio.Transport, relay: Relay
+    ) -> None:
+        clock = asyncio.get_running_loop().time
+        connection = Connection(transport, self._bounds, clock())
+        conversation = Conversation(connection, relay)
+        (watched := next(self._next_round)).add(connection)
+        try:
+            while True:
+                kind, data, _ = await socket.receive()
+                if kind > WSMsgType.PONG or kind is WSMsgType.CLOSE:
+                    break
+                allowed = conversation.count(clock())
+                if not connection.is_open or kind is WSMsgType.PONG:
+                    continue
+                if kind is WSMsgType.PING:
+                    connection.write(pong(bytes(data)))
+                elif hello := conversation.hear(data, allowed=allowed):
+                    await conversation.greet(hello, self._turnstile)
+                data = hello = None
+            connection.is_open = False
+            if connection.closed_with is None:
+                await socket.close(drain=False)
+            else:
+                self.closed[connection.closed_with] += 1
+        finally:
+            conversation.end()
+            watched.discard(connection)
+            connection.hang_up()
