@@ -10,7 +10,6 @@ Invariants:
 import sqlite3
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Final, NamedTuple, TypeAlias
 
 import msgspec
@@ -129,9 +128,10 @@ class Core:
 
     def _work(self, inputs: Inputs, now: int) -> None:
         self.journal.snapshot_if_due(self.state)
-        resuming = [partial(system.resume_journal, cause=self.stopped)] if self.stopped else []
-        for chore in (*self._chores, *resuming):
+        for chore in self._chores:
             self._happen(SYSTEM, chore(self.turn(SYSTEM, now)), now)
+        if self.stopped:
+            self._happen(SYSTEM, system.resume_journal(self.turn(SYSTEM, now), self.stopped), now)
         for reading in self._readings:
             self._happen(READER, readings.read(self.state, reading), now)
         deadline = system.next_deadline(self.state)

@@ -63,6 +63,11 @@ class Roster:
         with self._database() as database:
             database.executescript(_SCHEMA)
 
+    def stamp(self) -> tuple[int, int]:
+        """Differs after any change, and costs far less than reading the list."""
+        status = self._path.stat()
+        return status.st_mtime_ns, status.st_ino
+
     def everyone(self) -> list[Person]:
         with self._database() as database:
             return [Person(*row) for row in database.execute(f"{_SELECT} ORDER BY key")]

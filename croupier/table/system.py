@@ -45,6 +45,17 @@ def _start(turn: Turn, version: str) -> Events:
     yield from demand_check(state, "restart")
 
 
+def change_roster(turn: Turn, roster: dict[str, str]) -> Events:
+    before = turn.state.roster
+    changes = [
+        f"{name}: {before.get(name, 'not on the staff')} → {roster.get(name, 'not on the staff')}"
+        for name in sorted({*before, *roster})
+        if before.get(name) != roster.get(name)
+    ]
+    if changes:
+        yield ev.RosterChanged(roster, tuple(changes))
+
+
 def resume_journal(turn: Turn, cause: str) -> Events:
     yield ev.JournalResumed(turn.state.coup, cause)
     yield from demand_check(turn.state, "journal_stop")

@@ -1,0 +1,52 @@
+"""Keeping a child process running for as long as the table does."""
+
+import asyncio
+import contextlib
+import sys
+import time
+from typing import Final
+
+import msgspec
+import structlog
+
+from croupier.child import GRACE_S, Briefing
+
+FIRST_RESTART_S: Final = 0.1
+LONGEST_RESTART_S: Final = 5.0
+STEADY_S: Final = 5.0
+
+_log = structlog.get_logger()
+
+
+async def keep_running(module: str, briefing: Briefing) -> None:
+    delay_s = FIRST_RESTART_S
+    while True:
+        started = time.monotonic()
+        try:
+            ending: object = await _run_once(module, briefing)
+        except OSError as error:
+            ending = str(error)
+        if time.monotonic() - started > STEADY_S:
+            delay_s = FIRST_RESTART_S
+        await asyncio.sleep(delay_s)
+        _log.warning("restarting a child", child=module, ended_with=ending)
+        delay_s = min(delay_s * 1.5, LONGEST_RESTART_S)
+
+
+async def _run_once(module: str, briefing: Briefing) -> int:
+    # -P: a folder called `drivers` or `croupier` where the user stands must not be imported.
+    child = await asyncio.create_subprocess_exec(
+        sys.executable, "-P", "-m", module, stdin=asyncio.subprocess.PIPE
+    )
+    assert child.stdin is not None
+    try:
+        child.stdin.write(msgspec.json.encode(briefing) + b"\n")
+        return await child.wait()
+    finally:
+        child.stdin.close()
+        try:
+            await asyncio.wait_for(child.wait(), GRACE_S + 1)
+        except TimeoutError:
+            with contextlib.suppress(ProcessLookupError):
+                child.kill()
+            await child.wait()

@@ -1,0 +1,58 @@
+"""The table's own Prometheus metrics. The archive's process serves them."""
+
+from typing import Final, get_args
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
+
+from croupier.server.audience import Audience
+from croupier.server.core import Core, Effects
+from croupier.table import events as ev
+from croupier.table.state import Hold
+
+_LATENCY_BUCKETS_S: Final = (0.0005, 0.001, 0.002, 0.004, 0.008, 0.016, 0.05, 0.1, 0.5, 2)
+
+
+class Metrics:
+    def __init__(self, core: Core, audience: Audience) -> None:
+        self._registry = registry = CollectorRegistry()
+        self._core, self._holds_before = core, core.state.holds
+        self.card_latency = Histogram(
+            "croupier_card_latency_seconds",
+            "From a card's reading to its being durable and sent to the screens",
+            buckets=_LATENCY_BUCKETS_S,
+            registry=registry,
+        )
+        self._holds = Gauge("croupier_holds", "1 while it stands", ["hold"], registry=registry)
+        self._raised = Counter("croupier_holds_raised", "Holds raised", ["hold"], registry=registry)
+        self._slips = Counter("croupier_slips", "Slips answered", ["answer"], registry=registry)
+        self._coups = Counter("croupier_coups", "Coups confirmed", registry=registry)
+        for hold in get_args(Hold):
+            self._raised.labels(hold)
+        for answer in ("accepted", "refused", "pending"):
+            self._slips.labels(answer)
+        gateways = audience.gateways
+        for name, meaning, read in (
+            ("players", "Connections signed in", lambda: sum(c.players for c in gateways.values())),
+            ("watchers", "Other connections", lambda: sum(c.watchers for c in gateways.values())),
+            ("gateways", "Gateways linked", lambda: len(gateways)),
+            ("shoe_online", "1 if it is", lambda: core.state.shoe_online or core.state.timed),
+            ("journal_stopped", "1 while it cannot be written", lambda: core.stopped is not None),
+        ):
+            Gauge(f"croupier_{name}", meaning, registry=registry).set_function(read)
+
+    def count(self, effects: Effects) -> None:
+        for event in effects.events:
+            if isinstance(event, ev.Confirmed):
+                self._coups.inc()
+            elif isinstance(event, ev.HoldsChanged):
+                for hold in set(event.holds).difference(self._holds_before):
+                    self._raised.labels(hold).inc()
+                self._holds_before = event.holds
+        answers = [answer.__struct_config__.tag for _, answer in effects.answers]
+        for answer in set(answers):
+            self._slips.labels(answer).inc(answers.count(answer))
+
+    def text(self) -> str:
+        for hold in get_args(Hold):
+            self._holds.labels(hold).set(hold in self._core.state.holds)
+        return generate_latest(self._registry).decode()

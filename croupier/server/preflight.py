@@ -1,0 +1,103 @@
+"""All that can be wrong with a table's set-up, found before anything is changed."""
+
+import errno
+import os
+import socket
+import ssl
+import time
+from typing import Final
+
+from croupier.errors import CroupierError
+from croupier.folder import Folder
+from croupier.settings import Settings
+from croupier.wire.address import Address
+from croupier.wire.tokens import load_public_key, public_half
+from drivers import DriverError
+from drivers.code_map import load_code_map
+from drivers.ports import Port
+from drivers.reading import Codec, CodecOptions
+from drivers.registry import make_codec
+
+OPERATOR_ADDRESS: Final = Address("127.0.0.1", 8050)
+ORPHANS_LEAVE_S: Final = 2.0
+"""After a crash, the last table's children may hold their ports a moment longer."""
+
+
+def listener(setting: str, address: Address) -> socket.socket:
+    deadline = time.monotonic() + ORPHANS_LEAVE_S
+    while True:
+        try:
+            return _listen(address)
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE:
+                cause = error.strerror if isinstance(error, socket.gaierror) else _cause(error)
+                raise CroupierError(f"{setting} = {address} cannot be used: {cause}.") from None
+            if time.monotonic() > deadline:
+                raise CroupierError(
+                    f"The port {address} is already in use: "
+                    f"stop what is using it, or change {setting}."
+                ) from None
+            time.sleep(0.02)
+
+
+def operator_listener(settings: Settings) -> socket.socket:
+    if settings.operator.listen is not None:
+        return listener("operator.listen", Address.parse(settings.operator.listen))
+    try:
+        return _listen(OPERATOR_ADDRESS)
+    except OSError:
+        return listener("operator.listen", OPERATOR_ADDRESS._replace(port=0))
+
+
+def _listen(address: Address) -> socket.socket:
+    family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
+    host = socket.getaddrinfo(address.host, None, family)[0][4][0]
+    return socket.create_server((host, address.port), family=family, backlog=128)
+
+
+def _cause(error: OSError) -> str:
+    return os.strerror(error.errno).lower() if error.errno else str(error)
+
+
+def address_of(listening: socket.socket) -> Address:
+    return Address(*listening.getsockname()[:2])
+
+
+def reader_codec(settings: Settings, folder: Folder, memory: str = "") -> Codec:
+    shoe = settings.shoe
+    try:
+        Port(shoe.port)
+        code_map = load_code_map(folder.file(shoe.code_map)) if shoe.code_map else {}
+        return make_codec(shoe.protocol, CodecOptions(code_map, shoe.repeat_ms, memory))
+    except DriverError as error:
+        raise CroupierError(f"In {folder.settings}, under [shoe]: {error}") from None
+
+
+def token_keys(settings: Settings, folder: Folder) -> list[str]:
+    try:
+        keys = [public_half(folder.token_key.read_bytes())]
+    except (ValueError, TypeError):
+        raise CroupierError(f"{folder.token_key} is not the key that `init` made.") from None
+    if (name := settings.operator.token_key) is not None:
+        try:
+            keys.append(folder.file(name).read_text("utf-8-sig"))
+            load_public_key(keys[-1])
+        except (OSError, ValueError):
+            raise CroupierError(
+                f"operator.token_key: {folder.file(name)} is not an Ed25519 public key in PEM."
+            ) from None
+    return keys
+
+
+def staff_tls(settings: Settings, folder: Folder) -> ssl.SSLContext | None:
+    certificate, key = settings.staff.tls_cert, settings.staff.tls_key
+    if certificate is None or key is None:
+        return None
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        context.load_cert_chain(folder.file(certificate), folder.file(key), password="")
+    except OSError as error:
+        fault = "they are not a certificate and its unencrypted key, in PEM"
+        cause = fault if isinstance(error, ssl.SSLError) else _cause(error)
+        raise CroupierError(f"staff.tls_cert and staff.tls_key cannot be used: {cause}.") from None
+    return context

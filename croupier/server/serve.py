@@ -1,0 +1,200 @@
+"""The table's process, from start to stop."""
+
+import asyncio
+import contextlib
+import gc
+import json
+import socket
+import ssl
+import sys
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Final
+
+import structlog
+
+from croupier import watchdog
+from croupier.child import Briefing, until_signalled
+from croupier.errors import CroupierError
+from croupier.folder import Folder
+from croupier.journal.lock import sole_writer
+from croupier.journal.writer import Journal
+from croupier.logs import set_up_logs
+from croupier.publish.registry import check_publishers
+from croupier.server import preflight
+from croupier.server.children import keep_running
+from croupier.server.core import Core
+from croupier.server.hub import Hub, now_ms
+from croupier.server.relay import Relay
+from croupier.server.roster import Roster
+from croupier.server.service_port import ServicePeer, ServicePort
+from croupier.server.shuffle import securely_shuffled
+from croupier.server.staff_port import StaffPeer, StaffPort
+from croupier.server.table_views import table_info
+from croupier.settings import Settings, load_settings
+from croupier.table import system
+from croupier.table.commands import SYSTEM, RefusedError
+from croupier.wire import link as wire
+from croupier.wire.address import Address
+from drivers.link import SerialLink
+
+GATEWAY_PATIENCE_S: Final = 15.0
+
+_log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class _SetUp:
+    folder: Folder
+    settings: Settings
+    token_keys: list[str]
+    tls: ssl.SSLContext | None
+    staff: socket.socket
+    gateway: Address
+    operator: Address
+
+
+def serve(folder: Folder) -> None:
+    settings = load_settings(folder.settings)
+    check_publishers(settings, folder)
+    preflight.reader_codec(settings, folder)
+    Roster(folder.staff).everyone()
+    keys, tls = preflight.token_keys(settings, folder), preflight.staff_tls(settings, folder)
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(sole_writer(folder))
+        staff = preflight.listener("staff.listen", Address.parse(settings.staff.listen))
+        stack.enter_context(staff)
+        # These two are only tried here. The children listen on them.
+        with (
+            preflight.listener("gateway.listen", Address.parse(settings.gateway.listen)) as gateway,
+            preflight.operator_listener(settings) as operator,
+        ):
+            addresses = preflight.address_of(gateway), preflight.address_of(operator)
+        core = Core(stack.enter_context(Journal.open(folder.journal)), securely_shuffled)
+        _check_settings_may_change(core, settings)
+        folder.addresses.unlink(missing_ok=True)
+        stack.callback(folder.addresses.unlink, missing_ok=True)
+        set_up_logs("table")
+        _keep_pauses_short()
+        asyncio.run(
+            until_signalled(_run(core, _SetUp(folder, settings, keys, tls, staff, *addresses)))
+        )
+    _log.info("the table has shut down")
+
+
+def _check_settings_may_change(core: Core, settings: Settings) -> None:
+    turn = core.turn(SYSTEM, now_ms())
+    try:
+        list(system.change_settings(turn, settings.rules, settings.for_the_record()))
+    except RefusedError as refusal:
+        raise CroupierError(refusal.message) from None
+
+
+def _keep_pauses_short() -> None:
+    sys.setswitchinterval(0.0005)  # How long the reader's thread may wait for the interpreter.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
+
+
+async def _run(core: Core, set_up: _SetUp) -> None:
+    folder, settings, loop = set_up.folder, set_up.settings, asyncio.get_running_loop()
+    hub, info = Hub(core), table_info(settings)
+    relay = Relay(hub.audience)
+    staff = StaffPort(hub, relay, Roster(folder.staff), info)
+    services = ServicePort(hub, relay, info, set_up.token_keys)
+    hub.record(*system.start_up(settings.rules, settings.for_the_record(), version("croupier")))
+    staff.review_roster()
+    hub.step()
+    async with contextlib.AsyncExitStack() as stack:
+        stack.callback(staff.close)
+        stack.callback(services.close)
+        server = await loop.create_server(lambda: ServicePeer(services), "127.0.0.1", 0)
+        stack.callback(server.close)
+        table = Address(*server.sockets[0].getsockname())
+        as_json = settings.model_dump_json()
+        path = str(folder.path.resolve())
+        briefing = Briefing(path, as_json, table, services.key, set_up.gateway, set_up.operator)
+        tasks = [asyncio.create_task(keep_running(name, briefing)) for name in _children(settings)]
+        stack.push_async_callback(_cancel, tasks)
+        if settings.table.mode == "live":
+            _start_reader(stack, hub, set_up)
+        tasks.append(asyncio.create_task(_beat(staff, services)))
+        tasks.append(asyncio.create_task(_open_to_staff(staff, set_up)))
+        done, _ = await asyncio.wait([hub.failure, *tasks], return_when=asyncio.FIRST_COMPLETED)
+        done.pop().result()
+
+
+def _children(settings: Settings) -> list[str]:
+    has_remote_gateways = any(
+        each.kind == "nats" and each.events == "public" and each.options.get("gateways", True)
+        for each in settings.publish
+    )
+    bridge = ["croupier.gateway.bridge"] if has_remote_gateways else []
+    return ["croupier.gateway", "croupier.server.office", *bridge]
+
+
+def _start_reader(stack: contextlib.AsyncExitStack, hub: Hub, set_up: _SetUp) -> None:
+    shoe = set_up.settings.shoe
+    codec = preflight.reader_codec(set_up.settings, set_up.folder, hub.core.state.reader_memory)
+    link = SerialLink(shoe.port, codec, hub.hear, baud=shoe.baud)
+    hub.on_durable = link.acknowledge
+    link.start()
+    stack.callback(hub.step)  # Records what the reader delivers as it stops.
+    stack.callback(link.stop)
+
+
+async def _cancel(tasks: list[asyncio.Task[None]]) -> None:
+    for task in tasks:
+        task.cancel()
+    await asyncio.wait(tasks)
+
+
+async def _beat(staff: StaffPort, services: ServicePort) -> None:
+    beat = wire.line(wire.Beat())
+    while True:
+        await asyncio.sleep(wire.HEARTBEAT_S)
+        staff.review_roster()
+        for peer in (*staff.peers, *services.peers):
+            if peer.greeted:
+                peer.write(beat)
+
+
+async def _open_to_staff(staff: StaffPort, set_up: _SetUp) -> None:
+    """Staff are answered once players can connect too. Cards are recorded meanwhile."""
+    loop = asyncio.get_running_loop()
+    patience_ends = loop.time() + GATEWAY_PATIENCE_S
+    while not await _is_listening(set_up.gateway.reachable()) and loop.time() < patience_ends:  # noqa: ASYNC110
+        await asyncio.sleep(0.01)
+    address = preflight.address_of(set_up.staff)
+    server = await loop.create_server(lambda: StaffPeer(staff), sock=set_up.staff, ssl=set_up.tls)
+    try:
+        _tell_addresses(
+            set_up.folder, staff=address, gateway=set_up.gateway, operator=set_up.operator
+        )
+        await watchdog.keep_alive()
+        await loop.create_future()
+    finally:
+        watchdog.notify("STOPPING=1")
+        server.close()
+
+
+async def _is_listening(address: Address) -> bool:
+    try:
+        transport, _ = await asyncio.get_running_loop().create_connection(
+            asyncio.Protocol, *address
+        )
+    except OSError:
+        return False
+    # With nothing listening, a connection to a port of the clients' range can meet itself.
+    met_itself = transport.get_extra_info("sockname") == transport.get_extra_info("peername")
+    transport.abort()
+    return not met_itself
+
+
+def _tell_addresses(folder: Folder, **addresses: Address) -> None:
+    texts = {server: str(address) for server, address in addresses.items()}
+    _log.info("the table is ready", **texts)
+    draft = folder.addresses.with_suffix(".new")
+    with contextlib.suppress(OSError):  # On a full disk, clients go by the settings.
+        draft.write_text(json.dumps(texts))
+        draft.replace(folder.addresses)

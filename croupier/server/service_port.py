@@ -1,0 +1,95 @@
+"""The private port by which gateways and the archive reach the table."""
+
+import hmac
+import secrets
+
+from croupier.server.hub import Hub
+from croupier.server.peer import Peer
+from croupier.server.relay import Relay
+from croupier.server.views import player_view
+from croupier.table.commands import OPERATOR, Actor
+from croupier.wire import link as wire
+from croupier.wire.views import TableInfo
+
+
+class ServicePort:
+    """It listens on loopback, and admits only those who know a key made anew at each start."""
+
+    def __init__(self, hub: Hub, relay: Relay, info: TableInfo, token_keys: list[str]) -> None:
+        self.hub, self.relay = hub, relay
+        self.key = secrets.token_urlsafe(32)
+        self.welcome = wire.Welcome(info, token_keys=tuple(token_keys))
+        self.peers: set[Peer] = set()
+
+    def close(self) -> None:
+        for peer in self.peers:
+            peer.transport.close()
+
+
+class ServicePeer(Peer):
+    max_line = wire.MAX_LINE
+    max_unread = wire.MAX_LINE
+
+    def __init__(self, port: ServicePort) -> None:
+        super().__init__()
+        self._port, self._hub, self._audience = port, port.hub, port.hub.audience
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self._port.peers.discard(self)
+        if self is self._audience.archive:
+            self._port.relay.archive_lost()
+        self._audience.forget(self)
+
+    def greet(self, hello: wire.Hello) -> None:
+        if not hmac.compare_digest(hello.key.encode(), self._port.key.encode()):
+            self.drop()
+            return
+        self._port.peers.add(self)
+        self.send(self._port.welcome)
+        if hello.service != "archive":
+            self._audience.admit_gateway(self)
+            return
+        if earlier := self._audience.archive:
+            earlier.drop()
+            self._port.relay.archive_lost()
+        self._audience.admit_archive(self)
+
+    def handle(self, message: wire.ToTable) -> None:
+        if self in self._audience.gateways:
+            self._from_gateway(message)
+        else:
+            self._from_archive(message)
+
+    def _from_gateway(self, message: wire.ToTable) -> None:
+        match message:
+            case wire.Slips():
+                self._hub.place(self, message.slips)
+            case wire.Join():
+                state = self._hub.core.state
+                accounts = [(tag, player_view(state, player)) for tag, player in message.players]
+                self.send(wire.Joined(accounts))
+            case wire.Census():
+                self._audience.gateways[self] = message
+            case wire.Order():
+                self._hub.order(self, Actor(message.player or "", "player"), message)
+            case wire.Query():
+                self._port.relay.ask(self, Actor(message.player or "", "player"), message)
+            case _:
+                self.drop()
+
+    def _from_archive(self, message: wire.ToTable) -> None:
+        match message:
+            case wire.Answer():
+                self._port.relay.answer(message)
+            case wire.Report():
+                self._audience.health = message.health
+                self._audience.show()
+            case wire.Order():
+                self._hub.order(self, OPERATOR, message)
+            case wire.Query():
+                self._port.relay.ask(self, OPERATOR, message)
+            case wire.Measure():
+                self.send(wire.Reply(message.id, True, data=wire.raw(self._hub.metrics.text())))
+            case _:
+                self.drop()
