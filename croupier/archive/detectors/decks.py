@@ -26,9 +26,12 @@ _Counts: TypeAlias = NDArray[np.intp]
 THRESHOLD: Final = 1000
 SHOES_KEPT: Final = 200
 
-# How the weight is shared between faults. Each line sums to one.
-_STRIDE_WEIGHTS: Final = {1: 0.7, 2: 0.3}  # Every shoe, or every other: two sets take turns.
-_EXTRA_WEIGHT, _MISSING_WEIGHTS = 0.05, np.array([0, 0.3, 0.1, 0.1, 0.1, 0.2, 0.05, 0.05, 0.05])
+# A fault is in every shoe, or in every other where two sets of decks take turns.
+_STRIDE_WEIGHTS: Final = {1: 0.7, 2: 0.3}
+# The kinds of fault, whose weights together make one. More than eight missing cards show as eight.
+_MISSING_WEIGHTS: Final = np.array([0, 0.3, 0.1, 0.1, 0.1, 0.2, 0.05, 0.05, 0.05])
+_WHOLE_DECK_WEIGHT: Final = 0.01
+_EXTRA_WEIGHT: Final = 0.04
 
 _SIZES: Final = range(len(_MISSING_WEIGHTS))
 _COPIES: Final = range(DECKS + 1)
@@ -101,7 +104,18 @@ def _missing_ratios(unseen: _Counts, suspects: NDArray[np.bool_]) -> _Floats:
     by_size = np.log(_CHOOSE[SHOE_SIZE] / np.maximum(_CHOOSE[hidden], 1)) - scale
     sets = _multiply(_running_product(by_card) * _CHOOSE[DECKS, _COPIES])
     ratios: _Floats = (sets * _running_product(by_size) / _CHOOSE[SHOE_SIZE]) @ _MISSING_WEIGHTS
+    if in_doubt[0].all():
+        ratios += _whole_deck_ratios(unseen[:depth])
     return ratios
+
+
+def _whole_deck_ratios(unseen: _Counts) -> _Floats:
+    sets_unseen = np.array(
+        [max(comb(hidden, len(DECK)), 1) for hidden in unseen.sum(axis=1)], float
+    )
+    ratios = (unseen / DECKS).prod(axis=1) * float(comb(SHOE_SIZE, len(DECK))) / sets_unseen
+    with np.errstate(divide="ignore"):
+        return _WHOLE_DECK_WEIGHT * _running_product(np.log(ratios))
 
 
 def _multiply(factors: _Floats) -> _Floats:
@@ -143,6 +157,8 @@ def _report_missing(lane: _Lane, score: float) -> Finding:
     evidence["chance_missing"] = {card: round(chances[card], 3) for card in suspects}
     cards = "A card seems" if len(suspects) == 1 else "Cards seem"
     summary = f"{cards} to be missing from {_decks(lane)}, most likely {' '.join(suspects)}."
+    if len(suspects) == len(DECK):
+        summary = f"A whole deck seems to be missing from {_decks(lane)}."
     return Finding("missing_cards", f"missing_cards:{lane.shoes[0].number}", summary, evidence)
 
 

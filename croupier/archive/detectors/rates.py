@@ -6,14 +6,14 @@ decline is never accepted as usual.
 """
 
 from collections.abc import Iterable
-from math import log
+from math import log, sqrt
 from typing import Final, NamedTuple
 
 from msgspec import Struct, field
 
 from croupier.archive.detectors.finding import Finding, Kind
 
-THRESHOLD: Final = 9.0
+THRESHOLD: Final = 11.0
 RISE: Final = 4
 MOST_CROUPIERS: Final = 200
 
@@ -70,7 +70,8 @@ def _usual_rate(norm: Norm, peers: Iterable[Rate]) -> float:
     for peer in peers:
         mishaps += peer.past_mishaps
         trials += peer.past_trials
-    return min(max(mishaps / trials, norm.floor), norm.ceiling)
+    # A standard error is added, or a lucky start would make ordinary play look like a rise.
+    return min(max((mishaps + sqrt(mishaps)) / trials, norm.floor), norm.ceiling)
 
 
 class ReaderWatch(Struct):
