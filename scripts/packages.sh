@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # What Croupier needs of the system. Needs are looked for as libraries and commands, which are
 # named alike on every release, and only what is missing is turned into a package's name.
 
@@ -54,10 +54,10 @@ declare -A CHROMIUM_LIBRARIES=(
 
 has() { command -v "$1" >/dev/null; }
 
-# missing_packages [window] [test] [bench]: prints a package's name a line.
+# missing_packages [window] [test] [bench]: prints their names on one line.
 missing_packages() {
     local purpose
-    for purpose; do "missing_for_$purpose"; done | sort
+    for purpose; do "missing_for_$purpose"; done | sort | xargs
 }
 
 missing_for_window() {

@@ -20,7 +20,7 @@ fail() { say "$*" && exit 1; }
 need_environment() {
     local kind=$1 packages=()
     shift
-    mapfile -t packages < <(missing_packages "$@")
+    read -ra packages <<<"$(missing_packages "$@")"
     if is_synced dev || is_synced "$kind"; then
         need_packages "${packages[@]}"
         return
