@@ -34,7 +34,7 @@ class Cable:
 
     async def __aexit__(self, *_: object) -> None:
         try:
-            await self._let_the_host_read()
+            await self.let_the_host_read()
         finally:
             await self.outlet.unplug()
 
@@ -46,7 +46,7 @@ class Cable:
                 case Pause(seconds):
                     await asyncio.sleep(seconds if self._baud else FULL_SPEED_PAUSE_S)
                 case Plug(connected=False):
-                    await self._let_the_host_read()
+                    await self.let_the_host_read()
                     await self.outlet.unplug()
                 case Plug():
                     await self.outlet.plug()
@@ -93,7 +93,7 @@ class Cable:
         while self._answers:
             self.outlet.write(self._answers.pop(0))
 
-    async def _let_the_host_read(self) -> None:
+    async def let_the_host_read(self) -> None:
         """Closing a pty destroys what is queued in it, which a real cable would have delivered."""
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(HOST_PATIENCE_S):
