@@ -1,0 +1,29 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+const markup = "Users' text must stay text: build elements with dom.js.";
+
+export default [
+  {
+    files: ["croupier/gateway/web/**/*.js"],
+    languageOptions: { ecmaVersion: 2022, sourceType: "module", globals: globals.browser },
+    rules: {
+      ...js.configs.recommended.rules,
+      eqeqeq: "error",
+      "no-console": "error",
+      "no-eval": "error",
+      "no-implied-eval": "error",
+      "no-new-func": "error",
+      "no-shadow": "error",
+      "no-var": "error",
+      "prefer-const": "error",
+      "no-restricted-properties": [
+        "error",
+        { property: "innerHTML", message: markup },
+        { property: "outerHTML", message: markup },
+        { property: "insertAdjacentHTML", message: markup },
+        { object: "Date", property: "now", message: "A phone's clock may be wrong: use clock.js." },
+      ],
+    },
+  },
+];
