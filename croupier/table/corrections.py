@@ -59,8 +59,12 @@ def correct(turn: Turn, command: cmd.Correct) -> Events:
 
 def _correct_felt(turn: Turn, command: cmd.Correct, reason: str) -> ev.FeltCorrected:
     state, verdicts = turn.state, turn.view.felt
-    # A stray that the list leaves out stays a stray, unless it cannot have been in the shoe.
+    # A stray that the list leaves out stays a stray, since it may only have been overlooked. But
+    # not if it is impossible, or named as burned, or if dropping it is all that the list does.
     surplus = [each.slot for each in verdicts if each.place == "stray" and not each.doubt]
+    if tuple(map(require_card, command.cards)) == turn.view.coup.cards:
+        surplus = []
+    surplus = [slot for slot in surplus if slot.card not in map(str.upper, command.burned)]
     listed = [slot for slot in state.felt if slot not in surplus and not slot.repeat]
     before = tuple(slot.card for slot in listed)
     strays = state.strays + [replace(slot, late=True) for slot in surplus]

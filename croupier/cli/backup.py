@@ -1,0 +1,20 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from croupier.cli.arguments import TableFolder
+from croupier.cli.progress import progress_bar
+from croupier.folder import Folder
+
+
+def run(
+    folder: TableFolder,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The backup to make.")],
+) -> None:
+    """Copy the journal, settings and secrets into one verified file. Safe while dealing."""
+    from croupier.server.backup import back_up
+
+    with progress_bar("Verifying the copy") as progress:
+        findings = back_up(Folder.existing(folder), file, progress)
+    print(f"Backed up and verified {findings.coups} coups in {file}. It holds the table's secrets.")
