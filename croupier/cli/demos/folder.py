@@ -1,0 +1,85 @@
+"""A demo's folder: an ordinary table, with a simulated shoe and two members of staff."""
+
+import contextlib
+import json
+import random
+import secrets
+import socket
+import sys
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from croupier.errors import CroupierError
+from croupier.folder import Folder
+from croupier.server.new_table import make_table
+from croupier.server.roster import Roster, StaffRole
+from croupier.wire.address import Address
+
+TABLE_ID: Final = "demo"
+CROUPIER: Final[StaffRole] = "croupier"
+SUPERVISOR: Final[StaffRole] = "supervisor"
+
+_MARK: Final = "# Written by `croupier demo`, each time that it runs here."
+_QUICK_CYCLE: Final = "\n[timed]\nbetting_s = 0.01\npause_s = 0\ndraw_s = 0.02\n"
+
+
+class DemoTable(NamedTuple):
+    folder: Folder
+    pin: str
+    shoe_port: str
+    gateway: Address
+
+
+def prepare(path: Path, *, timed: bool, full_speed: bool) -> DemoTable:
+    """Make a table, or take up that of an earlier demo. A real table is never touched."""
+    folder = Folder(path.absolute())
+    if not folder.settings.exists():
+        make_table(path)
+    elif not folder.settings.read_bytes().startswith(_MARK.encode()):
+        raise CroupierError(f"{path} holds a table that is not a demo's: name another folder.")
+    elif _answers(folder.address_of("staff")):
+        raise CroupierError(f"The table in {path} is running: stop it, or name another folder.")
+    gateway, staff, operator, box = _free_addresses(4)
+    port = f"socket://{box}" if sys.platform == "win32" else str(folder.path / "shoe")
+    folder.settings.write_text(
+        f"{_MARK}\n\n"
+        f'[table]\nid = "{TABLE_ID}"\nmode = "{"timed" if timed else "live"}"\n\n'
+        f'[shoe]\nport = {json.dumps(port, ensure_ascii=False)}\nprotocol = "line"\n'
+        "repeat_ms = 0\n\n"
+        f'[gateway]\nlisten = "{gateway}"\n\n'
+        f'[staff]\nlisten = "{staff}"\n\n'
+        f'[operator]\nlisten = "{operator}"\n' + (_QUICK_CYCLE if timed and full_speed else ""),
+        encoding="utf-8",
+    )
+    folder.addresses.unlink(missing_ok=True)
+    return DemoTable(folder, _enrol_staff(Roster(folder.staff)), port, gateway)
+
+
+def _enrol_staff(roster: Roster) -> str:
+    pin = f"{secrets.randbelow(10**6):06}"
+    for role in (CROUPIER, SUPERVISOR):
+        if roster.find(role):
+            roster.set_pin(role, pin)
+        else:
+            roster.add(role, role, pin)
+    return pin
+
+
+def _answers(address: Address | None) -> bool:
+    if address is not None:
+        with contextlib.suppress(OSError), socket.create_connection(address, timeout=2):
+            return True
+    return False
+
+
+def _free_addresses(count: int) -> list[Address]:
+    """Away from a real table's ports, and below those that the system hands to clients."""
+    free: set[Address] = set()
+    for _ in range(1000):
+        address = Address("127.0.0.1", random.SystemRandom().randrange(20_000, 32_000))
+        with contextlib.suppress(OSError), socket.socket() as trial:
+            trial.bind(address)
+            free.add(address)
+        if len(free) == count:
+            return sorted(free)
+    raise CroupierError("The demo cannot listen on 127.0.0.1: check the loopback interface.")

@@ -1,0 +1,141 @@
+"""Runs a real table and its simulators, and follows it as a player."""
+
+import asyncio
+import contextlib
+import json
+import shlex
+import sys
+import uuid
+from collections.abc import AsyncIterator, Callable
+from typing import Any, Final, NamedTuple
+
+from croupier.cli.demos import player
+from croupier.cli.demos.children import Children
+from croupier.cli.demos.folder import CROUPIER, SUPERVISOR, TABLE_ID, DemoTable
+from croupier.cli.pin import VARIABLE as PIN_VARIABLE
+from croupier.client.staff import Staff, signed_in
+from croupier.client.target import find_table
+from croupier.errors import CroupierError
+from croupier.table import commands as cmd
+from croupier.wire.tokens import sign_token
+
+GUEST: Final = "guest"
+PLAY_MONEY_CENTS: Final = 1000_00
+TOKEN_LIFETIME_S: Final = 24 * 3600
+START_PATIENCE_S: Final = 120
+SIMULATED_PLAYERS: Final = 5
+
+
+class Plan(NamedTuple):
+    seed: int
+    coups: int | None
+    """Deal this many at full speed. With None the table runs at a human pace until stopped."""
+    timed: bool
+    window: bool
+    as_json: bool
+
+
+class Show:
+    def __init__(self, table: DemoTable, plan: Plan) -> None:
+        self.table = table
+        self.plan = plan
+        self._children = Children(table.folder.path, {PIN_VARIABLE: table.pin})
+        self._shoe_by_hand: int | None = None
+        key = table.folder.token_key.read_bytes()
+        self._token = sign_token(key, GUEST, TABLE_ID, TOKEN_LIFETIME_S)
+
+    def draw(self) -> None:
+        self._children.tell("shoe", "draw")
+
+    async def run(self, on_ready: Callable[[], object] = lambda: None) -> None:
+        with self._children:
+            self._children.start("table", "croupier", "serve", self.table.folder.path)
+            tasks = [asyncio.create_task(c) for c in (self._play(on_ready), self._children.watch())]
+            try:
+                await next(asyncio.as_completed(tasks))
+            finally:
+                for task in tasks:
+                    task.cancel()
+                await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _play(self, on_ready: Callable[[], object]) -> None:
+        async with contextlib.aclosing(player.feed(self.table.gateway, self._token)) as feed:
+            await self._await_table(feed)
+            target = find_table(str(self.table.folder.path))
+            async with signed_in(target, SUPERVISOR, self.table.pin) as supervisor:
+                await _order(supervisor, cmd.Transfer(uuid.uuid4().hex, GUEST, PLAY_MONEY_CENTS))
+                if self.plan.window and not self.plan.timed:
+                    await self._lay_out_a_shoe(supervisor)
+            self._start_simulators()
+            self._invite()
+            on_ready()
+            await self._print_results(feed)
+
+    async def _await_table(self, feed: AsyncIterator[dict[str, Any]]) -> None:
+        try:
+            async with asyncio.timeout(START_PATIENCE_S):
+                await anext(feed)
+                while not self.table.folder.addresses.exists():  # noqa: ASYNC110
+                    await asyncio.sleep(0.01)
+        except TimeoutError:
+            raise CroupierError("The demo's table did not start in two minutes.") from None
+
+    async def _lay_out_a_shoe(self, supervisor: Staff) -> None:
+        port, seed = self.table.shoe_port, self.plan.seed
+        self._children.start("shoe", "simulators", "shoe", port, "--seed", seed, "--fast")
+        state = await supervisor.until(lambda state: state.shoe_online)
+        # An earlier demo in this folder may have stopped in mid-coup.
+        if state.phase in ("betting", "dealing", "dealt"):
+            await _order(supervisor, cmd.Void(reason="The demo was started again."))
+        await supervisor.order(cmd.NewShoe())
+        self._shoe_by_hand = supervisor.state.shoe
+
+    def _start_simulators(self) -> None:
+        folder, plan = self.table.folder.path, self.plan
+        if not (plan.window or plan.timed):
+            staff = ("--as", CROUPIER, "--supervisor", SUPERVISOR)
+            pace = ("--fast", "--coups", plan.coups) if plan.coups else ()
+            arguments = (folder, *staff, "--seed", plan.seed, *pace)
+            self._children.start("dealer", "simulators", "dealer", *arguments)
+        # At full speed betting closes as soon as it opens, so there is no time for players.
+        if not plan.coups:
+            seats = ("--count", SIMULATED_PLAYERS, "--as", SUPERVISOR, "--seed", plan.seed)
+            self._children.start("players", "simulators", "players", folder, *seats)
+
+    def _invite(self) -> None:
+        folder = shlex.quote(str(self.table.folder.path))
+        lines = [
+            f"Play, with {PLAY_MONEY_CENTS // 100} in play money:",
+            f"  http://{self.table.gateway}/#token={self._token}",
+            f"Open the supervisor's screen (the PIN of all the staff is {self.table.pin}):",
+            f"  {_command_name()} supervisor {folder}",
+        ]
+        if self.plan.window and not self.plan.timed:
+            lines.append(
+                "In the console, Enter opens, closes and confirms, and Space draws a card."
+            )
+        lines.append("Ctrl-C stops the demo.")
+        print(*lines, sep="\n", file=sys.stderr if self.plan.as_json else sys.stdout, flush=True)
+
+    async def _print_results(self, feed: AsyncIterator[dict[str, Any]]) -> None:
+        printed = 0
+        async for message in feed:
+            if message["type"] == "shoe_changed" and self._shoe_by_hand is not None:
+                if message["shoe"] > self._shoe_by_hand:
+                    self._children.tell("shoe", "shuffle")
+            elif message["type"] == "result":
+                as_json = json.dumps(message)
+                print(as_json if self.plan.as_json else player.describe(message), flush=True)
+                printed += 1
+                if printed == self.plan.coups:
+                    return
+
+
+async def _order(supervisor: Staff, command: cmd.Command) -> None:
+    if not (reply := await supervisor.order(command)).ok:
+        raise CroupierError(reply.message)
+
+
+def _command_name() -> str:
+    """In full, since the demo's environment may not be on the user's PATH."""
+    return f"{shlex.quote(sys.executable)} -m croupier"
