@@ -14,6 +14,7 @@ declare -A WINDOW_LIBRARIES=(
     [libglib-2.0.so.0]=libglib2.0-0
     [libgssapi_krb5.so.2]=libgssapi-krb5-2
     [libpulse.so.0]=libpulse0
+    [libva-drm.so.2]=libva-drm2
     [libwayland-cursor.so.0]=libwayland-cursor0
     [libxcb-cursor.so.0]=libxcb-cursor0
     [libxcb-glx.so.0]=libxcb-glx0

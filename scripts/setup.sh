@@ -116,7 +116,8 @@ is_synced() {
 }
 
 sync_environment() {
-    local options=(--frozen --no-python-downloads --project "$ROOT")
+    # Compiled now, or every start pays for it where Python may not write its cache.
+    local options=(--frozen --compile-bytecode --no-python-downloads --project "$ROOT")
     # A demo does without the tools of the tests, but does not remove them.
     [[ $1 == run ]] && options+=(--no-dev --inexact)
     if [[ -f $VENV/bin/croupier ]] && ! grep -qF "$VENV/bin/python" "$VENV/bin/croupier"; then
