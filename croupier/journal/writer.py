@@ -14,8 +14,6 @@ from croupier.table.events import CoupEvent, Entry, Event
 from croupier.table.history import ref_of
 from croupier.table.state import State
 
-SNAPSHOT_BYTES: Final = 512 * 1024
-"""A snapshot is due after this much has been appended, or four times its own size if more."""
 CHECKPOINT_PAGES: Final = 400
 """Small, because the table waits for each checkpoint."""
 
@@ -25,6 +23,9 @@ _encode: Final = msgspec.json.Encoder().encode
 
 class Journal(JournalReader):
     """Its look-ups see what has been appended, committed or not."""
+
+    snapshot_bytes = 512 * 1024
+    """A snapshot is due after this much has been appended, or four times its own size if more."""
 
     def __init__(self, database: sqlite3.Connection, path: Path) -> None:
         super().__init__(database, path)
@@ -36,7 +37,7 @@ class Journal(JournalReader):
         self._rows: list[tuple[object, ...]] = []
         self._unwritten: dict[str, tuple[str, bytes]] = {}
         self._bytes_since_snapshot = 0
-        self._snapshot_due_at = SNAPSHOT_BYTES
+        self._snapshot_due_at = self.snapshot_bytes
 
     @classmethod
     def create(cls, path: Path) -> Self:
@@ -85,7 +86,7 @@ class Journal(JournalReader):
         row = (self.position, body, schema.snapshot_hash(self.hash, body))
         self.database.execute("INSERT INTO snapshots VALUES (?, ?, ?)", row)
         self._bytes_since_snapshot = 0
-        self._snapshot_due_at = max(SNAPSHOT_BYTES, 4 * len(body))
+        self._snapshot_due_at = max(self.snapshot_bytes, 4 * len(body))
 
     def commit(self) -> None:
         """Raises sqlite3.Error, after which `load` must be called."""

@@ -1,0 +1,1 @@
+"""Whole nights at a table, on a simulated clock. A seed decides everything."""

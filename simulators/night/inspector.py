@@ -1,0 +1,211 @@
+"""Checks the table's invariants after every step, from what went in and what came out."""
+
+from collections import deque
+from typing import Final
+
+import msgspec
+
+from croupier.game.cards import UNREAD
+from croupier.server.core import Core, Effects, Inputs, Order
+from croupier.server.views import player_view
+from croupier.table import commands as cmd
+from croupier.table import events as ev
+from croupier.table.commands import PlaceSlip, RefusedError
+from croupier.table.doubts import MAX_SLOTS
+from croupier.table.state import RECENT_COUPS, State
+from croupier.wire import private
+from croupier.wire.views import Receipt
+from drivers.reading import Reading
+from simulators.night.model import Model
+
+_HEAD: Final = (
+    "SELECT position, hash, (SELECT body FROM entries WHERE seq = ?) FROM entries"
+    " ORDER BY position DESC LIMIT 1"
+)
+
+
+class BreachError(Exception):
+    """An invariant does not hold."""
+
+
+def require(truth: object, breach: str) -> None:
+    if not truth:
+        raise BreachError(breach)
+
+
+class _News(msgspec.Struct):
+    type: str
+    seq: int
+    coup: int = 0
+    revision: int = 0
+    black: tuple[str, ...] = ()
+    red: tuple[str, ...] = ()
+
+
+_read_news: Final = msgspec.json.Decoder(_News).decode
+
+
+def _as_seen(state: State) -> object:
+    return (state.stage, state.coup, state.shoe, state.holds, *state.felt, None, *state.strays)
+
+
+class Inspector:
+    """Give it each step. With one order to a step, it knows the order in which things happened."""
+
+    def __init__(self) -> None:
+        self.model = Model()
+        self.public: list[bytes] = []
+        self._unrecorded: deque[Reading] = deque()
+        self._head: tuple[int, bytes | None] = (0, bytes(32))
+        self._open_for: int | None = None
+        self._revisions: dict[int, int] = {}
+        self._answers: dict[tuple[str, ...], object] = {}
+        self._cards_out = 0
+        self._seen, self._step = _as_seen(State()), 0
+
+    def restarted(self, core: Core) -> None:
+        """Readings that were not yet durable went with the process, and the dealer must notice."""
+        self._unrecorded.clear()
+        position, digest = self._head
+        require(core.journal.hash_at(position) == digest, "the journal lost what was made known")
+        require(_as_seen(core.state) == self._seen, "the table came back with other cards")
+
+    def inspect(self, core: Core, inputs: Inputs, effects: Effects) -> None:
+        self._check_readings(inputs, effects)
+        for body in effects.public:
+            self._hear(body)
+        self._check_durable(core, effects)
+        for order, (_, reply) in zip(inputs.orders, effects.replies, strict=True):
+            self._check_order(order, reply)
+        for (_, slip), (_, answer) in zip(inputs.slips, effects.answers, strict=True):
+            self._check_slip(slip, answer)
+        self._check_cards(core.state, effects)
+        self._check_step(core.state, effects)
+        self._check_money(core.state, effects)
+
+    def _check_readings(self, inputs: Inputs, effects: Effects) -> None:
+        self._unrecorded += inputs.readings
+        for reading in effects.readings:
+            is_next = self._unrecorded and self._unrecorded.popleft() is reading
+            require(is_next, "a reading was lost, repeated or moved")
+        require(not (self._unrecorded and effects.events), "a reading was passed over")
+        if effects.readings:
+            kinds = ("card", "repeat", "unread")
+            read = [each.card or UNREAD for each in effects.readings if each.kind in kinds]
+            recorded = [each.card for each in effects.events if isinstance(each, ev.CardRead)]
+            require(read == recorded, f"the reader gave {read}, and the table recorded {recorded}")
+
+    def _check_durable(self, core: Core, effects: Effects) -> None:
+        database = core.journal.database
+        require(not database.in_transaction, "a step ended before its transaction")
+        if effects.events:
+            position, digest, body = database.execute(_HEAD, (len(self.public),)).fetchone() or (
+                (0, None, None)
+            )
+            written = len(effects.events) + len(effects.public)
+            require(position == self._head[0] + written, "something was made known, not recorded")
+            require(
+                not self.public or body == self.public[-1], "the public heard what was not recorded"
+            )
+            self._head = position, digest
+
+    def _hear(self, body: bytes) -> None:
+        news = _read_news(body)
+        self.public.append(body)
+        require(news.seq == len(self.public), "the public events have a gap or a repeat")
+        if news.type == "betting_opened":
+            require(news.coup not in self._revisions, "a coup's number was used twice")
+            self._open_for, self._revisions[news.coup] = news.coup, 0
+        elif news.type in ("betting_closed", "void") and news.coup == self._open_for:
+            self._open_for = None
+        if news.type in ("result", "void"):
+            self._revisions[news.coup] += 1
+            require(news.revision == self._revisions[news.coup], "a revision was given twice")
+            self.model.result(news.coup, news.black + news.red)
+
+    def _check_order(self, order: Order, reply: object) -> None:
+        command = order.command
+        if isinstance(reply, RefusedError):
+            require(reply.code != "internal_error", f"{command} could not be decided")
+        else:
+            require(order.actor.role in command.roles, f"a {order.actor.role} gave {command.name}")
+            is_stale = command.needs_step and order.step != self._step
+            require(not is_stale, f"{command.name} was obeyed from a stale screen")
+        if isinstance(reply, Receipt) and self._is_new((command.name, reply.id), reply):
+            if isinstance(command, cmd.CashOut):
+                self.model.cash_out(reply.player, -reply.cents)
+                require(self.model.balance(reply.player) == 0, "a cash-out was not in full")
+            else:
+                self.model.transfer(reply.player, reply.cents)
+
+    def _check_slip(self, slip: PlaceSlip, answer: private.Private) -> None:
+        if isinstance(answer, private.Pending) or not self._is_new(
+            ("", slip.player, slip.id), answer
+        ):
+            return
+        if isinstance(answer, private.Accepted):
+            require(slip.coup == self._open_for, "a slip was accepted after the close")
+            cap = self.model.cap(slip.player)
+            staked = sum(bet.stake for bet in slip.bets if bet.on not in ("apres", "exact"))
+            require(cap is None or staked <= cap, "a player doubled up past the cap")
+            self.model.slips[slip.player] = slip.bets
+            require(answer.balance == self.model.balance(slip.player), "a slip was priced wrongly")
+            require(answer.balance >= 0 or not slip.bets, "a slip overdrew a balance")
+
+    def _is_new(self, key: tuple[str, ...], answer: object) -> bool:
+        is_new = key not in self._answers
+        require(self._answers.setdefault(key, answer) == answer, "one id got two answers")
+        return is_new
+
+    def _check_cards(self, state: State, effects: Effects) -> None:
+        """Keeps a tally of the cards that have left the shoe, to set against where they are."""
+        slots = state.felt + state.strays
+        located = sum(state.gone.values()) + sum(not slot.repeat for slot in slots)
+        require(len(slots) <= 2 * MAX_SLOTS and len(state.recent) <= RECENT_COUPS, "state grows")
+        require(min(state.gone.values(), default=0) >= 0, "a card went back into the shoe")
+        for event in effects.events:
+            match event:
+                case ev.CardRead(repeat=False) | ev.CardDrawn() | ev.RepeatCounted():
+                    self._cards_out += 1
+                case ev.CardKeyed(names=False):
+                    self._cards_out += 1
+                case ev.KeyingUndone(named=False) | ev.CardRescanned():
+                    self._cards_out -= 1
+                case ev.DoubtDismissed(card=card):
+                    self._cards_out -= card == UNREAD
+                case ev.Amended() | ev.ShoeEnded() | ev.ShoeChanged() | ev.ProofEnded():
+                    self._cards_out = located
+                case ev.Opened(refill=True) | ev.Ended(refill=True):
+                    self._cards_out = located
+        if state.shoe_ended:
+            self._cards_out = located
+        require(located == self._cards_out, f"{self._cards_out} cards are out, {located} located")
+
+    def _check_step(self, state: State, effects: Effects) -> None:
+        seen = _as_seen(state)
+        require(seen == self._seen or state.step > self._step, "the table changed at one step")
+        if seen == self._seen and len(effects.events) == 1:
+            is_closing = isinstance(effects.events[0], (ev.TableClosed, ev.TableOpened))
+            require(state.step == self._step or is_closing, "the step rose though nothing changed")
+        self._seen, self._step = seen, state.step
+
+    def _check_money(self, state: State, effects: Effects) -> None:
+        books, model = state.books, self.model
+        held = 0
+        for player, account in state.accounts.items():
+            held += account.balance
+            expected = model.balance(player)
+            require(account.balance == expected, f"{player} has {account.balance}, not {expected}")
+        others = books.cashier + books.house + books.prison + books.stakes
+        require(held + others == 0, "money was made or lost")
+        if not effects.notices:
+            return
+        require(books.stakes == sum(slip.cost for slip in state.slips.values()), "stakes differ")
+        in_prison = 0
+        for player in state.accounts:
+            view = player_view(state, player)
+            prison = [(each.on, each.stake) for each in view.prison]
+            in_prison += sum(stake for _, stake in prison)
+            require(prison == model.in_prison(player), f"{player} has the wrong stakes in prison")
+            require(view.cap == model.cap(player), f"{player} has the wrong doubling cap")
+        require(books.prison == in_prison, "the prison's books differ from its stakes")

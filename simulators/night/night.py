@@ -1,0 +1,82 @@
+"""One night, from an empty journal to its audit."""
+
+import random
+from collections import Counter
+from typing import Final, NamedTuple
+
+from croupier.journal.audit import audit
+from croupier.journal.schema import JournalError
+from croupier.table.state import Rules
+from simulators.dealer.hands import Hands
+from simulators.night.crowd import Crowd
+from simulators.night.inspector import BreachError, require
+from simulators.night.platform import Platform
+from simulators.night.staff import Croupier, Supervisor
+from simulators.night.studio import Studio
+from simulators.shoe.cards import Shoe
+from simulators.shoe.devices import DEVICES, make_device
+from simulators.shoe.faults import FaultDice, Scanner
+
+MAX_TURNS_A_COUP: Final = 1_000
+
+
+class Report(NamedTuple):
+    seed: int
+    table: str
+    coups: int
+    tally: Counter[str]
+    head: str
+    """The journal's last hash, which is the same whenever this night is played."""
+    breach: str | None
+
+
+def _rules(seed: int, dice: random.Random) -> Rules:
+    if seed % 10 == 0:
+        return Rules(mode="timed", cut=dice.choice((0, 52)), betting_ms=20_000)
+    cut, betting_ms = dice.choice((0, 20, 52, 52)), dice.choice((0, 15_000))
+    return Rules(cut=cut, continuous=seed % 10 == 5, betting_ms=betting_ms)
+
+
+def play_night(seed: int, coups: int) -> Report:
+    dice = random.Random(f"night {seed}")
+    rules, protocol = _rules(seed, dice), list(DEVICES)[seed % len(DEVICES)]
+    device = make_device(protocol, seed)
+    studio = Studio(dice, rules, protocol, device, trouble=dice.choice((0.0005, 0.002, 0.005)))
+    faults = FaultDice(seed, rate=dice.choice((0.002, 0.01, 0.04)))
+    hands = Hands(Shoe(seed), Scanner(device, seed), faults, continuous=rules.continuous)
+    breach = None
+    with studio.journal:
+        try:
+            _play(studio, Croupier(studio, hands), coups)
+        except (BreachError, JournalError) as error:
+            breach = str(error)
+        except Exception as error:
+            breach = f"the table failed with {error!r}"
+    kind = "timed" if rules.mode == "timed" else protocol + ", continuous" * rules.continuous
+    return Report(
+        seed, kind, studio.core.state.last_ended, studio.tally, studio.journal.hash.hex(), breach
+    )
+
+
+def _play(studio: Studio, croupier: Croupier, coups: int) -> None:
+    crowd, supervisor = Crowd(studio), Supervisor(studio)
+    platforms = [Platform(studio, "public"), Platform(studio, "ledger")]
+    coup = turns = 0
+    while (state := studio.core.state).last_ended < coups:
+        turns += 1
+        require(turns < MAX_TURNS_A_COUP, "the table is stuck")
+        if state.coup != coup:
+            coup, turns = state.coup, 0
+            crowd.bet(coup)
+            if studio.dice.random() < 0.1:
+                for platform in platforms:
+                    platform.listen()
+        crowd.stir()
+        supervisor.act()
+        if state.timed:
+            studio.wait(20_000)
+        else:
+            croupier.act()
+    for platform in platforms:
+        platform.reconcile()
+    audit(studio.journal)

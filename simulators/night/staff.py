@@ -1,0 +1,119 @@
+"""A croupier who fumbles, and a supervisor who meddles."""
+
+import random
+from typing import Final
+
+from croupier.game.cards import DECK, Card
+from croupier.game.coup import lay_out
+from croupier.table import commands as cmd
+from croupier.table.commands import Actor, RefusedError
+from croupier.table.decide import DEALING_COMMANDS
+from simulators.dealer.hands import Hands
+from simulators.dealer.moves import needs_supervisor, next_move
+from simulators.night.crowd import PLAYERS
+from simulators.night.inspector import require
+from simulators.night.studio import Studio
+
+CROUPIER: Final = Actor("the croupier", "croupier")
+SUPERVISOR: Final = Actor("the supervisor", "supervisor")
+
+
+def random_coup(dice: random.Random) -> tuple[Card, ...]:
+    """A refait one time in three, so that prison is often at stake."""
+    if dice.random() < 1 / 3:
+        tens = dice.sample([card for card in DECK if card[0] in "TJQK"], 6)
+        return (*tens[:3], f"A{dice.choice('SHDC')}", *tens[3:], f"A{dice.choice('SHDC')}")
+    return lay_out(dice.sample(DECK, 30)).cards
+
+
+class Croupier:
+    def __init__(self, studio: Studio, hands: Hands) -> None:
+        self._studio, self._dice, self._hands = studio, studio.dice, hands
+        self._refusal = ""
+
+    def act(self) -> None:
+        studio, view = self._studio, self._studio.view
+        move = next_move(view, self._hands.truth, self._refusal)
+        self._refusal = ""
+        if move == "wait":
+            studio.wait(700)
+        elif self._dice.random() < 0.02:
+            self._fumble()
+        elif slipped := self._hands.slip(move):
+            studio.perform(slipped)
+        elif isinstance(move, cmd.Close) and view.countdown_ms and self._dice.random() < 0.5:
+            studio.wait(view.countdown_ms)
+        elif isinstance(move, cmd.Command):
+            self._give(move, SUPERVISOR if needs_supervisor(move, view) else CROUPIER, view.step)
+        else:
+            faults_before = len(self._hands.faults)
+            studio.perform(self._hands.draw())
+            studio.tally["reader fault"] += len(self._hands.faults) - faults_before
+
+    def _give(self, command: cmd.Command, actor: Actor, step: int) -> None:
+        studio, truth = self._studio, self._hands.truth
+        reply = studio.order(actor, command, step)
+        if isinstance(reply, Exception):
+            self._refusal = reply.code if isinstance(reply, RefusedError) else ""
+            return
+        self._hands.did(command, studio.view)
+        if isinstance(command, cmd.Confirm):
+            confirmed = tuple(studio.inspector.model.cards[truth.coup or 0])
+            require(confirmed == truth.cards, f"{truth.cards} was dealt, {confirmed} confirmed")
+        if self._dice.random() < 0.03:
+            studio.tally["double press"] += 1
+            studio.order(actor, command, step)
+
+    def _fumble(self) -> None:
+        studio, step = self._studio, self._studio.view.step
+        studio.tally["fumble"] += 1
+        match self._dice.randrange(6):
+            case 0:
+                studio.order(CROUPIER, self._dice.choice(DEALING_COMMANDS), step - 1)
+            case 1:
+                studio.order(CROUPIER, cmd.Void(reason="A try."), step)
+            case 2:
+                wrong = cmd.KeyCard(self._dice.choice(DECK), self._dice.choice((None, 1, 2)))
+                if studio.order(CROUPIER, wrong, step) is None and self._dice.random() < 0.7:
+                    studio.order(CROUPIER, cmd.Undo(), studio.view.step)
+            case 3:
+                studio.order(CROUPIER, cmd.Cancel(), step)
+            case 4:
+                studio.order(CROUPIER, cmd.LastBets(), step)
+            case 5:
+                studio.order(CROUPIER, cmd.Call(), step)
+
+
+class Supervisor:
+    def __init__(self, studio: Studio) -> None:
+        self._studio, self._dice = studio, studio.dice
+
+    def act(self) -> None:
+        state, chance = self._studio.core.state, self._dice.random()
+        if state.call_cause and chance < 0.5:
+            self._give(cmd.Resume())
+        elif state.stage == "closed" and chance < 0.5:
+            self._give(cmd.OpenTable())
+        elif chance < 0.012:
+            self._give(self._whim(state.coup))
+
+    def _whim(self, coup: int) -> cmd.Command:
+        dice = self._dice
+        past = dice.randint(max(1, coup - dice.choice((2, 5, 100))), max(1, coup))
+        return dice.choices(
+            (
+                cmd.Correct(coup=past, cards=random_coup(dice), reason="The video differs."),
+                cmd.Void(coup=past, reason="A card was marked."),
+                cmd.Pause(),
+                cmd.CloseTable(),
+                cmd.Manual(on=dice.random() < 0.5),
+                cmd.ApresOff(),
+                cmd.Adjust(f"a{dice.randrange(99)}", dice.choice(PLAYERS), 5_00, "Goodwill."),
+            ),
+            weights=(8, 3, 1, 1, 1, 1, 1),
+        )[0]
+
+    def _give(self, command: cmd.Command) -> None:
+        reply = self._studio.order(SUPERVISOR, command, self._studio.core.state.step)
+        if isinstance(command, cmd.Amendment) and not isinstance(reply, Exception):
+            self._studio.tally["revision"] += 1
