@@ -93,8 +93,7 @@ class BettingList(Paged, frozen=True, kw_only=True):
 
 
 class Statement(Paged, frozen=True, kw_only=True):
-    """Every change to a balance, the newest first. `limit` counts the journal's entries, and one
-    entry can make two lines."""
+    """Every change to a balance, the newest first."""
 
     roles = _ACCOUNT
     answer = answers.StatementPage
@@ -125,6 +124,8 @@ class Timeline(Paged, frozen=True, kw_only=True):
 
     answer = answers.TimelinePage
     coup: Number
+    player: Name | None = None
+    """Whose slips to show as well, accepted or refused."""
 
 
 class CoupBets(Paged, frozen=True, kw_only=True):

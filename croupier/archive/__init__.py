@@ -1,0 +1,5 @@
+"""The archive reads the journal, keeps an index of its own, answers queries and raises alarms."""
+
+from croupier.archive.archive import Archive
+
+__all__ = ["Archive"]

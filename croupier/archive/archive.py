@@ -1,0 +1,215 @@
+"""The archive as its process drives it: one thread catches up, and any number ask."""
+
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from queue import LifoQueue
+from typing import Final, NamedTuple
+
+import msgspec
+import structlog
+
+from croupier.archive import alarms, store
+from croupier.archive.as_of import AsOf
+from croupier.archive.days import GamingDays
+from croupier.archive.desk import ANSWERERS
+from croupier.archive.desk.public import terms
+from croupier.archive.desk.sources import Sources
+from croupier.archive.indexer import Indexer, progress_of
+from croupier.archive.watch import Watch
+from croupier.errors import CroupierError
+from croupier.folder import Folder
+from croupier.journal.reader import JournalReader
+from croupier.settings import Settings
+from croupier.table.commands import Actor, RefusedError
+from croupier.wire.queries import Help, read_query
+
+MOST_BEHIND: Final = 200_000
+"""With more entries than this still to index, an answer would mislead, and so none is given."""
+
+_DESKS: Final = 4
+_FAULTS: Final = (sqlite3.Error, msgspec.DecodeError)
+_log = structlog.get_logger()
+
+
+class _Desk(NamedTuple):
+    database: sqlite3.Connection
+    journal: JournalReader
+
+
+class _Workers(NamedTuple):
+    database: sqlite3.Connection
+    indexer: Indexer
+    watch: Watch
+
+
+class Archive:
+    def __init__(
+        self, folder: Folder, settings: Settings, clock: Callable[[], float] = time.time
+    ) -> None:
+        self._folder, self._settings, self._clock = folder, settings, clock
+        self._journal = JournalReader.open(folder.journal)
+        self._desks: LifoQueue[_Desk | None] = LifoQueue()
+        for _ in range(_DESKS):
+            self._desks.put(None)
+        self._workers: _Workers | None = None
+        self._damage: str | None = None
+        self._closed = False
+        self.position = 0
+        """Answers are true as of this entry. The detectors may be further behind."""
+        try:
+            self._target = self._journal.head().position
+            self._ready()
+        except _FAULTS as error:
+            self.close()
+            raise self._failure(error) from None
+
+    def catch_up(self, position: int | None = None) -> bool:
+        """Do one bounded batch, never beyond `position`. True if more remains.
+
+        Raises CroupierError if a file cannot be read or written. It may then be called again.
+        """
+        try:
+            try:
+                return self._advance(position)
+            except _FAULTS as error:
+                if not store.is_damage(error) or self.position == 0:
+                    raise
+                self._damage = str(error)
+                self._ready()
+                return True
+        except _FAULTS as error:
+            raise self._failure(error) from None
+
+    def answer(self, query: bytes, asker: Actor) -> bytes:
+        question, table = read_query(query, asker), self._settings.table
+        if isinstance(question, Help):
+            return msgspec.json.encode(terms(self._settings.rules, table.currency))
+        with self._desk() as (index, journal):
+            position = progress_of(index).position
+            if self._target - position > MOST_BEHIND:
+                done = f"{100 * position // self._target}% done"
+                raise RefusedError("archive_offline", f"The archive is catching up: {done}.")
+            days, now_ms = GamingDays(table.time_zone, table.day_starts), int(self._clock() * 1000)
+            sources = Sources(index, AsOf(journal, position), days, asker, now_ms)
+            return msgspec.json.encode(ANSWERERS[type(question)](sources, question))
+
+    def open_alarms(self) -> int:
+        """How many nobody has acknowledged, or 0 while the file cannot be read."""
+        try:
+            with self._desk() as desk:
+                return alarms.count_open(desk.database)
+        except RefusedError:
+            return 0
+
+    def close(self) -> None:
+        self._closed = True
+        with self._no_desks():
+            self._stop_work()
+        self._journal.close()
+
+    def _advance(self, position: int | None) -> bool:
+        database, indexer, watch = self._ready()
+        head = self._journal.head().position
+        self._target = target = head if position is None else min(position, head)
+        if watch.position >= target:
+            return False
+        try:
+            database.execute("BEGIN IMMEDIATE")
+            if indexer.progress.position < target:
+                indexer.advance(target)
+            if indexer.progress.position >= target:
+                watch.advance(target)
+            database.execute("COMMIT")
+        except BaseException:
+            self._stop_work()  # They hold in memory what the file now does not.
+            raise
+        self.position = indexer.progress.position
+        return watch.position < target
+
+    def _ready(self) -> _Workers:
+        """Workers on a file that belongs with the journal, started afresh if it does not."""
+        if self._damage is None:
+            try:
+                self._workers = self._workers or self._start_work()
+                self._damage = self._mismatch(self._workers)
+            except _FAULTS as error:
+                if not store.is_damage(error):
+                    raise
+                self._damage = str(error)
+        if self._workers is None or self._damage is not None:
+            _log.warning("rebuilding the archive", because=self._damage)
+            with self._no_desks():
+                self._stop_work()
+                store.remove(self._folder.archive)
+                self._workers, self._damage = self._start_work(), None
+        self.position = self._workers.indexer.progress.position
+        return self._workers
+
+    def _mismatch(self, workers: _Workers) -> str | None:
+        progress = workers.indexer.progress
+        if not self._folder.archive.exists():
+            return "its file has gone"
+        if self._journal.hash_at(progress.position) != progress.hash:
+            return "it is of another journal"
+        return None
+
+    def _start_work(self) -> _Workers:
+        with ExitStack() as on_failure:
+            database = store.connect(self._folder.archive, write=True)
+            on_failure.callback(database.close)
+            store.prepare(database)
+            journal = self._journal
+            workers = _Workers(database, Indexer(database, journal), Watch(database, journal))
+            on_failure.pop_all()
+        return workers
+
+    def _stop_work(self) -> None:
+        workers, self._workers = self._workers, None
+        if workers is not None:
+            workers.database.close()
+
+    def _failure(self, error: Exception) -> CroupierError:
+        return CroupierError(f"The archive in {self._folder.path} cannot go on ({error}).")
+
+    @contextmanager
+    def _desk(self) -> Iterator[_Desk]:
+        """Connections for one thread, on which the index holds still."""
+        desk = self._desks.get()
+        try:
+            if self._closed:
+                raise RefusedError("archive_offline", "The archive has stopped.")
+            desk = desk or self._open_desk()
+            desk.database.execute("BEGIN")
+            try:
+                yield desk
+            finally:
+                desk.database.rollback()
+        except (*_FAULTS, CroupierError) as error:
+            if store.is_damage(error):
+                self._damage = str(error)
+            _log.warning("a query could not be answered", error=str(error))
+            raise RefusedError("archive_offline", "The archive cannot be read just now.") from None
+        finally:
+            self._desks.put(desk)
+
+    def _open_desk(self) -> _Desk:
+        with ExitStack() as on_failure:
+            journal = on_failure.enter_context(JournalReader.open(self._folder.journal))
+            desk = _Desk(store.connect(self._folder.archive), journal)
+            on_failure.pop_all()
+        return desk
+
+    @contextmanager
+    def _no_desks(self) -> Iterator[None]:
+        """Wait for the answers under way, close their connections, and let no other begin."""
+        for desk in [self._desks.get() for _ in range(_DESKS)]:
+            if desk is not None:
+                desk.database.close()
+                desk.journal.close()
+        try:
+            yield
+        finally:
+            for _ in range(_DESKS):
+                self._desks.put(None)

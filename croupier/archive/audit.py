@@ -1,0 +1,91 @@
+"""Checking the archive's tables against the journal, by deriving them again and comparing."""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from itertools import zip_longest
+from typing import Final
+
+import msgspec
+
+from croupier.archive import store
+from croupier.archive.alarms import PLAIN_FACTS
+from croupier.archive.coups import CoupRow
+from croupier.archive.indexer import Indexer, progress_of
+from croupier.errors import CroupierError
+from croupier.folder import Folder
+from croupier.journal.reader import JournalReader
+
+_COUP_COLUMNS: Final = ", ".join(name for name in CoupRow.__struct_fields__ if name != "drift")
+_TOTAL_COLUMNS: Final = "croupier, started_ms, ended_ms, first_coup, last_coup, counts"
+
+# What the detectors found, and the drift that they add, are opinions and not records.
+_COMPARED: Final = {
+    "coup {0}": f"SELECT {_COUP_COLUMNS} FROM coups ORDER BY 1",
+    "the totals of {0} {1}": f"SELECT grouping, key, {_TOTAL_COLUMNS} FROM totals ORDER BY 1, 2",
+    "the records at coup {0}": "SELECT * FROM runs ORDER BY 1",
+    "the play of {0} in coup {1}": "SELECT * FROM plays ORDER BY 1, 2",
+    "the statement of {0}": "SELECT * FROM lines ORDER BY 1, 2",
+    "the opening of shoe {0}": "SELECT * FROM revealed ORDER BY 1",
+    "the log of entry {0}": "SELECT * FROM log ORDER BY 1",
+    "the hour of entry {0}": "SELECT * FROM hours ORDER BY 1",
+    "the alarm {0}": f"SELECT * FROM alarms WHERE kind IN {PLAIN_FACTS} ORDER BY 1",
+    "the acknowledgement of {0}": "SELECT * FROM acknowledgements ORDER BY 1, 2",
+}
+
+
+def check_index(
+    folder: Folder, on_progress: Callable[[int, int], None] | None = None
+) -> Iterator[str]:
+    """Each table's first fault, as a clause. A missing archive, or another version's, has none.
+
+    `on_progress` is told how many of how many entries are done.
+    """
+    if not folder.archive.exists():
+        return
+    try:
+        # A database with no name is a temporary file, so neither of these is held in memory.
+        with closing(_scratch()) as found, JournalReader.open(folder.journal) as journal:
+            with closing(store.connect(folder.archive)) as live:
+                live.backup(found)
+            if store.is_current(found):
+                yield from _faults(found, journal, on_progress)
+    except (sqlite3.Error, msgspec.DecodeError) as error:
+        if not store.is_damage(error):
+            raise CroupierError(f"{folder.archive} could not be checked ({error}).") from None
+        yield f"it is damaged: {error}"
+
+
+def _scratch() -> sqlite3.Connection:
+    return sqlite3.connect("", isolation_level=None)
+
+
+def _faults(
+    found: sqlite3.Connection,
+    journal: JournalReader,
+    on_progress: Callable[[int, int], None] | None,
+) -> Iterator[str]:
+    progress = progress_of(found)
+    if journal.hash_at(progress.position) != progress.hash:
+        yield f"the journal was cut short or replaced since its entry {progress.position} was read"
+        return
+    (verdict,) = found.execute("PRAGMA integrity_check(1)").fetchone()
+    if verdict != "ok":
+        yield f"it is damaged: {verdict.splitlines()[-1]}"
+        return
+    with closing(_scratch()) as derived:
+        store.prepare(derived)
+        indexer = Indexer(derived, journal)
+        while indexer.progress.position < progress.position:
+            derived.execute("BEGIN")
+            indexer.advance(progress.position)
+            derived.execute("COMMIT")
+            if on_progress:
+                on_progress(indexer.progress.position, progress.position)
+        if indexer.progress != progress:
+            yield "in where it has got to"
+        for subject, query in _COMPARED.items():
+            for has, should in zip_longest(found.execute(query), derived.execute(query)):
+                if has != should:
+                    yield f"in {subject.format(*(should or has))}"
+                    break

@@ -1,0 +1,114 @@
+"""The index's row for each coup."""
+
+import sqlite3
+from collections.abc import Sequence
+from typing import Final, get_args
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from croupier.game.calls import result_call
+from croupier.game.cards import UNREAD, Card
+from croupier.game.coup import Colour, Outcome, Winner, lay_out
+from croupier.wire.queries.answers import CoupRecord, CoupSummary, Incident
+from croupier.wire.times import timestamp
+from croupier.wire.views import PastCoup
+
+INCIDENT_BITS: Final[dict[Incident, int]] = {
+    incident: 1 << place for place, incident in enumerate(get_args(Incident))
+}
+PARTS_A_CENT: Final = 1_000
+"""Expectations are kept as whole parts, so that totals do not depend on the order of adding."""
+
+
+class CoupRow(Struct, gc=False):
+    """Its fields are the columns of `coups`, in order."""
+
+    coup: int
+    shoe: int
+    croupier: str | None
+    opened_ms: int
+    ended_ms: int | None = None
+    position: int = 0
+    """Of its ending."""
+    cleared: int | None = None
+    """The position at which the cards on the table next belonged to another shoe, or a proof."""
+    day: int = 0
+    turn: int = 0
+    """The first coup of its croupier's turn."""
+    revision: int = 0
+    cards: str = ""
+    black_total: int = 0
+    red_total: int = 0
+    winner: Winner | None = None
+    colour: Colour | None = None
+    players: int = 0
+    staked: int = 0
+    paid: int = 0
+    bought_out: int = 0
+    """Paid after it for stakes that were surrendered from prison."""
+    expected: int = 0
+    """The house's expectation on a fresh shoe."""
+    drift: int = 0
+    """What the cards that had really gone add to `expected`."""
+    incidents: int = 0
+
+    def stand(self, cards: Sequence[Card], outcome: Outcome | None) -> None:
+        """It now stands with these cards, or is void."""
+        self.revision += 1
+        self.cards = " ".join(cards)
+        self.black_total, self.red_total, self.winner, self.colour = outcome or (0, 0, None, None)
+        self.incidents &= ~INCIDENT_BITS["void"]
+        if outcome is None:
+            self.incidents |= INCIDENT_BITS["void"]
+
+    @property
+    def outcome(self) -> Outcome | None:
+        if self.winner is None:
+            return None
+        return Outcome(self.black_total, self.red_total, self.winner, self.colour)
+
+    @property
+    def its_incidents(self) -> tuple[Incident, ...]:
+        return tuple(name for name, bit in INCIDENT_BITS.items() if self.incidents & bit)
+
+    def record(self) -> CoupRecord:
+        at = timestamp(self.ended_ms or self.opened_ms)
+        shown = picture(self.coup, self.revision, self.cards.split())
+        return CoupRecord(**asdict(shown), at=at, shoe=self.shoe)
+
+    def summary(self) -> CoupSummary:
+        shown = asdict(picture(self.coup, self.revision, self.cards.split()))
+        if self.ended_ms is None:
+            shown["status"] = "in_play"
+        return CoupSummary(
+            **shown,
+            opened_at=timestamp(self.opened_ms),
+            ended_at=None if self.ended_ms is None else timestamp(self.ended_ms),
+            shoe=self.shoe,
+            croupier=self.croupier,
+            players=self.players,
+            staked=self.staked,
+            paid=self.paid,
+            incidents=self.its_incidents,
+        )
+
+
+def find_coup(database: sqlite3.Connection, coup: int) -> CoupRow | None:
+    row = database.execute("SELECT * FROM coups WHERE coup = ?", (coup,)).fetchone()
+    return CoupRow(*row) if row else None
+
+
+def picture(coup: int, revision: int, cards: Sequence[Card]) -> PastCoup:
+    """Cards in their rows. From an unread card on, all stay in the row that was in play."""
+    if not cards:
+        return PastCoup(coup, revision, "void")
+    known = cards.index(UNREAD) if UNREAD in cards else len(cards)
+    rows = lay_out(cards[:known])
+    if rows.is_complete:
+        outcome = rows.outcome
+        call = result_call(outcome)
+        return PastCoup(coup, revision, "confirmed", rows.black, rows.red, *outcome, call=call)
+    split = len(cards) if rows.row_in_play == "black" else len(rows.black)
+    black, red = tuple(cards[:split]), tuple(cards[split:])
+    return PastCoup(coup, revision, "confirmed", black, red, rows.black_total, rows.red_total)

@@ -1,0 +1,66 @@
+"""Gaming days, and the periods that people ask about."""
+
+import re
+from datetime import date, datetime, time, timedelta
+from typing import Final, NamedTuple
+from zoneinfo import ZoneInfo
+
+END_OF_TIME: Final = 2**62
+HOUR_MS: Final = 3_600_000
+
+_DAY: Final = timedelta(days=1)
+_MOMENT: Final = re.compile(r"\d{4}-\d\d-\d\d([Tt ]\d\d:\d\d.*)?", re.ASCII)
+
+
+class Period(NamedTuple):
+    since_ms: int = -END_OF_TIME
+    until_ms: int = END_OF_TIME
+    """The first moment that is outside it."""
+
+    def holds(self, at_ms: int) -> bool:
+        return self.since_ms <= at_ms < self.until_ms
+
+
+class GamingDays:
+    """A gaming day is named after the date on which it starts."""
+
+    def __init__(self, time_zone: str, day_starts: time) -> None:
+        self._zone = ZoneInfo(time_zone)
+        self._starts = day_starts
+        self._day = date.min
+        self._its_period = Period(0, 0)
+
+    def day_of(self, at_ms: int) -> date:
+        if not self._its_period.holds(at_ms):
+            day = datetime.fromtimestamp(at_ms // 1000, self._zone).date() + _DAY
+            while self._start_ms(day) > at_ms:
+                day -= _DAY
+            self._day = day
+            self._its_period = Period(self._start_ms(day), self._start_ms(day + _DAY))
+        return self._day
+
+    def period(self, since: str | None, until: str | None) -> Period:
+        """Raises ValueError, with a sentence, for what is not a day or a time."""
+        period = Period(
+            -END_OF_TIME if since is None else self._moment_ms(since, days_on=0),
+            END_OF_TIME if until is None else self._moment_ms(until, days_on=1),
+        )
+        if period.until_ms <= period.since_ms:
+            raise ValueError(f"The period from {since} to {until} ends before it starts.")
+        return period
+
+    def _start_ms(self, day: date) -> int:
+        return round(datetime.combine(day, self._starts, self._zone).timestamp() * 1000)
+
+    def _moment_ms(self, text: str, *, days_on: int) -> int:
+        try:
+            if not (match := _MOMENT.fullmatch(text.strip())):
+                raise ValueError
+            if not match[1]:
+                return self._start_ms(date.fromisoformat(match[0]) + days_on * _DAY)
+            moment = datetime.fromisoformat(match[0].upper())
+            return round(moment.replace(tzinfo=moment.tzinfo or self._zone).timestamp() * 1000)
+        except (ValueError, OverflowError):
+            raise ValueError(
+                f"{text[:40]!r} is not a day or a time: write 2026-03-01 or 2026-03-01T21:30."
+            ) from None

@@ -1,0 +1,61 @@
+"""The edge on Après and the exact totals, as the cards leave a shoe.
+
+The exact odds take some milliseconds, so they are worked out only for the newest coup and for the
+shoes in which somebody made such a bet.
+"""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Final, TypeAlias
+
+from msgspec import Struct, field
+
+from croupier.archive.bookkeeper import expectation
+from croupier.archive.coups import PARTS_A_CENT
+from croupier.game.bets import Bet
+from croupier.game.cards import DECK, DECKS, POINTS, RANKS, Card
+from croupier.game.odds import apres_edges
+
+Values: TypeAlias = tuple[int, ...]
+"""How many cards are left of each value, from ace to ten. The edges depend on nothing else."""
+
+_FULL: Final = [DECKS * sum(POINTS[card] == value for card in DECK) for value in range(1, 11)]
+
+
+@lru_cache(maxsize=64)
+def _edges(values: Values) -> dict[str, float]:
+    return apres_edges({f"{rank}S": count for rank, count in zip(RANKS, values, strict=False)})
+
+
+def drift(values: Values, bet: Bet) -> int:
+    """What these cards add to the house's expectation of the bet on a fresh shoe."""
+    edge = _edges(values)["apres" if bet.on == "apres" else f"exact_{bet.total}"]
+    return round(edge * bet.cost * PARTS_A_CENT) - expectation(bet)
+
+
+class ShoeCount(Struct):
+    number: int = 0
+    real: bool = True
+    """As against virtual."""
+    in_use: bool = False
+    apres_off: bool = False
+    gone: list[int] = field(default_factory=lambda: [0] * len(_FULL))
+    counted: tuple[int, int] = (0, 0)
+    """The position and the time of the last change."""
+    at_opening: Values = ()
+    unweighed: list[Values] | None = field(default_factory=list)
+    """Before each coup so far. None once an Après bet has made every coup's edge matter."""
+
+    def count(self, changes: Iterable[tuple[Card, int]]) -> None:
+        for card, copies in changes:
+            if card in POINTS:
+                self.gone[POINTS[card] - 1] += copies
+
+    @property
+    def left(self) -> Values:
+        return tuple(max(0, full - gone) for full, gone in zip(_FULL, self.gone, strict=True))
+
+
+def offered(values: Values, exact_totals: Iterable[int]) -> Mapping[str, float]:
+    edges = _edges(values)
+    return {bet: edges[bet] for bet in ("apres", *(f"exact_{total}" for total in exact_totals))}

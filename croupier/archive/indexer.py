@@ -1,0 +1,187 @@
+"""Reading the journal into the index. What comes out does not depend on where the batches end."""
+
+import json
+import sqlite3
+from collections.abc import Callable
+from datetime import time
+from typing import Any, Final
+
+from msgspec import Struct
+
+from croupier.archive import alarms, store
+from croupier.archive.as_of import AsOf
+from croupier.archive.bookkeeper import Bookkeeper
+from croupier.archive.coup_book import CoupBook
+from croupier.archive.coups import INCIDENT_BITS, CoupRow
+from croupier.archive.days import HOUR_MS, GamingDays
+from croupier.archive.narration import TOPIC_OF
+from croupier.game.coup import Outcome
+from croupier.journal.reader import JournalReader
+from croupier.journal.schema import GENESIS
+from croupier.table import events as ev
+from croupier.table.commands import SYSTEM
+from croupier.table.history import outcome_of_cards
+
+ENTRIES_A_BATCH: Final = 10_000
+
+
+class Progress(Struct):
+    position: int = 0
+    hash: bytes = GENESIS
+    hour: int | None = None
+    coup: int = 0
+    """The last to have opened."""
+    time_zone: str = "UTC"
+    day_starts: time = time(6)
+    """As the journal then had them, so that a change of settings moves no past coup's day."""
+    turn: tuple[int, str | None, int] | None = None
+    """The first coup, the croupier and the day of the turn that is going on."""
+
+
+def progress_of(database: sqlite3.Connection) -> Progress:
+    return store.load(database, "index", Progress)
+
+
+class Indexer:
+    """Its caller holds the transaction. After a failed one, make a new indexer."""
+
+    def __init__(self, database: sqlite3.Connection, reader: JournalReader) -> None:
+        self.progress = progress = progress_of(database)
+        self._database, self._reader = database, reader
+        self._days = GamingDays(progress.time_zone, progress.day_starts)
+        self._coups = CoupBook(database)
+        self._money = money = Bookkeeper(database, self._coups)
+        money.recall_slips(AsOf(reader, progress.position).of_coup(progress.coup, ev.SlipAccepted))
+        self._folds: dict[type[ev.Event], Callable[[ev.Entry, Any], None]] = {
+            ev.SettingsChanged: self._settings_changed,
+            ev.DutyTaken: self._turn_ended,
+            ev.TableClosed: self._turn_ended,
+            ev.ShoeChanged: self._cleared,
+            ev.ProofStarted: self._cleared,
+            ev.ShoeEnded: self._shoe_ended,
+            ev.ProofEnded: self._proof_ended,
+            ev.Opened: self._opened,
+            ev.HoldsChanged: self._holds_changed,
+            ev.Confirmed: self._confirmed,
+            ev.Voided: self._voided,
+            ev.FeltCorrected: self._felt_corrected,
+            ev.Revised: self._revised,
+            ev.Noted: self._noted,
+            ev.Disputed: self._disputed,
+            ev.AlarmAcknowledged: self._acknowledged,
+            ev.SlipAccepted: money.slip_accepted,
+            ev.Settled: money.settled,
+            ev.Resettled: self._resettled,
+            ev.Transferred: money.moved,
+            ev.Adjusted: self._adjusted,
+            ev.CashedOut: money.cashed_out,
+        }
+        self._kinds = tuple({**TOPIC_OF, **self._folds})
+
+    def advance(self, limit: int) -> None:
+        """Index one batch, up to a position that the journal has."""
+        progress, database = self.progress, self._database
+        last = min(limit, progress.position + ENTRIES_A_BATCH)
+        logged = []
+        for entry in AsOf(self._reader, last).between(progress.position, last, self._kinds):
+            if (hour := entry.at_ms // HOUR_MS) != progress.hour:
+                progress.hour = hour
+                mark = entry.position, hour, progress.coup
+                database.execute("INSERT INTO hours VALUES (?, ?, ?)", mark)
+            kind = type(entry.event)
+            if fold := self._folds.get(kind):
+                fold(entry, entry.event)
+            if topic := TOPIC_OF.get(kind):
+                logged.append((entry.position, entry.at_ms, topic))
+        database.executemany("INSERT INTO log VALUES (?, ?, ?)", logged)
+        self._money.flush()
+        self._coups.flush()
+        progress.position, progress.hash = last, self._reader.hash_at(last) or b""
+        store.save(database, "index", progress)
+
+    def _settings_changed(self, _: ev.Entry, event: ev.SettingsChanged) -> None:
+        progress, settings = self.progress, event.settings
+        if "table.time_zone" in settings:
+            progress.time_zone = json.loads(settings["table.time_zone"])
+            progress.day_starts = time.fromisoformat(json.loads(settings["table.day_starts"]))
+            self._days = GamingDays(progress.time_zone, progress.day_starts)
+
+    def _turn_ended(self, _: ev.Entry, __: ev.Event) -> None:
+        self.progress.turn = None
+
+    def _cleared(self, entry: ev.Entry, _: ev.Event) -> None:
+        row = self._coups.edit(self.progress.coup)
+        row.cleared = row.cleared or entry.position
+
+    def _shoe_ended(self, entry: ev.Entry, event: ev.ShoeEnded) -> None:
+        if event.seal is not None:
+            shoe = event.shoe, entry.position
+            self._database.execute("INSERT INTO revealed VALUES (?, ?)", shoe)
+
+    def _proof_ended(self, entry: ev.Entry, event: ev.ProofEnded) -> None:
+        proof = event.proof
+        if proof.scanned and (proof.extra or len(proof.missing) > proof.unknown):
+            alarms.sound(self._database, entry.position, alarms.failed_proof(entry, event))
+
+    def _opened(self, entry: ev.Entry, event: ev.Opened) -> None:
+        self.progress.coup = event.coup
+        self._money.slips.clear()
+        croupier = None if entry.actor == SYSTEM.name else entry.actor
+        self._coups.add(CoupRow(event.coup, event.shoe, croupier, entry.at_ms))
+
+    def _holds_changed(self, _: ev.Entry, event: ev.HoldsChanged) -> None:
+        for hold in event.holds:
+            self._coups.edit(event.coup).incidents |= INCIDENT_BITS[hold]
+
+    def _confirmed(self, entry: ev.Entry, event: ev.Confirmed) -> None:
+        row = self._ended(entry, event)
+        row.stand(
+            event.cards, Outcome(event.black_total, event.red_total, event.winner, event.colour)
+        )
+        if event.keyed:
+            row.incidents |= INCIDENT_BITS["keyed"]
+
+    def _voided(self, entry: ev.Entry, event: ev.Voided) -> None:
+        self._ended(entry, event).stand((), None)
+
+    def _ended(self, entry: ev.Entry, event: ev.Ended) -> CoupRow:
+        progress, row = self.progress, self._coups.edit(event.coup)
+        row.ended_ms, row.position, row.croupier = entry.at_ms, entry.position, event.croupier
+        row.day = self._days.day_of(entry.at_ms).toordinal()
+        if progress.turn is None or progress.turn[1:] != (row.croupier, row.day):
+            progress.turn = row.coup, row.croupier, row.day
+        row.turn = progress.turn[0]
+        return row
+
+    def _felt_corrected(self, _: ev.Entry, event: ev.FeltCorrected) -> None:
+        self._coups.edit(event.coup).incidents |= INCIDENT_BITS["corrected"]
+
+    def _revised(self, _: ev.Entry, event: ev.Revised) -> None:
+        row = self._coups.edit(event.coup)
+        row.stand(event.cards, outcome_of_cards(event.cards))
+        if event.cards:
+            row.incidents |= INCIDENT_BITS["corrected"]
+
+    def _noted(self, _: ev.Entry, event: ev.Noted) -> None:
+        self._coups.edit(event.coup).incidents |= INCIDENT_BITS["noted"]
+
+    def _disputed(self, entry: ev.Entry, event: ev.Disputed) -> None:
+        self._coups.edit(event.coup).incidents |= INCIDENT_BITS["disputed"]
+        alarms.sound(self._database, entry.position, alarms.dispute(entry, event))
+
+    def _acknowledged(self, entry: ev.Entry, event: ev.AlarmAcknowledged) -> None:
+        alarms.acknowledge(self._database, entry.position, event.alarm)
+
+    def _resettled(self, entry: ev.Entry, event: ev.Resettled) -> None:
+        self._money.resettled(entry, event)
+        for difference in event.differences:
+            self._watch_balance(entry, difference)
+
+    def _adjusted(self, entry: ev.Entry, event: ev.Adjusted) -> None:
+        self._money.moved(entry, event)
+        self._watch_balance(entry, event)
+
+    def _watch_balance(self, entry: ev.Entry, change: ev.Difference | ev.Adjusted) -> None:
+        if change.cents < 0 and change.balance < 0:
+            alarm = alarms.negative_balance(entry, change.player, change.cents, change.balance)
+            alarms.sound(self._database, entry.position, alarm)
