@@ -77,7 +77,12 @@ class Port:
         device = self._find_device()
         if sys.platform == "win32":
             return transports.PolledDevice(device, baud)
-        return transports.PosixDevice(device, baud)
+        opened = transports.PosixDevice(device, baud)
+        # No lock turns out a program that was there first, and it would steal cards.
+        if users := _other_users(Path(device)):
+            opened.close()
+            raise DriverError(_busy(device, users))
+        return opened
 
     def _find_device(self) -> str:
         if self._adapter is None and transports.is_pty(Path(self.name)):
@@ -111,8 +116,7 @@ class Port:
             )
         # Windows denies access to a port that is in use.
         if number in (errno.EBUSY, errno.EAGAIN) or "PermissionError" in str(error):
-            holder = ", ".join(_holders(name)) or "another program"
-            return f"{name} is busy, in use by {holder}: stop that program, or use another port."
+            return _busy(name, _lockers(name))
         if number in (errno.ENOTTY, errno.EISDIR):
             return f"{name} is not a serial port: `croupier probe` lists this machine's ports."
         return f"{name} cannot be opened ({_words(error)}): check the cable and the baud rate."
@@ -171,12 +175,32 @@ def _group(device: str) -> str:
     return "dialout"
 
 
-def _holders(device: str) -> list[str]:
-    """The programs that hold a lock on a device, where the system tells."""
-    holders = []
+def _busy(device: str, pids: list[str]) -> str:
+    names = []
+    for pid in pids:
+        with contextlib.suppress(OSError):
+            names.append(f"{Path(f'/proc/{pid}/comm').read_text().strip()} (process {pid})")
+    holder = ", ".join(names) or "another program"
+    return f"{device} is busy, in use by {holder}: stop that program, or use another port."
+
+
+def _lockers(device: str) -> list[str]:
+    """The processes that hold a lock on a device, where the system tells."""
     with contextlib.suppress(OSError):
         file = Path(device).stat()
         key = f"{os.major(file.st_dev):02x}:{os.minor(file.st_dev):02x}:{file.st_ino}"
-        for pid in re.findall(rf" (\d+) {key} ", Path("/proc/locks").read_text()):
-            holders.append(f"{Path(f'/proc/{pid}/comm').read_text().strip()} (process {pid})")
-    return holders
+        return re.findall(rf" (\d+) {key} ", Path("/proc/locks").read_text())
+    return []
+
+
+def _other_users(device: Path) -> list[str]:
+    """The other processes that have a device open, as far as this user may see them."""
+    # Whoever made a pty usually keeps it open, and does not read it.
+    if transports.is_pty(device) or not device.is_char_device():
+        return []
+    target, users = device.resolve(), set()
+    for process in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            if any(handle.readlink() == target for handle in (process / "fd").iterdir()):
+                users.add(process.name)
+    return sorted(users - {str(os.getpid())})

@@ -3,6 +3,7 @@ import fcntl
 import os
 import socket
 import struct
+import subprocess
 import sys
 
 import pytest
@@ -24,6 +25,14 @@ def test_a_busy_port_names_who_has_it(pty):
     with listening(pty.name) as table:
         table.until("online")
         assert f"(process {os.getpid()}): stop that program" in explain(pty.name)
+
+
+@linux_only
+def test_a_program_that_has_a_real_device_open_with_no_lock_is_named(pty, monkeypatch):
+    monkeypatch.setattr(transports, "is_pty", lambda _: False)
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE, stdout=pty.slave) as thief:
+        assert f"cat (process {thief.pid})" in explain(pty.name)
+    assert explain(pty.name) is None
 
 
 def test_a_forbidden_port_names_the_group(pty, monkeypatch):

@@ -51,7 +51,10 @@ def prepare(path: Path, *, timed: bool, full_speed: bool) -> DemoTable:
         f'[operator]\nlisten = "{operator}"\n' + (_QUICK_CYCLE if timed and full_speed else ""),
         encoding="utf-8",
     )
+    # A demo that was killed leaves these, and its pty's number may be another's by now.
     folder.addresses.unlink(missing_ok=True)
+    if (folder.path / "shoe").is_symlink():
+        (folder.path / "shoe").unlink()
     return DemoTable(folder, _enrol_staff(Roster(folder.staff)), port, gateway)
 
 
