@@ -26,7 +26,7 @@ def run(
     table = Folder.existing(folder)
     with JournalReader.open(table.journal) as reader, progress_bar("Verifying") as progress:
         findings = audit(reader, head=bytes.fromhex(head) if head else None, progress=progress)
-        for fault in check_index(table):
+        for fault in check_index(table, progress):
             raise CroupierError(
                 f"The journal is sound, but the archive differs from it ({fault.rstrip('.')}): "
                 f"stop the table and delete {table.archive}, which it then builds again."

@@ -77,6 +77,7 @@ def restore(backup: Path, folder: Folder, now_ms: int, progress: Progress) -> Re
                 path.parent.mkdir(mode=0o700, exist_ok=True)
                 write_private(path, content)
         set_aside = _set_aside(folder, f"replaced-{epoch}")
+        _remove(folder.archive)  # It describes the journal that was replaced.
         _put_in_place(draft, folder.journal)
     return Restoration(epoch, core.state.coup, replaced.coup if replaced else None, set_aside)
 
@@ -144,21 +145,21 @@ def _set_aside(folder: Folder, name: str) -> Path | None:
 @contextlib.contextmanager
 def _draft(destination: Path) -> Iterator[Path]:
     draft = destination.with_name(f"{destination.name}.draft")
-
-    def remove() -> None:
-        for side in ("", *_SIDE_FILES):
-            Path(f"{draft}{side}").unlink(missing_ok=True)
-
     if not destination.parent.is_dir():
         raise CroupierError(f"The folder {destination.parent} does not exist.")
-    remove()
+    _remove(draft)
     try:
         write_private(draft, b"")
         yield draft
     except sqlite3.Error as error:
         raise CroupierError(f"{destination} could not be made: {error}.") from None
     finally:
-        remove()
+        _remove(draft)
+
+
+def _remove(database: Path) -> None:
+    for side in ("", *_SIDE_FILES):
+        Path(f"{database}{side}").unlink(missing_ok=True)
 
 
 def _put_in_place(draft: Path, destination: Path) -> None:

@@ -1,6 +1,8 @@
 """One client's connection to the table, with a bound on what it may send and leave unread."""
 
 import asyncio
+import contextlib
+import socket
 from typing import Final, cast
 
 import msgspec
@@ -30,6 +32,9 @@ class Peer(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
+        # asyncio leaves Nagle's 40 ms wait on for sockets accepted from a ready-made listener.
+        with contextlib.suppress(OSError):
+            transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._hello_timer = asyncio.get_running_loop().call_later(HELLO_TIMEOUT_S, self.drop)
 
     def connection_lost(self, exc: Exception | None) -> None:
