@@ -77,9 +77,9 @@ def built(coups: int) -> Folder:
 def _deal(path: Path, coups: int) -> None:
     folder = make_table(path)
     folder.settings.write_text(_SETTINGS)
-    for person in (SUPERVISOR, *CROUPIERS):
-        role = "supervisor" if person is SUPERVISOR else "croupier"
-        Roster(folder.staff).add(person.name, role, PIN)
+    Roster(folder.staff).add(SUPERVISOR.name, "supervisor", PIN)
+    for croupier in CROUPIERS:
+        Roster(folder.staff).add(croupier.name, "croupier", PIN)
     with _HastyJournal.open(folder.journal) as journal:
         studio = _Studio(folder, journal)
         for coup in range(1, coups + 1):

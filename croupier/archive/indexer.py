@@ -31,6 +31,7 @@ class Progress(Struct):
     hour: int | None = None
     coup: int = 0
     """The last to have opened."""
+    proving: bool = False
     time_zone: str = "UTC"
     day_starts: time = time(6)
     """As the journal then had them, so that a change of settings moves no past coup's day."""
@@ -109,7 +110,8 @@ class Indexer:
     def _turn_ended(self, _: ev.Entry, __: ev.Event) -> None:
         self.progress.turn = None
 
-    def _cleared(self, entry: ev.Entry, _: ev.Event) -> None:
+    def _cleared(self, entry: ev.Entry, event: ev.Event) -> None:
+        self.progress.proving = isinstance(event, ev.ProofStarted)
         row = self._coups.edit(self.progress.coup)
         row.cleared = row.cleared or entry.position
 
@@ -119,7 +121,7 @@ class Indexer:
             self._database.execute("INSERT INTO revealed VALUES (?, ?)", shoe)
 
     def _proof_ended(self, entry: ev.Entry, event: ev.ProofEnded) -> None:
-        proof = event.proof
+        self.progress.proving, proof = False, event.proof
         if proof.scanned and (proof.extra or len(proof.missing) > proof.unknown):
             alarms.sound(self._database, entry.position, alarms.failed_proof(entry, event))
 
@@ -130,7 +132,7 @@ class Indexer:
         self._coups.add(CoupRow(event.coup, event.shoe, croupier, entry.at_ms))
 
     def _holds_changed(self, _: ev.Entry, event: ev.HoldsChanged) -> None:
-        for hold in event.holds:
+        for hold in () if self.progress.proving else event.holds:
             self._coups.edit(event.coup).incidents |= INCIDENT_BITS[hold]
 
     def _confirmed(self, entry: ev.Entry, event: ev.Confirmed) -> None:

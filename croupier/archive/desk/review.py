@@ -26,12 +26,16 @@ _STEPS: Final = tuple(
     for kind in ev.EVENT_TYPES.values()
     if issubclass(kind, ev.CoupEvent) and kind not in _MONEY
 )
-_INCIDENTS: Final = (
+_BY_HAND: Final = (
     ev.CardKeyed,
     ev.KeyingUndone,
     ev.CardRescanned,
     ev.DoubtDismissed,
     ev.RepeatCounted,
+)
+_OF_A_PROOF: Final = (ev.CardRead, ev.HoldsChanged, *_BY_HAND)
+_INCIDENTS: Final = (
+    *_BY_HAND,
     ev.Burned,
     ev.CheckRaised,
     ev.SupervisorCalled,
@@ -67,13 +71,15 @@ def timeline(sources: Sources, query: q.Timeline) -> a.TimelinePage:
 
 
 def _steps(sources: Sources, row: CoupRow, query: q.Timeline) -> Iterator[tuple[int, a.Step]]:
-    after, replay = number_in(query.cursor, 0), _Replay()
+    after, replay, proving = number_in(query.cursor, 0), _Replay(), False
     for entry in sources.journal.of_coup(row.coup, *_STEPS, *(_SLIPS if query.player else ())):
         event = entry.event
+        if isinstance(event, ev.CardRead):
+            proving = event.proving
         if isinstance(event, _SLIPS):
             if event.player != query.player:
                 continue
-        elif isinstance(event, ev.CardRead) and event.proving:
+        elif proving and isinstance(event, _OF_A_PROOF):
             continue
         elif row.cleared is None or entry.position < row.cleared or isinstance(event, ev.Revised):
             replay.play(event)
