@@ -67,7 +67,8 @@ def _match_the_felt(state: StaffView, truth: Truth) -> cmd.Command | None:
         return cmd.Rescanned() if truth.rescanned and read_again and true else cmd.Dismiss()
     if len(shown) < len(true) and (dealing or not shown):
         return cmd.KeyCard(true[0], at + 1 if dealing else None)
-    if at < len(coup) or any(each.place in ("black", "red") for each in shown):
+    # A true stray that this strikes off with a false one is keyed in again, and then burned.
+    if dealing and (shown or true):
         return cmd.Correct(cards=coup, reason="The screen differs from the felt.")
     return cmd.Dismiss() if any(each.doubt in _DOUBTS for each in places) else None
 

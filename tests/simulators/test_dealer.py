@@ -96,7 +96,7 @@ def test_every_result_is_the_true_cards_when_one_card_in_four_goes_wrong(table, 
         ("line", Fault.DOUBLE_SCAN, {"dismiss"}),
         ("line", Fault.DROPPED, {"card"}),
         ("line", Fault.NO_READ, {"card", "rescanned"}),
-        ("beetek", Fault.DOUBLE_SCAN, {"correct"}),
+        ("beetek", Fault.DOUBLE_SCAN, {"correct", "burn"}),
         ("beetek", Fault.FOREIGN, {"dismiss"}),
         ("beetek", Fault.UNPLUGGED, {"card", "checked"}),
         ("ssi", Fault.FLIPPED_BIT, {"checked"}),
@@ -112,9 +112,6 @@ def test_each_fault_is_cleared_as_a_croupier_would(table, protocol, fault, cures
     bench = Bench(table, protocol, 0.1, [fault])
     assert [bench.deal() for _ in range(20)] == results(table)
     routine = {"new-shoe", "open", "close", "confirm", "count-repeat"}
-    # The second scan of a coup's last card is a stray, which can only be burned. The table then
-    # counts one copy too many, and may later find a seventh.
-    routine |= {"burn", "void"} if fault is Fault.DOUBLE_SCAN else set()
     assert set(bench.given) - routine == cures
 
 
