@@ -1,0 +1,92 @@
+// The player's money, and what the last coup did to it. Every figure comes from the table.
+
+import { lastCoup } from "../feed/view.js";
+import { betName, listOf, money, signedMoney } from "../lib/format.js";
+import { t } from "../lib/language.js";
+
+const ENTRIES_TO_RECALL = 20;
+const ARCHIVE_LAG_MS = 1000;
+
+const stakes = (prisoners) =>
+  listOf(prisoners.map((bet) => t("stake_on", { stake: money(bet.stake), side: betName(bet) })));
+
+/** What a coup did to the balance, from the betting list. Null if the player had no part in it. */
+function netIn(entries, coup) {
+  const amounts = entries.flatMap((entry) =>
+    (entry.bets ?? []).flatMap((bet) => [
+      ...(entry.coup.coup === coup ? [bet.returned - bet.stake - bet.premium] : []),
+      ...(bet.release?.coup === coup ? [bet.release.returned] : []),
+    ]),
+  );
+  return amounts.length ? amounts.reduce((sum, cents) => sum + cents) : null;
+}
+
+export class Account {
+  /** Null for a watcher. */
+  player = null;
+  /** `{coup, net}` of the last coup that concerned this player. */
+  settled = null;
+
+  #feed;
+  #notices;
+  #changed;
+
+  constructor(feed, notices, changed) {
+    this.#feed = feed;
+    this.#notices = notices;
+    this.#changed = changed;
+  }
+
+  setBalance(balance) {
+    this.player = { ...this.player, balance };
+  }
+
+  take(message) {
+    if (message.type === "state" && !message.cut_off) {
+      this.player = message.player ?? null;
+      this.#recall();
+    } else if (this.player && message.type === "balance") {
+      const { balance, prison, blocked } = message;
+      this.player = { ...this.player, balance, prison, blocked };
+    } else if (this.player && message.type === "settled") this.#settle(message);
+  }
+
+  #settle({ coup, net, balance, prison = [], cap = null, difference = null }) {
+    const before = this.player.prison;
+    this.player = { ...this.player, balance, prison, cap };
+    if (coup >= (this.settled?.coup ?? 0)) this.settled = { coup, net };
+    if (difference === null) this.#explainPrison(coup, before, prison);
+    else if (difference) {
+      const words = () => t("notice.difference", { coup, cents: signedMoney(difference) });
+      this.#notices.post("difference", "info", words);
+      // Through prison, a correction can change the net of a later coup, which may be on show.
+      if (coup < this.settled.coup) setTimeout(() => this.#recall(), ARCHIVE_LAG_MS);
+    }
+  }
+
+  #explainPrison(coup, before, after) {
+    const { winner, colour } = this.#feed.shown.recent.find((past) => past.coup === coup) ?? {};
+    const decided = colour ? before : [];
+    const hasWon = ({ on }) => on === winner || on === colour;
+    const news = Object.entries({
+      "notice.imprisoned": after.filter((prisoner) => prisoner.coup === coup),
+      "notice.freed": decided.filter(hasWon),
+      "notice.forfeited": decided.filter((prisoner) => !hasWon(prisoner)),
+    }).filter(([, prisoners]) => prisoners.length);
+    const words = () => news.map(([key, bets]) => t(key, { stakes: stakes(bets) })).join(" ");
+    if (news.length) this.#notices.post("prison", "info", words);
+  }
+
+  // `settled` is not sent again after a drop or a reload, so the net is looked up.
+  async #recall() {
+    const last = lastCoup(this.#feed.shown);
+    if (!this.player || !last) return;
+    const query = { ask: "betting_list", limit: ENTRIES_TO_RECALL };
+    const known = this.settled;
+    const page = await this.#feed.requests.query(query).catch(() => null);
+    const net = page && netIn(page.entries, last.coup);
+    if (net === null || this.settled !== known) return;
+    this.settled = { coup: last.coup, net };
+    this.#changed();
+  }
+}

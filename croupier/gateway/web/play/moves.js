@@ -1,0 +1,71 @@
+// What a tap does to the draft. These checks are a courtesy: the table judges every slip itself.
+
+import { money } from "../lib/format.js";
+import { t } from "../lib/language.js";
+import { betOn, costOf, isEven, withCover, withStake, without } from "./bets.js";
+
+export class Moves {
+  /** The chip in hand, in cents. */
+  chip = 0;
+
+  #game;
+
+  constructor(game) {
+    this.#game = game;
+  }
+
+  get canRepeat() {
+    return this.#game.slip.canEdit && this.#repeatable().length > 0;
+  }
+
+  get canClear() {
+    return this.#game.slip.canEdit && this.#game.slip.bets.length > 0;
+  }
+
+  isOffered(spot) {
+    const { apres_off, info } = this.#game.feed.live;
+    if (isEven(spot)) return true;
+    return !apres_off && (spot.on === "apres" || info.exact_totals.includes(spot.total));
+  }
+
+  place(spot) {
+    const { feed, slip, notices } = this.#game;
+    if (!slip.canEdit || !this.isOffered(spot)) return;
+    const { min, max } = feed.live.limits;
+    const wanted = (betOn(slip.bets, spot)?.stake ?? 0) + this.chip;
+    const stake = Math.min(Math.max(wanted, min), max);
+    if (this.#afford(withStake(slip.bets, spot, stake)) && stake !== wanted) {
+      const key = stake > wanted ? "notice.raised_to_min" : "notice.held_to_max";
+      notices.post("slip", "info", () => t(key, { stake: money(stake) }));
+    }
+  }
+
+  cover(spot, cover) {
+    this.#afford(withCover(this.#game.slip.bets, spot, cover));
+  }
+
+  remove(spot) {
+    this.#game.slip.edit(without(this.#game.slip.bets, spot));
+  }
+
+  clear() {
+    this.#game.slip.edit([]);
+  }
+
+  repeat() {
+    if (this.canRepeat) this.#afford(this.#repeatable());
+  }
+
+  #repeatable() {
+    return this.#game.slip.previous.filter((bet) => this.isOffered(bet));
+  }
+
+  #afford(bets) {
+    const { account, slip, notices } = this.#game;
+    if (!slip.canEdit) return false;
+    const isAffordable = costOf(bets) <= account.player.balance + costOf(slip.confirmed);
+    if (isAffordable) slip.edit(bets);
+    else notices.post("slip", "warning", () => t("notice.cannot_afford"), "cashier");
+    return isAffordable;
+  }
+}

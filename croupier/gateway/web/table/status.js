@@ -1,0 +1,72 @@
+// The croupier's call, what it means, the countdown, and the last coup's outcome.
+
+import { drawTags, resultWords } from "../draw/results.js";
+import { lastCoup } from "../feed/view.js";
+import { byId, h, redraw, setText } from "../lib/dom.js";
+import { signOf, signedMoney } from "../lib/format.js";
+import { t } from "../lib/language.js";
+
+const URGENT_MS = 5000;
+
+/** `call` is French whatever the language, as it is at the table. */
+export function headline(feed) {
+  const { shown } = feed;
+  if (!shown) return { title: t(feed.link === "joining" ? "status.joining" : "status.connecting") };
+  const { phase } = feed;
+  const last = lastCoup(shown);
+  const about = (coup, words) => `${t("coup", { coup })} · ${words}`;
+  if (phase === "closed") return { title: t("status.closed") };
+  if (feed.live.paused && phase !== "idle") {
+    return { title: t("status.paused"), detail: t("coup", shown) };
+  }
+  if (phase !== "idle") {
+    const call = phase === "betting" ? "Faites vos jeux" : "Rien ne va plus";
+    const isUnattended = phase === "dealt" && shown.info.mode === "timed";
+    return { call, detail: about(shown.coup, t(`status.${isUnattended ? "dealing" : phase}`)) };
+  }
+  if (!last) return { title: t("status.idle") };
+  if (last.status === "void") return { title: t("status.void"), detail: t("coup", last) };
+  return { call: last.call, detail: about(last.coup, resultWords(last)) };
+}
+
+export function drawHeadline(feed) {
+  const { call, title, detail = "" } = headline(feed);
+  setText(byId("call"), call ?? title);
+  byId("call").lang = call ? "fr" : document.documentElement.lang;
+  setText(byId("detail"), detail);
+}
+
+export function mountCountdown(feed) {
+  const element = byId("countdown");
+  let [coup, longestMs] = [0, 1];
+  return () => {
+    const { msLeft, shown } = feed;
+    element.hidden = msLeft === null;
+    if (msLeft === null) return;
+    if (coup !== shown.coup) [coup, longestMs] = [shown.coup, shown.info.betting_ms || 1];
+    longestMs = Math.max(longestMs, msLeft);
+    element.style.setProperty("--left", (msLeft / longestMs).toFixed(3));
+    element.classList.toggle("is-urgent", msLeft <= URGENT_MS);
+    setText(element, String(Math.ceil(msLeft / 1000)));
+  };
+}
+
+export function netOf({ feed, account }) {
+  const last = feed.shown && lastCoup(feed.shown);
+  return last && account.settled?.coup === last.coup ? account.settled.net : null;
+}
+
+export function drawOutcome(game) {
+  const last = game.feed.shown && lastCoup(game.feed.shown);
+  const net = netOf(game);
+  redraw(byId("outcome"), [last, net], () => [
+    last && [h("span.quiet", {}, t("coup", last)), ...drawTags(last)],
+    net !== null &&
+      h(
+        "span.net",
+        { "data-sign": signOf(net) },
+        `${t("net")} `,
+        h("b", { id: "net" }, signedMoney(net)),
+      ),
+  ]);
+}
