@@ -1,0 +1,41 @@
+"""Saving a coup's page with no window. Qt is loaded only for this."""
+
+from pathlib import Path
+
+import msgspec
+
+from croupier.cli.control.catalogue import SavePdf
+from croupier.cli.control.session import Session
+from croupier.errors import CroupierError
+from croupier.screens.supervisor.dossier import Dossier, gather
+from croupier.table.commands import RefusedError
+
+
+def save_pdf(session: Session, request: SavePdf) -> Path:
+    """Raises RefusedError if the table will not give the record."""
+    dossier, path = _fetch(session, request), Path(request.file).expanduser()
+    try:
+        from croupier.screens.supervisor.pdf import start_without_display, write_pdf
+    except ImportError as error:
+        raise CroupierError(
+            f"A PDF needs Qt, which cannot be loaded ({error}): install its system libraries, "
+            "or run this on another machine."
+        ) from None
+    start_without_display()
+    write_pdf(dossier, path)
+    return path
+
+
+def _fetch(session: Session, request: SavePdf) -> Dossier:
+    info = session.connect().link.welcome.info
+    gathering = gather(info, session.name, request.coup, request.player)
+    try:
+        question = next(gathering)
+        while True:
+            reply = session.send(question)
+            if not reply.ok:
+                raise RefusedError(reply.code, reply.message)
+            question = gathering.send(msgspec.json.decode(reply.data, type=question.answer))
+    except StopIteration as finished:
+        dossier: Dossier = finished.value
+        return dossier

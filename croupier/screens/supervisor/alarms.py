@@ -1,0 +1,135 @@
+"""Alarms and players' queries, each with its evidence."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from croupier.screens import theme
+from croupier.screens.supervisor import forms
+from croupier.screens.supervisor import widgets as w
+from croupier.screens.supervisor.desk import Desk
+from croupier.screens.supervisor.listing import Column, Listing, Pager, muted
+from croupier.screens.supervisor.page import Page
+from croupier.table.commands import MAX_TEXT, Acknowledge
+from croupier.wire.queries import Alarms
+from croupier.wire.queries.answers import Alarm
+from croupier.wire.views import StaffView
+
+
+class AlarmsPage(Page):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.alarm: Alarm | None = None
+        self._open = -1
+        self.which = w.Choice({True: "Open", False: "Open and acknowledged"})
+        self.listing = Listing(self._columns(), "Nothing needs your attention.", wrap=True)
+        self._pager = Pager(desk, self.listing, lambda page: page.alarms)
+        header = w.across(w.heading("Alarms and queries"), None, self.which)
+        self.detail = self._detail()
+        self.setLayout(
+            w.across((w.panel(header, self.listing), 1), (self.detail, 1), gap=16, margin=16)
+        )
+        self.which.activated.connect(self._load)
+        self.listing.picked.connect(self._show)
+        self.listing.filled.connect(self._keep_one_picked)
+        desk.state_changed.connect(self._follow)
+        self._show(None)
+        self._load()
+
+    def _columns(self) -> list[Column[Alarm]]:
+        return [
+            Column("Raised", 112, lambda alarm: self.desk.formats.minute(alarm.at), muted),
+            Column("What", 0, lambda alarm: alarm.title),
+            Column(
+                "Acknowledged by",
+                130,
+                lambda alarm: alarm.acknowledged_by or "Nobody yet",
+                lambda alarm: theme.MUTED if alarm.acknowledged_by else theme.WARNING,
+            ),
+        ]
+
+    def _detail(self) -> QWidget:
+        desk = self.desk
+        self.title = w.label("", 21, bold=True, wrap=True)
+        self.about = w.label(colour=theme.MUTED, wrap=True)
+        self.evidence = w.label("", 16, wrap=True)
+        self.evidence.setAlignment(Qt.AlignmentFlag.AlignTop)
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setWidget(self.evidence)
+        self.evidence.setAutoFillBackground(False)
+        scroll.viewport().setAutoFillBackground(False)
+        self.to_coup = w.button("Review the coup", self._open_coup)
+        self.to_player = w.button("Open the player", self._open_player)
+        self.apres = w.button("Switch the Après bets off…", lambda: forms.apres_off(self, desk))
+        self.note = w.entry("What you found or did (optional)", MAX_TEXT)
+        self.acknowledge = w.button("Acknowledge", self._acknowledge, "main")
+        self.signed = w.label(colour=theme.GOOD, wrap=True)
+        return w.panel(
+            self.title,
+            self.about,
+            w.across(self.to_coup, self.to_player, self.apres, None),
+            (scroll, 1),
+            self.signed,
+            w.across((self.note, 1), self.acknowledge),
+            gap=14,
+        )
+
+    def refresh(self) -> None:
+        self._pager.refresh()
+
+    def _load(self) -> None:
+        self._pager.load(Alarms(open_only=self.which.currentData()))
+
+    def _follow(self, view: StaffView) -> None:
+        if view.health.alarms != self._open:
+            self._open = view.health.alarms
+            self.refresh_if_shown()
+
+    def _keep_one_picked(self) -> None:
+        key, listing = self.alarm and self.alarm.key, self.listing
+        if listing.current is None and not listing.pick(lambda alarm: alarm.key == key):
+            if not listing.pick(lambda _: True):
+                self._show(None)
+
+    def _show(self, alarm: Alarm | None) -> None:
+        if alarm is None or self.alarm is None or alarm.key != self.alarm.key:
+            self.note.clear()
+        self.alarm = alarm
+        self.title.setText(alarm.title if alarm else "")
+        self.about.setText(self._about(alarm) if alarm else "")
+        self.evidence.setText("\n\n".join(alarm.evidence) if alarm else "")
+        self.signed.setText(self._signature(alarm) if alarm else "")
+        self.to_coup.setVisible(bool(alarm and alarm.coup))
+        self.to_player.setVisible(bool(alarm and alarm.player))
+        self.apres.setVisible(bool(alarm and alarm.kind in ("player_edge", "edge_follower")))
+        for part in (self.note, self.acknowledge):
+            part.setVisible(bool(alarm and not alarm.acknowledged_by))
+
+    def _about(self, alarm: Alarm) -> str:
+        subjects = {
+            "coup": alarm.coup,
+            "shoe": alarm.shoe,
+            "player": alarm.player,
+            "croupier": alarm.croupier,
+        }
+        named = [f"{kind} {name}" for kind, name in subjects.items() if name]
+        return " · ".join([self.desk.formats.moment(alarm.at), *named])
+
+    def _signature(self, alarm: Alarm) -> str:
+        if alarm.acknowledged_at is None:
+            return ""
+        when = self.desk.formats.moment(alarm.acknowledged_at)
+        note = f"\n“{alarm.note}”" if alarm.note else ""
+        return f"Acknowledged by {alarm.acknowledged_by} on {when}.{note}"
+
+    def _open_coup(self) -> None:
+        if self.alarm is not None:
+            self.desk.coup_wanted.emit(self.alarm.coup)
+
+    def _open_player(self) -> None:
+        if self.alarm is not None:
+            self.desk.player_wanted.emit(self.alarm.player)
+
+    def _acknowledge(self) -> None:
+        if self.alarm is not None:
+            command = Acknowledge(self.alarm.key, self.note.text())
+            self.desk.do(command, f"Acknowledged: {self.alarm.title}")

@@ -1,0 +1,62 @@
+"""What a table's state asks of a supervisor, the most pressing first."""
+
+from typing import Final, Literal, NamedTuple, TypeAlias
+
+from croupier.screens.supervisor.words import card_names
+from croupier.wire.views import HoldView, StaffView
+
+Remedy: TypeAlias = Literal["resume", "burn", "correct", "new_shoe", "renumber", "reconcile"]
+
+_CHECKS: Final = {
+    "restart": "a restart",
+    "link_lost": "the reader's link was lost",
+    "corrupt": "a garbled message from the reader",
+    "journal_stop": "the table stopped",
+    "overflow": "a flood of readings",
+}
+
+
+class Concern(NamedTuple):
+    text: str
+    urgent: bool
+    """Play cannot go on without a supervisor."""
+    remedy: Remedy | None = None
+
+
+def concerns(view: StaffView) -> list[Concern]:
+    found = []
+    if view.stopped is not None:
+        text = f"The table has stopped, as it cannot record: {view.stopped.rstrip('.')}."
+        found.append(Concern(f"{text} It goes on by itself once it can.", True))
+    if view.recovery == "renumber":
+        text = "Restored from a backup. Play waits for the number of the next coup."
+        found.append(Concern(text, True, "renumber"))
+    if view.recovery == "reconcile":
+        text = "Restored from a backup. Bets and transfers wait until the accounts are reconciled."
+        found.append(Concern(text, True, "reconcile"))
+    found += [_of_hold(view, hold) for hold in view.hold_details]
+    return sorted(found, key=lambda concern: not concern.urgent)
+
+
+def _of_hold(view: StaffView, hold: HoldView) -> Concern:
+    cards = card_names(hold.cards[:8]) + ("…" if len(hold.cards) > 8 else "")
+    match hold.hold:
+        case "supervisor_called" if hold.cause == "pause":
+            return Concern("Paused by a supervisor.", False, "resume")
+        case "supervisor_called":
+            return Concern("The croupier is calling you.", True, "resume")
+        case "impossible_card":
+            why = "one card too many" if hold.cause == "too_many" else "a seventh copy"
+            remedy: Remedy = "correct" if view.phase in ("dealing", "dealt") else "new_shoe"
+            return Concern(f"Impossible card: {cards} is {why} in this shoe.", True, remedy)
+        case "stray_card":
+            # The table says whether the croupier may burn them; waiting cards are theirs to settle.
+            theirs = "burn" in view.can or {"unread_card", "suspected_repeat"} & set(view.holds)
+            return Concern(f"Stray cards to burn: {cards}", not theirs, "burn")
+        case "unread_card":
+            return Concern("A card was not read. The croupier can name or rescan it.", False)
+        case "suspected_repeat":
+            return Concern(f"{cards} may have been scanned twice. The croupier decides.", False)
+        case "check_cards":
+            cause = _CHECKS.get(hold.cause, "a fault")
+            return Concern(f"The croupier is checking the cards, after {cause}.", False)

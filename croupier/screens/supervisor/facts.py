@@ -1,0 +1,90 @@
+"""A live table's people, money and health, as eight figures."""
+
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from croupier.screens import theme
+from croupier.screens.supervisor.widgets import Fact
+from croupier.screens.supervisor.words import CHANCES, Formats, count
+from croupier.wire.views import StaffView
+
+_TITLES = (
+    ("Croupier", "Shoe", "At stake", "Last settled"),
+    ("Reader", "Players' gateways", "Publishers", "Alarms"),
+)
+
+
+class Facts(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.of: dict[str, Fact] = {}
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(12)
+        for row, titles in enumerate(_TITLES):
+            for column, title in enumerate(titles):
+                self.of[title] = Fact(title)
+                grid.addWidget(self.of[title], row, column)
+                grid.setColumnStretch(column, 1)
+
+    def show_view(self, view: StaffView, formats: Formats, *, virtual: bool) -> None:
+        self.of["Croupier"].show_fact("Automatic" if virtual else view.croupier or "Nobody yet")
+        self._show_shoe(view)
+        self._show_money(view, formats)
+        if virtual:
+            self.of["Reader"].show_fact("Virtual shoe")
+        else:
+            state = ("Online", theme.GOOD) if view.shoe_online else ("Offline", theme.DANGER)
+            self.of["Reader"].show_fact(state[0], view.reader_note[:90], state[1])
+        gateways = f"{view.gateways} connected" if view.gateways else "None connected"
+        colour = theme.GOOD if view.gateways else theme.DANGER
+        self.of["Players' gateways"].show_fact(gateways, colour=colour)
+        self._show_archive(view)
+
+    def _show_shoe(self, view: StaffView) -> None:
+        if not view.shoe:
+            self.of["Shoe"].show_fact("None yet")
+            return
+        cut = "" if view.cards_to_cut is None else f", {view.cards_to_cut} to the cut"
+        detail = "Finished" if view.shoe_finished else f"{count(view.cards_left, 'card')} left{cut}"
+        self.of["Shoe"].show_fact(f"Number {view.shoe}", detail)
+
+    def _show_money(self, view: StaffView, formats: Formats) -> None:
+        stakes = {**view.stakes, "prison": view.in_prison}
+        names = {**CHANCES, "prison": "In prison"}
+        parts = [
+            f"{name} {formats.round_money(stakes[on])}".replace(" ", "\u00a0")
+            for on, name in names.items()
+            if stakes.get(on)
+        ]
+        detail = " · ".join([count(view.players, "player"), *parts])
+        self.of["At stake"].show_fact(formats.money(sum(stakes.values())), detail)
+        takings = view.takings
+        self.of["Last settled"].show_fact(
+            f"House {formats.gain(takings.staked - takings.paid)}",
+            f"{formats.round_money(takings.staked)} staked, {formats.round_money(takings.paid)} paid",
+        )
+
+    def _show_archive(self, view: StaffView) -> None:
+        alarms, publishers = self.of["Alarms"], self.of["Publishers"]
+        if not view.archive_online:
+            for fact in (alarms, publishers):
+                fact.show_fact("Unknown", "The archive is not running.", theme.DANGER)
+            return
+        if view.health.alarms:
+            alarms.show_fact(f"{view.health.alarms} open", colour=theme.WARNING)
+        else:
+            alarms.show_fact("None open", colour=theme.GOOD)
+        every = view.health.publishers
+        behind = [each for each in every if each.lag or each.error]
+        if behind:
+            lines = [
+                f"{each.name}: {each.lag:,} behind" + (f". {each.error[:70]}" if each.error else "")
+                for each in behind
+            ]
+            colour = theme.DANGER if any(each.error for each in behind) else theme.WARNING
+            lag = count(max(each.lag for each in behind), "event")
+            publishers.show_fact(f"{lag} behind", "\n".join(lines), colour)
+        elif every:
+            publishers.show_fact("Up to date", ", ".join(each.name for each in every), theme.GOOD)
+        else:
+            publishers.show_fact("None set up", colour=theme.MUTED)

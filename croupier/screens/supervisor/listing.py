@@ -1,0 +1,241 @@
+"""A table of records, in plain text, that fetches more of them as it is scrolled."""
+
+import html
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Final, Generic, TypeAlias, TypeVar
+
+from msgspec.structs import replace
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from croupier.screens import theme
+from croupier.screens.painting import CENTRE, LEFT, RIGHT, draw_text, painter_on
+from croupier.screens.supervisor.desk import Desk
+from croupier.wire.queries import MAX_PAGE, Paged
+
+T = TypeVar("T")
+Index: TypeAlias = QModelIndex | QPersistentModelIndex
+
+ROW_HEIGHT: Final = 30
+_TOP: Final = QModelIndex()
+_TEXT: Final = Qt.ItemDataRole.DisplayRole.value
+_TIP: Final = Qt.ItemDataRole.ToolTipRole.value
+_ALIGNMENT: Final = Qt.ItemDataRole.TextAlignmentRole.value
+_COLOUR: Final = Qt.ItemDataRole.ForegroundRole.value
+
+
+@dataclass(frozen=True)
+class Column(Generic[T]):
+    title: str
+    width: int
+    """With 0 it takes the room that is left."""
+    text: Callable[[T], str]
+    colour: Callable[[T], QColor | None] | None = None
+    figure: bool = False
+    """Set against the right edge."""
+
+
+def muted(_: object) -> QColor:
+    return theme.MUTED
+
+
+class _Model(QAbstractTableModel, Generic[T]):
+    def __init__(self, columns: Sequence[Column[T]], parent: QTableView) -> None:
+        super().__init__(parent)
+        self.columns = columns
+        self.records: list[T] = []
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.records)
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _TEXT) -> object:
+        if orientation == Qt.Orientation.Vertical or role not in (_TEXT, _ALIGNMENT):
+            return None
+        column = self.columns[section]
+        return column.title if role == _TEXT else RIGHT if column.figure else LEFT
+
+    def data(self, index: Index, role: int = _TEXT) -> object:
+        if role not in (_TEXT, _ALIGNMENT, _COLOUR, _TIP):
+            return None
+        column, record = self.columns[index.column()], self.records[index.row()]
+        if role == _TEXT:
+            return column.text(record)
+        if role == _ALIGNMENT:
+            return RIGHT if column.figure else LEFT
+        if role == _COLOUR:
+            return column.colour(record) if column.colour else None
+        # A tooltip guesses at markup, so it is given the text as markup that says only that.
+        text = column.text(record)
+        return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else None
+
+
+class Listing(QTableView, Generic[T]):
+    picked = Signal(object)
+    """The record that is now selected."""
+    opened = Signal(object)
+    """A record that was double-clicked, or had Enter pressed on it."""
+    filled = Signal()
+
+    def __init__(self, columns: Sequence[Column[T]], empty: str = "", *, wrap: bool = False):
+        super().__init__()
+        self.empty = self.notice = empty
+        self._model = _Model(columns, self)
+        self.setModel(self._model)
+        self.setShowGrid(False)
+        self.setWordWrap(wrap)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(ROW_HEIGHT)
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setMinimumSectionSize(12)
+        for number, column in enumerate(columns):
+            if column.width:
+                header.resizeSection(number, column.width)
+            else:
+                header.setSectionResizeMode(number, QHeaderView.ResizeMode.Stretch)
+        self.selectionModel().currentRowChanged.connect(self._tell_picked)
+        self.activated.connect(lambda index: self.opened.emit(self.records[index.row()]))
+
+    @property
+    def records(self) -> list[T]:
+        return self._model.records
+
+    @property
+    def current(self) -> T | None:
+        row = self.currentIndex().row()
+        return self.records[row] if row >= 0 else None
+
+    def show_records(self, records: Sequence[T], notice: str | None = None) -> None:
+        """`notice` stands in place of the usual words if there are none."""
+        self._model.beginResetModel()
+        self._model.records = list(records)
+        self._model.endResetModel()
+        self.notice = self.empty if notice is None else notice
+        self._fit_rows()
+        self.viewport().update()
+
+    def add_records(self, records: Sequence[T]) -> None:
+        if records:
+            first = len(self.records)
+            self._model.beginInsertRows(_TOP, first, first + len(records) - 1)
+            self.records.extend(records)
+            self._model.endInsertRows()
+            self._fit_rows(first)
+
+    def pick(self, wanted: Callable[[T], bool]) -> bool:
+        row = next((row for row, record in enumerate(self.records) if wanted(record)), None)
+        if row is not None:
+            self.selectRow(row)
+        return row is not None
+
+    def unpick(self) -> None:
+        self.selectionModel().clear()
+
+    def _tell_picked(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.picked.emit(self.records[index.row()])
+
+    def _fit_rows(self, first: int = 0) -> None:
+        if not self.wordWrap():
+            return
+        widths = map(self.columnWidth, range(len(self._model.columns)))
+        wide = [
+            (c, width - 8)
+            for c, width in zip(self._model.columns, widths, strict=True)
+            if not c.width
+        ]
+        metrics, flags = self.fontMetrics(), Qt.TextFlag.TextWordWrap.value
+        for row, record in enumerate(self.records[first:], first):
+            heights = [
+                metrics.boundingRect(0, 0, w, 0, flags, c.text(record)).height() for c, w in wide
+            ]
+            self.setRowHeight(row, max(heights) + 12)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self._fit_rows()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.records:
+            box = self.viewport().rect().toRectF().adjusted(16, 0, -16, 0)
+            with painter_on(self.viewport()) as painter:
+                draw_text(painter, box, self.notice, 15, theme.MUTED, CENTRE, wrap=True)
+
+
+class Pager(Generic[T]):
+    """Fills a listing from a paged query. Only the latest question's answers count."""
+
+    def __init__(
+        self, desk: Desk, listing: Listing[T], records_of: Callable[[Any], Sequence[T]]
+    ) -> None:
+        self._desk, self._listing, self._records_of = desk, listing, records_of
+        self._question: Paged | None = None
+        self._pending: Paged | None = None
+        self.cursor: str | None = None
+        listing.verticalScrollBar().valueChanged.connect(lambda: self._fetch_more())
+
+    def load(self, question: Paged) -> None:
+        self._question, self.cursor = question, None
+        self._listing.show_records([], "Looking…")
+        self._ask(question)
+
+    def refresh(self) -> None:
+        """Ask again, and leave the listing alone if the answer is the same."""
+        if self._question is not None:
+            limit = min(max(self._question.limit, len(self._listing.records)), MAX_PAGE)
+            self._ask(replace(self._question, limit=limit))
+
+    def clear(self, notice: str) -> None:
+        self._question = self._pending = self.cursor = None
+        self._listing.show_records([], notice)
+
+    def _fetch_more(self) -> None:
+        bar = self._listing.verticalScrollBar()
+        near_end = bar.maximum() > 0 and bar.value() >= bar.maximum() - 5 * ROW_HEIGHT
+        if near_end and self._question and self.cursor and self._pending is None:
+            self._ask(replace(self._question, cursor=self.cursor))
+
+    def _ask(self, question: Paged) -> None:
+        self._pending = question
+        self._desk.ask(
+            self._listing,
+            question,
+            lambda page: self._pending is question and self._take(question, page),
+            lambda message: self._pending is question and self._fail(message),
+        )
+
+    def _take(self, question: Paged, page: Any) -> None:
+        self._pending = None
+        listing, records = self._listing, list(self._records_of(page))
+        if question.cursor is not None:
+            listing.add_records(records)
+        elif records != listing.records or not records:
+            place = listing.verticalScrollBar().value()
+            self.cursor = None
+            listing.show_records(records)
+            listing.verticalScrollBar().setValue(place)
+        self.cursor = page.next
+        listing.filled.emit()
+        # A short page gives nothing to scroll, and so no other way to ask for the rest.
+        if self.cursor and self._pending is None and len(listing.records) < question.limit:
+            self._ask(replace(question, cursor=self.cursor))
+
+    def _fail(self, message: str) -> None:
+        self._pending = None
+        if self._listing.records:
+            self._desk.told.emit(message, False)
+        else:
+            self._listing.show_records([], message)

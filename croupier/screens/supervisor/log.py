@@ -1,0 +1,58 @@
+"""The log of significant events."""
+
+from croupier.errors import CroupierError
+from croupier.screens.supervisor import widgets as w
+from croupier.screens.supervisor.desk import Desk
+from croupier.screens.supervisor.listing import Column, Listing, Pager, muted
+from croupier.screens.supervisor.page import Page, Period
+from croupier.screens.supervisor.words import TOPICS
+from croupier.wire.queries import EventLog
+from croupier.wire.queries.answers import Logged
+
+
+class LogPage(Page):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.topic, self.period = w.Choice({None: "Everything", **TOPICS}), Period(desk)
+        self.problem = w.Problem()
+        columns: list[Column[Logged]] = [
+            Column("Time", 170, lambda event: desk.formats.moment(event.at), muted),
+            Column("Topic", 110, lambda event: TOPICS[event.topic], muted),
+            Column("Who", 140, lambda event: event.actor),
+            Column("Coup", 80, lambda event: str(event.coup or ""), muted),
+            Column("What", 0, _story),
+        ]
+        self.listing = Listing(columns, "Nothing of that kind happened then.", wrap=True)
+        self._pager = Pager(desk, self.listing, lambda page: page.events)
+        show = w.down(None, w.button("Show", self.load, "main"))
+        asking = w.across(w.captioned("Topic", self.topic), *self.period.parts, show, None)
+        self.setLayout(w.down(w.panel(asking, self.problem, (self.listing, 1)), margin=16))
+        self.topic.activated.connect(self.load)
+        for box in (self.period.since, self.period.until):
+            box.returnPressed.connect(self.load)
+        self.listing.opened.connect(self._open_coup)
+        self.load()
+
+    def refresh(self) -> None:
+        self._pager.refresh()
+
+    def load(self) -> None:
+        try:
+            since, until = self.period.read()
+        except CroupierError as error:
+            self.problem.say(str(error))
+            return
+        self.problem.say("")
+        self._pager.load(EventLog(topic=self.topic.currentData(), since=since, until=until))
+
+    def _open_coup(self, event: Logged) -> None:
+        if event.coup:
+            self.desk.coup_wanted.emit(event.coup)
+
+
+def _story(event: Logged) -> str:
+    changes = [
+        f"{each.what}: {each.before or 'unset'}  →  {each.after or 'unset'}"
+        for each in event.changes
+    ]
+    return "\n".join([event.text, *changes, *([f"“{event.reason}”"] if event.reason else [])])

@@ -1,0 +1,44 @@
+"""What the pages about one table have in common."""
+
+from datetime import datetime
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from croupier.screens.supervisor import widgets as w
+from croupier.screens.supervisor.desk import Desk
+from croupier.screens.supervisor.typed import read_moment
+
+
+class Page(QWidget):
+    """It asks for its records only while it is on show."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk = desk
+        desk.changed.connect(self.refresh_if_shown)
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def refresh_if_shown(self) -> None:
+        if self.isVisible():
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+
+class Period:
+    """Two boxes, for the start and the end of what is wanted."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self.since = w.entry("YYYY-MM-DD HH:MM", 40)
+        self.until = w.entry("day, time, or both", 40)
+        self.parts = (w.captioned("From", self.since), w.captioned("To", self.until))
+
+    def read(self) -> tuple[str | None, str | None]:
+        """Raises CroupierError."""
+        now = datetime.now(self._desk.formats.zone)
+        return read_moment(self.since.text(), now), read_moment(self.until.text(), now)

@@ -1,0 +1,147 @@
+"""What goes on a coup's page, line by line, and what gives way when there is too much."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import Final, NamedTuple, TypeAlias
+
+from croupier.screens.supervisor import words
+from croupier.screens.supervisor.dossier import Dossier
+from croupier.wire.queries.answers import Step
+
+
+class Cell(NamedTuple):
+    text: str
+    start: float
+    end: float
+    """Both as fractions of the page's width."""
+    figure: bool = False
+    faint: bool = False
+
+
+class Line(NamedTuple):
+    cells: tuple[Cell, ...]
+    bold: bool = False
+
+
+Wrap: TypeAlias = Callable[[str, float], list[str]]
+"""Breaks a text into lines of at most a fraction of the page's width."""
+
+_STEP_COLUMNS: Final = ((0, 0.11), (0.11, 0.23), (0.23, 0.79), (0.8, 1))
+_BET_COLUMNS: Final = ((0, 0.17), (0.17, 0.67), (0.67, 0.78), (0.78, 0.89), (0.89, 1))
+_CARDS_ABREAST: Final = 2
+_TEXT_WIDTH: Final = 0.76
+
+
+def _step_line(*texts: str, bold: bool = False) -> Line:
+    spans = enumerate(zip(texts, _STEP_COLUMNS, strict=True))
+    return Line(tuple(Cell(text, *span, faint=n != 2) for n, (text, span) in spans), bold)
+
+
+def _bet_line(*texts: str, bold: bool = False) -> Line:
+    spans = enumerate(zip(texts, _BET_COLUMNS, strict=True))
+    return Line(tuple(Cell(text, *span, figure=n > 1) for n, (text, span) in spans), bold)
+
+
+STEP_TITLES: Final = _step_line("Time", "Who", "What", "Reader's bytes")
+BET_TITLES: Final = _bet_line("Player", "Bets", "Staked", "Paid", "Net")
+
+
+def _remark(text: str) -> Line:
+    return Line((Cell(text, 0, 1),), bold=True)
+
+
+class _Block(NamedTuple):
+    lines: list[Line]
+    steps: int
+    weight: int
+    """The lightest are the first to be left out."""
+
+
+def timeline_lines(dossier: Dossier, wrap: Wrap, *, packed: bool, room: int | None) -> list[Line]:
+    """`packed` sets plain cards side by side. Steps that find no `room` are counted instead."""
+    blocks: list[_Block] = []
+    for is_card, run in groupby(dossier.steps, _is_plain_card):
+        steps = list(run)
+        if is_card and packed:
+            blocks += _packed_cards(dossier, steps)
+        else:
+            blocks += [_block(dossier, step, wrap) for step in steps]
+    if room is None or sum(len(block.lines) for block in blocks) <= room:
+        return [line for block in blocks for line in block.lines]
+    kept, spare = set(), room - 1
+    for index in sorted(range(len(blocks)), key=lambda index: -blocks[index].weight):
+        if len(blocks[index].lines) <= spare:
+            kept.add(index)
+            spare -= len(blocks[index].lines)
+    left_out = sum(block.steps for index, block in enumerate(blocks) if index not in kept)
+    remark = (
+        f"{words.count(left_out, 'step')} left out for room. The table's timeline has them all."
+    )
+    return [line for index in sorted(kept) for line in blocks[index].lines] + [_remark(remark)]
+
+
+def _is_plain_card(step: Step) -> bool:
+    return step.kind == "card_read" and step.card is not None and not step.incident
+
+
+def _block(dossier: Dossier, step: Step, wrap: Wrap) -> _Block:
+    time = words.Formats(dossier.info).instant(step.at, dossier.summary.opened_at)
+    if step.raw:
+        texts = wrap(words.step_text(step), _STEP_COLUMNS[2][1] - _STEP_COLUMNS[2][0])
+        lines = [_step_line(time, step.actor, texts[0], words.raw_bytes(step.raw))]
+    else:
+        texts = wrap(words.step_text(step), _TEXT_WIDTH)
+        first = _step_line(time, step.actor, "", "")
+        lines = [Line((*first.cells[:2], Cell(texts[0], _STEP_COLUMNS[2][0], 1)))]
+    lines[0] = lines[0]._replace(bold=step.incident)
+    lines += [Line((Cell(text, _STEP_COLUMNS[2][0], 1),)) for text in texts[1:]]
+    weight = 4 if step.after else 3 if step.card else 1 if step.reason else 2
+    return _Block(lines, 1, weight)
+
+
+def _packed_cards(dossier: Dossier, steps: Sequence[Step]) -> list[_Block]:
+    formats, share = words.Formats(dossier.info), 1 / _CARDS_ABREAST
+    blocks = []
+    for first in range(0, len(steps), _CARDS_ABREAST):
+        abreast = steps[first : first + _CARDS_ABREAST]
+        cells: list[Cell] = []
+        for place, step in enumerate(abreast):
+            left = place * share
+            cells += [
+                Cell(
+                    formats.instant(step.at, dossier.summary.opened_at),
+                    left,
+                    left + 0.11,
+                    faint=True,
+                ),
+                Cell(f"{words.card_names([step.card or ''])} read", left + 0.11, left + 0.23),
+                Cell(words.raw_bytes(step.raw), left + 0.23, left + share, faint=True),
+            ]
+        blocks.append(_Block([Line(tuple(cells))], len(abreast), 3))
+    return blocks
+
+
+def bet_lines(dossier: Dossier, wrap: Wrap, room: int) -> list[Line]:
+    """Those who queried the coup come first, then the largest stakes. The rest share a line."""
+    if not dossier.bets:
+        in_play = dossier.summary.status == "in_play"
+        return [_remark("The coup is still in play." if in_play else "No bet was placed.")]
+    formats = words.Formats(dossier.info)
+    queried = {step.actor for step in dossier.steps if step.kind == "disputed"}
+    players = sorted(dossier.bets, key=lambda each: (each.player not in queried, -each.staked))
+
+    def sums(first: int, last: int | None = None) -> tuple[str, str, str]:
+        staked = sum(each.staked for each in players[first:last])
+        paid = sum(each.returned + each.freed for each in players[first:last])
+        return formats.money(staked), formats.money(paid), formats.gain(paid - staked)
+
+    lines: list[Line] = []
+    for number, each in enumerate(players):
+        texts = wrap(formats.bets(each), _BET_COLUMNS[1][1] - _BET_COLUMNS[1][0])
+        others = len(players) - number
+        if len(lines) + len(texts) + (2 if others > 1 else 1) > room:
+            lines.append(_bet_line(words.count(others, "other player"), "", *sums(number)))
+            break
+        lines.append(_bet_line(each.player, texts[0], *sums(number, number + 1)))
+        lines += [_bet_line("", text, "", "", "") for text in texts[1:]]
+    return [*lines, _bet_line("In all", "", *sums(0), bold=True)]

@@ -1,0 +1,169 @@
+"""One player's account: balance, betting list and statement."""
+
+import msgspec
+from PySide6.QtWidgets import QTabWidget
+
+from croupier.screens import theme
+from croupier.screens.supervisor import forms, words
+from croupier.screens.supervisor import widgets as w
+from croupier.screens.supervisor.desk import Desk
+from croupier.screens.supervisor.listing import Column, Listing, Pager, muted
+from croupier.screens.supervisor.page import Page
+from croupier.table.commands import Balance
+from croupier.wire.link import Reply
+from croupier.wire.queries import BettingList, Statement
+from croupier.wire.queries.answers import Moved, Played, StatementLine
+from croupier.wire.views import PlayerView
+
+
+class PlayersPage(Page):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.account: PlayerView | None = None
+        self._wanted = ""
+        self.name, self.title, self.problem = w.entry("A player's name"), w.heading(), w.Problem()
+        self.balance, self.slip = w.Fact("Balance", 24), w.Fact("On this coup", 24)
+        self.prison, self.status = w.Fact("In prison", 24), w.Fact("Betting", 24)
+        self.adjust = w.button("Adjust the balance…", self._adjust)
+        self.block = w.button("Block…", self._block)
+        self.played = Listing(self._played_columns(), "No play here under that name.")
+        self.statement = Listing(self._statement_columns(), "No money has moved under that name.")
+        self._played = Pager(desk, self.played, lambda page: page.entries)
+        self._statement = Pager(desk, self.statement, lambda page: page.lines)
+        self._lay_out()
+        self.name.returnPressed.connect(self._look_up)
+        self.played.opened.connect(self._open_coup)
+        self.statement.opened.connect(self._open_coup)
+        self.show_player("")
+
+    def _lay_out(self) -> None:
+        self.name.setFixedWidth(300)
+        self.setFocusProxy(self.name)
+        tabs = QTabWidget(documentMode=True)
+        tabs.tabBar().setDrawBase(False)
+        tabs.addTab(self.played, "Betting list")
+        tabs.addTab(self.statement, "Statement")
+        finder = w.across(self.name, w.button("Look up", self._look_up, "main"), self.problem, None)
+        self._summary = w.panel(
+            w.across((self.title, 1), self.adjust, self.block),
+            w.across(*((fact, 1) for fact in (self.balance, self.slip, self.prison, self.status))),
+        )
+        hint = w.caption("Double-click a coup to review it.")
+        self.setLayout(w.down(finder, self._summary, (w.panel(tabs, hint), 1), gap=16, margin=16))
+
+    def show_player(self, name: str) -> None:
+        self._wanted, self.account = name, None
+        self.name.setText(name)
+        self._summary.hide()
+        self.problem.say("")
+        if name:
+            self._played.load(BettingList(player=name))
+            self._statement.load(Statement(player=name))
+            self._ask_balance()
+        else:
+            for pager in (self._played, self._statement):
+                pager.clear("Look a player up by the name that the platform gives them.")
+
+    def refresh(self) -> None:
+        if self._wanted:
+            self._played.refresh()
+            self._statement.refresh()
+            self._ask_balance()
+
+    def _look_up(self) -> None:
+        self.show_player(self.name.text().strip())
+
+    def _ask_balance(self) -> None:
+        name = self._wanted
+        self.desk.send(
+            self, Balance(name), lambda reply: name == self._wanted and self._show(reply)
+        )
+
+    def _show(self, reply: Reply) -> None:
+        self.problem.say("" if reply.ok else reply.message)
+        self._summary.setVisible(reply.ok)
+        if not reply.ok:
+            return
+        account = self.account = msgspec.json.decode(reply.data, type=PlayerView)
+        money = self.desk.formats.money
+        self.title.setText(account.name)
+        colour = theme.DANGER if account.balance < 0 else theme.IVORY
+        self.balance.show_fact(money(account.balance), colour=colour)
+        bets = account.slip.bets if account.slip else ()
+        chances = ", ".join(words.CHANCES[bet.on] for bet in bets)
+        self.slip.show_fact(money(sum(bet.cost for bet in bets)), chances)
+        held = ", ".join(f"{words.CHANCES[p.on]} from coup {p.coup}" for p in account.prison)
+        self.prison.show_fact(money(sum(each.stake for each in account.prison)), held)
+        cap = f"Even chances capped at {money(account.cap)}" if account.cap else ""
+        if account.blocked or account.balance < 0:
+            self.status.show_fact("Blocked" if account.blocked else "Overdrawn", cap, theme.DANGER)
+        else:
+            self.status.show_fact("Allowed", cap, theme.GOOD)
+        self.block.setText("Unblock…" if account.blocked else "Block…")
+
+    def _adjust(self) -> None:
+        if self.account is not None:
+            forms.adjust(self, self.desk, self.account.name, self.account.balance)
+
+    def _block(self) -> None:
+        if self.account is not None:
+            forms.block(self, self.desk, self.account.name, on=not self.account.blocked)
+
+    def _open_coup(self, record: Played | Moved | StatementLine) -> None:
+        if coup := _coup_of(record):
+            self.desk.coup_wanted.emit(coup)
+
+    def _played_columns(self) -> list[Column[Played | Moved]]:
+        formats = self.desk.formats
+
+        def what(entry: Played | Moved) -> str:
+            if isinstance(entry, Moved):
+                return _named(entry.kind)
+            return words.result(entry.coup) + (" · queried" if entry.disputed else "")
+
+        def detail(entry: Played | Moved) -> str:
+            if isinstance(entry, Moved):
+                return entry.reason or entry.id or ""
+            return " · ".join(map(formats.bet, entry.bets))
+
+        def cents(entry: Played | Moved) -> int:
+            return entry.cents if isinstance(entry, Moved) else entry.net
+
+        return [
+            Column("Time", 170, lambda entry: formats.moment(entry.at), muted),
+            Column("Coup", 80, lambda entry: str(_coup_of(entry) or "")),
+            Column("What", 250, what),
+            Column("Detail", 0, detail),
+            Column(
+                "Net",
+                130,
+                lambda e: formats.gain(cents(e)),
+                lambda e: w.gain_colour(cents(e)),
+                True,
+            ),
+        ]
+
+    def _statement_columns(self) -> list[Column[StatementLine]]:
+        formats = self.desk.formats
+        return [
+            Column("Time", 170, lambda line: formats.moment(line.at), muted),
+            Column("Coup", 80, lambda line: str(line.coup or "")),
+            Column("What", 250, lambda line: _named(line.reason)),
+            Column("Reference", 0, lambda line: line.id or "", muted),
+            Column(
+                "Change",
+                130,
+                lambda e: formats.gain(e.cents),
+                lambda e: w.gain_colour(e.cents),
+                True,
+            ),
+            Column("Balance", 140, lambda line: formats.money(line.balance), figure=True),
+        ]
+
+
+def _coup_of(record: Played | Moved | StatementLine) -> int | None:
+    return record.coup.coup if isinstance(record, Played) else record.coup
+
+
+def _named(kind: str) -> str:
+    return kind.replace("_", " ").capitalize()

@@ -1,0 +1,175 @@
+"""All that is known of one coup, and what a supervisor can do about it."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QStackedWidget, QTabWidget
+
+from croupier.errors import CroupierError
+from croupier.screens import theme
+from croupier.screens.supervisor import forms, words
+from croupier.screens.supervisor import widgets as w
+from croupier.screens.supervisor.amend import CorrectForm, VoidForm
+from croupier.screens.supervisor.desk import Desk
+from croupier.screens.supervisor.dossier import Dossier, Gathering, gather
+from croupier.screens.supervisor.listing import Column, Listing, Pager, muted
+from croupier.screens.supervisor.pdf import write_pdf
+from croupier.screens.supervisor.replay import Replay
+from croupier.wire.queries import MAX_PAGE, CoupBets, Timeline
+from croupier.wire.queries.answers import CoupSummary, PlayerBets, Step, TimelinePage
+from croupier.wire.views import StaffView
+
+
+class CoupRecord(QStackedWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk = desk
+        self.coup: int | None = None
+        self.summary: CoupSummary | None = None
+        self._player: str | None = None
+        self._step: int | None = None
+        self.title, self.standing = w.heading(), w.label("", 17, bold=True)
+        self.about = w.label(colour=theme.MUTED, wrap=True)
+        self.timeline = Listing(self._step_columns(), wrap=True)
+        self.bets = Listing(self._bet_columns(), "Nobody had a bet on this coup.", wrap=True)
+        self.replay = Replay(desk, self.timeline)
+        self._steps = Pager(desk, self.timeline, self._take_timeline)
+        self._bets = Pager(desk, self.bets, lambda page: page.players)
+        self._lay_out()
+        self.timeline.filled.connect(self._show_summary)
+        self.bets.opened.connect(lambda bets: desk.player_wanted.emit(bets.player))
+        desk.state_changed.connect(self._follow)
+
+    def _lay_out(self) -> None:
+        self.note = w.button("Note…", lambda: forms.add_note(self, self.desk, self.coup or 0))
+        self.pdf = w.button("PDF…", self._choose_file)
+        self.void = w.button("Void…", lambda: self._amend(VoidForm))
+        self.correct = w.button("Correct…", lambda: self._amend(CorrectForm))
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.tabBar().setDrawBase(False)
+        self.tabs.addTab(self.timeline, "Timeline")
+        self.tabs.addTab(self.bets, "Bets")
+        buttons = (self.note, self.pdf, self.void, self.correct)
+        header = w.across(self.title, self.standing, None, w.across(*buttons, gap=6), gap=14)
+        self.blank = w.label("", colour=theme.MUTED, wrap=True)
+        self.blank.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.addWidget(w.panel(self.blank))
+        self.addWidget(w.panel(header, self.about, (self.replay, 2), (self.tabs, 3), gap=8))
+
+    def show_coup(self, coup: int | None, player: str | None = None) -> None:
+        """With a `player`, only their bets are listed, and only theirs go into the PDF."""
+        self.coup, self.summary, self._player = coup, None, player
+        self._bets.clear("")
+        self.setEnabled(False)
+        if coup is None:
+            self._steps.clear("")
+            self.setCurrentIndex(0)
+        else:
+            self._steps.load(Timeline(coup=coup, limit=MAX_PAGE))
+
+    def reload(self) -> None:
+        self._steps.refresh()
+
+    def _follow(self, view: StaffView) -> None:
+        moved, self._step = view.step != self._step, view.step
+        if moved and self.isVisible() and self.summary and self.summary.status == "in_play":
+            self.desk.look_again()
+
+    def _take_timeline(self, page: TimelinePage) -> tuple[Step, ...]:
+        old, new = self.summary, page.summary
+        self.summary = new
+        if new.status == "in_play":
+            self._bets.clear("The bets are listed once the coup is over.")
+        elif old is None or old.revision != new.revision:
+            self._bets.load(CoupBets(coup=new.coup, player=self._player))
+        return page.steps
+
+    def _show_summary(self) -> None:
+        coup, formats = self.summary, self.desk.formats
+        assert coup is not None
+        self.title.setText(f"Coup {coup.coup}")
+        self.standing.setText(words.standing(coup))
+        plain = coup.status == "confirmed" and coup.revision == 1
+        self.standing.set_colour(theme.GOOD if plain else theme.WARNING)
+        dealer = f"dealt by {coup.croupier}" if coup.croupier else "virtual shoe"
+        money = f"{formats.money(coup.staked)} staked, {formats.money(coup.paid)} paid"
+        when = f"{formats.moment(coup.opened_at)} {formats.local(coup.opened_at):%Z}"
+        self.about.setText(f"{when} · shoe {coup.shoe} · {dealer} · {money}")
+        whose = "of the player searched for" if self._player else f"({coup.players:,})"
+        self.tabs.setTabText(1, f"Bets {whose}")
+        self.void.setEnabled(coup.status != "void")
+        self.correct.setEnabled(coup.croupier is not None)
+        self.replay.show_coup(coup)
+        self.setCurrentIndex(1)
+        self.setEnabled(True)
+
+    def _amend(self, form: type[CorrectForm | VoidForm]) -> None:
+        coup, view = self.summary, self.desk.state
+        if coup is None or view is None:
+            return
+        if coup.status != "in_play":
+            form(self, self.desk, coup)
+        elif view.coup == coup.coup:
+            form(self, self.desk, None)
+        else:
+            self.reload()
+
+    def _choose_file(self) -> None:
+        chooser = QFileDialog(self, f"Save coup {self.coup}", filter="PDF (*.pdf)")
+        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        chooser.setDefaultSuffix("pdf")
+        chooser.selectFile(f"{self.desk.title}-coup-{self.coup}.pdf")
+        chooser.fileSelected.connect(lambda name: self.save_pdf(Path(name)))
+        self.desk.signed_out.connect(chooser.reject)
+        chooser.open()
+
+    def save_pdf(self, path: Path) -> None:
+        desk = self.desk
+        if self.coup and desk.welcome and desk.member:
+            gathering = gather(desk.welcome.info, desk.member.name, self.coup, self._player)
+            self._gather(gathering, None, path)
+
+    def _gather(self, gathering: Gathering, answer: object, path: Path) -> None:
+        try:
+            question = gathering.send(answer)
+        except StopIteration as finished:
+            self._write(finished.value, path)
+        except CroupierError as error:
+            self._complain(str(error))
+        else:
+            self.desk.ask(
+                self, question, lambda a: self._gather(gathering, a, path), self._complain
+            )
+
+    def _write(self, dossier: Dossier, path: Path) -> None:
+        try:
+            write_pdf(dossier, path)
+        except CroupierError as error:
+            self._complain(str(error))
+        else:
+            self.desk.told.emit(f"Coup {dossier.summary.coup} is saved as {path}.", True)
+
+    def _complain(self, message: str) -> None:
+        self.desk.told.emit(message, False)
+
+    def _step_columns(self) -> list[Column[Step]]:
+        def time(step: Step) -> str:
+            return self.desk.formats.instant(step.at, self.timeline.records[0].at)
+
+        return [
+            Column("Time", 106, time, muted),
+            Column("Who", 96, lambda step: step.actor, muted),
+            Column("What", 0, words.step_text, lambda s: theme.WARNING if s.incident else None),
+            Column("Reader's bytes", 150, lambda step: words.raw_bytes(step.raw), muted),
+        ]
+
+    def _bet_columns(self) -> list[Column[PlayerBets]]:
+        formats = self.desk.formats
+        return [
+            Column("Player", 140, lambda each: each.player),
+            Column("Bets", 0, formats.bets),
+            Column("Staked", 90, lambda each: formats.money(each.staked), figure=True),
+            Column("Paid", 90, lambda each: formats.money(each.returned + each.freed), figure=True),
+            Column("Net", 100, lambda e: formats.gain(e.net), lambda e: w.gain_colour(e.net), True),
+        ]

@@ -1,0 +1,86 @@
+"""A coup's rows, as it now stands or at any step of its timeline."""
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QWidget
+
+from croupier.game.coup import ROW_TARGET
+from croupier.screens import theme
+from croupier.screens.rows import CoupRows
+from croupier.screens.supervisor import widgets as w
+from croupier.screens.supervisor import words
+from croupier.screens.supervisor.desk import Desk
+from croupier.screens.supervisor.listing import Listing
+from croupier.wire.queries.answers import CoupSummary, Step
+
+
+class Replay(QWidget):
+    """It shows whichever step is selected in the timeline."""
+
+    def __init__(self, desk: Desk, timeline: Listing[Step]) -> None:
+        super().__init__()
+        self._desk, self._timeline = desk, timeline
+        self._summary: CoupSummary | None = None
+        self.rows = CoupRows()
+        self.rows.setMinimumHeight(150)
+        self.rows.setMaximumHeight(230)
+        self.back = w.button("◀ Back", lambda: self._step_by(-1))
+        self.forward = w.button("Next card ▶", lambda: self._step_by(1))
+        self.toggle = w.button("", self._toggle)
+        self.strip = w.Strip(self.back, self.forward, self.toggle)
+        self.setLayout(w.down(self.strip, (self.rows, 1), gap=6))
+        timeline.picked.connect(self.refresh)
+
+    def show_coup(self, summary: CoupSummary) -> None:
+        self._summary = summary
+        self.refresh()
+
+    def refresh(self) -> None:
+        step, summary = self._timeline.current, self._summary
+        if summary is None:
+            return
+        self.toggle.setText("End replay" if step else "Replay card by card")
+        for button, direction in ((self.back, -1), (self.forward, 1)):
+            button.setVisible(step is not None)
+            button.setEnabled(self._neighbour(direction) is not None)
+        if step is not None:
+            at = self._desk.formats.instant(step.at, summary.opened_at)
+            self._show_step(step, f"REPLAY, not live · {at}")
+        elif summary.status == "in_play" and self._timeline.records:
+            self._show_step(self._timeline.records[-1], "In play: the record so far")
+        else:
+            call = f" · {summary.call}" if summary.call else ""
+            self.strip.say(f"As it stands: {words.result(summary)}{call}", theme.RAISED)
+            self.rows.show_cards(summary.black + summary.red, past=summary.status == "void")
+
+    def _show_step(self, step: Step, title: str) -> None:
+        beside = [each.card for each in step.felt if each.place == "stray"]
+        felt = step.felt
+        if beside and step.red_total < ROW_TARGET:
+            felt = tuple(each for each in felt if each.place != "stray")
+            title += f" · strays: {words.card_names(beside[:8])}"
+        self.strip.say(title, theme.KEYED if self._timeline.current else theme.RAISED)
+        if step.after is not None and not felt:
+            self.rows.show_cards(step.after.black + step.after.red)
+        elif (view := self._desk.state) is not None:
+            totals = {"black_total": step.black_total, "red_total": step.red_total}
+            self.rows.show_view(replace(view, phase="idle", felt=felt, outcome=None, **totals))
+
+    def _neighbour(self, direction: int) -> int | None:
+        """The nearest step that changed the cards."""
+        steps, here = self._timeline.records, self._timeline.currentIndex().row()
+        for row in range(here + direction, len(steps) if direction > 0 else -1, direction):
+            step = steps[row]
+            if step.after or step.felt != (steps[row - 1].felt if row else ()):
+                return row
+        return None
+
+    def _step_by(self, direction: int) -> None:
+        if (row := self._neighbour(direction)) is not None:
+            self._timeline.selectRow(row)
+
+    def _toggle(self) -> None:
+        if self._timeline.current is None:
+            self._timeline.selectRow(self._neighbour(1) or 0)
+        else:
+            self._timeline.unpick()
+            self.refresh()

@@ -1,0 +1,122 @@
+"""Play summed up by gaming day, croupier's turn or shoe."""
+
+from typing import Final
+
+from croupier.errors import CroupierError
+from croupier.screens import theme
+from croupier.screens.supervisor import widgets as w
+from croupier.screens.supervisor import words
+from croupier.screens.supervisor.chart import Chart, Series
+from croupier.screens.supervisor.desk import Desk
+from croupier.screens.supervisor.listing import Column, Listing, Pager, muted
+from croupier.screens.supervisor.page import Page, Period
+from croupier.wire.queries import Reports
+from croupier.wire.queries.answers import ReportRow
+
+CHARTED: Final = 30
+_GROUPINGS: Final[dict[object, str]] = {
+    "day": "Gaming day",
+    "turn": "Croupier's turn",
+    "shoe": "Shoe",
+}
+
+
+class ReportsPage(Page):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.by, self.period, self.problem = w.Choice(_GROUPINGS), Period(desk), w.Problem()
+        self.listing = Listing(self._columns(), "No coup was dealt in that period.")
+        self._pager = Pager(desk, self.listing, lambda page: page.rows)
+        titles = ("Coups", "Staked", "Paid", "House", "Expected")
+        self.totals = {title: w.Fact(title, 19) for title in titles}
+        self.house = Chart("The house's result", desk.formats.round_money, 100)
+        self.volume = Chart("Money", desk.formats.round_money, 100)
+        self.incidents = Chart("Incidents", str)
+        self._lay_out()
+        self.by.activated.connect(self.load)
+        for box in (self.period.since, self.period.until):
+            box.returnPressed.connect(self.load)
+        self.listing.filled.connect(self._sum_up)
+        self.load()
+
+    def _lay_out(self) -> None:
+        show = w.down(None, w.button("Show", self.load, "main"))
+        asking = w.across(w.captioned("By", self.by), *self.period.parts, show)
+        sums = w.across(*((fact, 1) for fact in self.totals.values()))
+        top = w.panel(w.across((w.down(asking, None), 2), (sums, 3), gap=36), self.problem)
+        charts = w.panel(w.across((self.house, 4), (self.volume, 4), (self.incidents, 3), gap=28))
+        self.setLayout(w.down(top, (charts, 2), (w.panel(self.listing), 3), gap=16, margin=16))
+
+    def _columns(self) -> list[Column[ReportRow]]:
+        formats = self.desk.formats
+
+        def incidents(row: ReportRow) -> str:
+            counts = ((name, row.incidents.get(kind)) for kind, name in words.INCIDENTS.items())
+            return ", ".join(f"{name} {number}" for name, number in counts if number)
+
+        return [
+            Column("", 130, self._name),
+            Column("From", 112, lambda row: formats.minute(row.started_at), muted),
+            Column("Numbers", 140, lambda row: f"{row.first_coup}–{row.last_coup}", muted),
+            Column("Coups", 60, lambda row: f"{row.coups:,}", figure=True),
+            Column("Staked", 125, lambda row: formats.money(row.staked), figure=True),
+            Column("Paid", 125, lambda row: formats.money(row.paid), figure=True),
+            Column(
+                "House",
+                120,
+                lambda r: formats.gain(r.house),
+                lambda r: w.gain_colour(r.house),
+                True,
+            ),
+            Column("Expected", 110, lambda row: formats.gain(row.expected), muted, figure=True),
+            Column("", 20, lambda _: ""),
+            Column("Coups with incidents", 0, incidents),
+        ]
+
+    def _name(self, row: ReportRow) -> str:
+        return f"Shoe {row.label}" if self._grouping == "shoe" else row.label
+
+    def refresh(self) -> None:
+        self._pager.refresh()
+
+    def load(self) -> None:
+        try:
+            since, until = self.period.read()
+        except CroupierError as error:
+            self.problem.say(str(error))
+            return
+        self.problem.say("")
+        self._grouping = self.by.currentData()
+        self._pager.load(Reports(by=self._grouping, since=since, until=until))
+        self._sum_up()
+
+    def _sum_up(self) -> None:
+        rows, formats = self.listing.records, self.desk.formats
+        extent = ("the latest " if self._pager.cursor else "") + words.count(
+            len(rows), self._grouping
+        )
+        self.totals["Coups"].show_fact(f"{sum(row.coups for row in rows):,}", f"in {extent}")
+        self.totals["Staked"].show_fact(formats.money(sum(row.staked for row in rows)))
+        self.totals["Paid"].show_fact(formats.money(sum(row.paid for row in rows)))
+        house = sum(row.house for row in rows)
+        self.totals["House"].show_fact(formats.gain(house), colour=w.gain_colour(house))
+        self.totals["Expected"].show_fact(formats.gain(sum(row.expected for row in rows)))
+        self._plot(rows[:CHARTED][::-1])
+
+    def _plot(self, rows: list[ReportRow]) -> None:
+        labels = [row.label[5:] if self._grouping == "day" else row.label for row in rows]
+        self.house.plot(
+            labels,
+            Series("Actual", theme.GOLD, [row.house for row in rows]),
+            Series("Expected", theme.IVORY, [row.expected for row in rows]),
+        )
+        self.volume.plot(
+            labels,
+            Series("Staked", theme.GOOD, [row.staked for row in rows]),
+            Series("Paid", theme.FAINT, [row.paid for row in rows]),
+        )
+        self.incidents.plot(
+            labels,
+            Series("All kinds", theme.WARNING, [sum(row.incidents.values()) for row in rows]),
+            Series("Void", theme.DANGER, [row.void for row in rows]),
+        )

@@ -1,0 +1,111 @@
+"""Finding a coup, with its record beside the list."""
+
+from PySide6.QtWidgets import QCompleter, QLineEdit
+
+from croupier.errors import CroupierError
+from croupier.screens import theme
+from croupier.screens.supervisor import widgets as w
+from croupier.screens.supervisor import words
+from croupier.screens.supervisor.desk import Desk
+from croupier.screens.supervisor.listing import Column, Listing, Pager, muted
+from croupier.screens.supervisor.page import Page, Period
+from croupier.screens.supervisor.record import CoupRecord
+from croupier.screens.supervisor.typed import read_number
+from croupier.wire.queries import Search
+from croupier.wire.queries.answers import CoupSummary
+
+
+class ReviewPage(Page):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self.coup, self.shoe, self.period = w.entry("", 16), w.entry("", 16), Period(desk)
+        self.croupier, self.player = w.entry(), w.entry()
+        self.croupier.setCompleter(QCompleter(desk.staff("croupier"), self))
+        self.incident = w.Choice({None: "All coups", "any": "Any incident", **words.INCIDENTS})
+        self.problem = w.Problem()
+        self.results = Listing(self._columns(), "No coup matches.")
+        self.record = CoupRecord(desk)
+        self._pager = Pager(desk, self.results, lambda page: page.coups)
+        self._searched: Search | None = None
+        self._lay_out()
+        for box in self._boxes():
+            box.returnPressed.connect(self.search)
+        self.incident.activated.connect(self.search)
+        self.results.picked.connect(self._show_picked)
+        self.results.filled.connect(self._keep_a_coup_picked)
+
+    def _lay_out(self) -> None:
+        buttons = w.across(w.button("Clear", self.clear), w.button("Search", self.search, "main"))
+        finder = w.panel(
+            w.across(
+                (w.captioned("Coup", self.coup), 2),
+                (w.captioned("Player", self.player), 3),
+                (w.captioned("Croupier", self.croupier), 3),
+            ),
+            w.across((w.captioned("Shoe", self.shoe), 2), *((p, 3) for p in self.period.parts)),
+            w.across((self.incident, 1), buttons),
+            self.problem,
+            (self.results, 1),
+        )
+        self.incident.setAccessibleName("Incident")
+        finder.setFixedWidth(510)
+        self.setLayout(w.across(finder, (self.record, 1), gap=16, margin=16))
+        self.setFocusProxy(self.coup)
+
+    def _columns(self) -> list[Column[CoupSummary]]:
+        return [
+            Column("Coup", 62, lambda coup: str(coup.coup)),
+            Column("Opened", 104, lambda coup: self.desk.formats.minute(coup.opened_at), muted),
+            Column("Result", 156, words.result),
+            Column("Incidents", 0, lambda c: words.incidents(c.incidents), lambda _: theme.WARNING),
+        ]
+
+    def _boxes(self) -> tuple[QLineEdit, ...]:
+        period = (self.period.since, self.period.until)
+        return (self.coup, self.shoe, self.croupier, self.player, *period)
+
+    def refresh(self) -> None:
+        if self._searched is None:
+            self.search()
+        else:
+            self._pager.refresh()
+            self.record.reload()
+
+    def clear(self, coup: int | None = None) -> None:
+        """Drop every condition, or all but a coup's number."""
+        for box in self._boxes():
+            box.clear()
+        self.incident.setCurrentIndex(0)
+        self.coup.setText(str(coup or ""))
+        self.search()
+
+    def search(self) -> None:
+        try:
+            since, until = self.period.read()
+            self._searched = Search(
+                coup=_number(self.coup, "coup"),
+                shoe=_number(self.shoe, "shoe"),
+                since=since,
+                until=until,
+                croupier=self.croupier.text().strip() or None,
+                player=self.player.text().strip() or None,
+                incident=self.incident.currentData(),
+            )
+        except CroupierError as error:
+            self.problem.say(str(error))
+            return
+        self.problem.say("")
+        self.record.show_coup(None)
+        self._pager.load(self._searched)
+
+    def _show_picked(self, coup: CoupSummary) -> None:
+        if coup.coup != self.record.coup:
+            self.record.show_coup(coup.coup, self._searched.player if self._searched else None)
+
+    def _keep_a_coup_picked(self) -> None:
+        if self.results.current is None:
+            self.results.pick(lambda coup: self.record.coup in (None, coup.coup))
+
+
+def _number(box: QLineEdit, what: str) -> int | None:
+    return read_number(box.text(), what) if box.text().strip() else None

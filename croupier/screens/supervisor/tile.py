@@ -1,0 +1,189 @@
+"""One table, live: its cards, its health, what it needs, and the supervisor's switches."""
+
+from collections.abc import Callable
+from typing import Final
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
+
+from croupier.screens import theme
+from croupier.screens.phrases import TROUBLES
+from croupier.screens.rows import CoupRows
+from croupier.screens.supervisor import forms, words
+from croupier.screens.supervisor import widgets as w
+from croupier.screens.supervisor.amend import CorrectForm, VoidForm
+from croupier.screens.supervisor.attention import Concern, Remedy, concerns
+from croupier.screens.supervisor.desk import Desk
+from croupier.screens.supervisor.facts import Facts
+from croupier.table import commands as cmd
+from croupier.wire.views import StaffView
+
+REDRAW_MS: Final = 50
+_PHASES: Final = {
+    "idle": "Between coups",
+    "betting": "Coup {coup} · betting",
+    "dealing": "Coup {coup} · dealing",
+    "dealt": "Coup {coup} · dealt, not yet confirmed",
+    "closed": "Closed",
+    "proving": "Proving a shoe",
+}
+
+
+class Tile(QFrame):
+    sign_in_wanted = Signal()
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk = desk
+        self.title, self.phase = w.heading(), w.label("", 17, theme.GOLD, bold=True)
+        self.modes = w.label("", colour=theme.WARNING, bold=True)
+        self.rows, self.rows_caption, self.facts = CoupRows(), w.caption(), Facts()
+        self.rows.setMinimumHeight(140)
+        self.sign_in = w.button("Sign in", self.sign_in_wanted.emit, "main")
+        self.concerns: list[Concern] = []
+        self._strips = w.down(gap=6)
+        self._body = QWidget()
+        felt = w.down(self.rows_caption, (self.rows, 1), gap=4)
+        self._body.setLayout(w.down((felt, 1), self.facts, self._controls(), gap=14))
+        header = w.across(self.title, self.phase, None, self.modes, self.sign_in, gap=16)
+        self.setObjectName("panel")
+        self.setLayout(w.down(header, self._strips, (self._body, 1000), None, margin=16))
+        self._redraw = QTimer(self, singleShot=True, interval=REDRAW_MS)
+        self._redraw.timeout.connect(self.refresh)
+        for signal in (
+            desk.state_changed,
+            desk.cut_off,
+            desk.welcomed,
+            desk.signed_in,
+            desk.signed_out,
+        ):
+            signal.connect(self._refresh_soon)
+
+    def _controls(self) -> w.Part:
+        self.pause = w.button("Pause", self._toggle_pause)
+        self.closing = w.button("Close table", self._toggle_closing)
+        self.correct = w.button("Correct…", self._correct)
+        self.void = w.button("Void…", lambda: VoidForm(self, self.desk, None))
+        menu, more = QMenu(self), QPushButton("More…")
+        more.setMenu(menu)
+        self.manual = menu.addAction("Manual mode", self._toggle_manual)
+        self.apres = menu.addAction("Switch the Après bets off…", self._apres_off)
+        self.shoe = menu.addAction("New shoe…", self._new_shoe)
+        return w.across(self.pause, self.closing, more, None, self.correct, self.void)
+
+    def _refresh_soon(self) -> None:
+        # While thousands are betting, views come faster than anyone can read them.
+        if self.isVisible() and not self._redraw.isActive():
+            self._redraw.start()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        desk, view = self.desk, self.desk.state
+        self.title.setText(desk.title)
+        self.sign_in.setVisible(desk.member is None and desk.trouble is None)
+        self._body.setVisible(desk.live)
+        if view is None or not desk.live:
+            self.phase.setText("Cut off" if desk.trouble else "Not signed in")
+            self.modes.clear()
+            trouble = desk.trouble and TROUBLES[desk.trouble]("en", address=desk.target.address)
+            self._show_concerns([Concern(trouble, True)] if trouble else [])
+            return
+        self.phase.setText(_PHASES[view.phase].format(coup=view.coup))
+        self.modes.setText(" · ".join(_modes(view)))
+        self._show_concerns(concerns(view))
+        self._show_rows(view)
+        self.facts.show_view(view, desk.formats, virtual=self._is_timed())
+        self._show_controls(view)
+
+    def _is_timed(self) -> bool:
+        return self.desk.welcome is not None and self.desk.welcome.info.mode == "timed"
+
+    def _show_rows(self, view: StaffView) -> None:
+        if view.phase in ("betting", "dealing", "dealt") or not view.recent:
+            self.rows.show_view(view)
+            self.rows_caption.setText("On the felt now")
+        else:
+            last = view.recent[-1]
+            self.rows.show_cards(last.black + last.red, past=True)
+            self.rows_caption.setText(f"Last coup, number {last.coup}: {words.result(last)}")
+
+    def _show_controls(self, view: StaffView) -> None:
+        in_play = view.phase in ("betting", "dealing", "dealt")
+        self.pause.setText("Resume" if "supervisor_called" in view.holds else "Pause")
+        close = "Close after this coup" if in_play else "Close table"
+        reopen = "Stay open" if in_play else "Open table"
+        self.closing.setText(reopen if view.closing else close)
+        self.correct.setEnabled(view.phase in ("dealing", "dealt") and not self._is_timed())
+        self.void.setEnabled(in_play)
+        self.manual.setText(f"Switch manual mode {'off' if view.manual else 'on'}")
+        self.manual.setEnabled(not self._is_timed())
+        self.apres.setEnabled(not view.apres_off)
+        self.shoe.setEnabled(not in_play)
+
+    def _show_concerns(self, found: list[Concern]) -> None:
+        if found == self.concerns:
+            return
+        self.concerns = found
+        while item := self._strips.takeAt(0):
+            if old := item.widget():
+                old.hide()
+                old.deleteLater()
+        for concern in found:
+            buttons = [w.button(*self._remedy(concern.remedy))] if concern.remedy else []
+            strip = w.Strip(*buttons)
+            strip.say(concern.text, theme.ALARM if concern.urgent else theme.WARNING)
+            self._strips.addWidget(strip)
+
+    def _remedy(self, remedy: Remedy) -> tuple[str, Callable[[], object]]:
+        desk = self.desk
+        remedies: dict[Remedy, tuple[str, Callable[[], object]]] = {
+            "resume": ("Resume play", self._resume),
+            "burn": ("Burn them", lambda: desk.do(cmd.Burn(), "The strays were burned.")),
+            "correct": ("Correct…", self._correct),
+            "new_shoe": ("New shoe…", self._new_shoe),
+            "renumber": ("Give it…", lambda: forms.renumber(self, desk)),
+            "reconcile": ("They agree…", lambda: forms.reconcile(self, desk)),
+        }
+        return remedies[remedy]
+
+    def _correct(self) -> None:
+        CorrectForm(self, self.desk, None)
+
+    def _apres_off(self) -> None:
+        forms.apres_off(self, self.desk)
+
+    def _new_shoe(self) -> None:
+        forms.new_shoe(self, self.desk)
+
+    def _resume(self) -> None:
+        self.desk.do(cmd.Resume(), "Play has resumed.")
+
+    # Each switch does what its label says, even if a newer view is waiting to be drawn.
+
+    def _toggle_pause(self) -> None:
+        if self.pause.text() == "Resume":
+            self._resume()
+        else:
+            self.desk.do(cmd.Pause(), "The table is paused.")
+
+    def _toggle_closing(self) -> None:
+        if self.closing.text().startswith("Close"):
+            self.desk.do(cmd.CloseTable(), "No further coup will open.")
+        else:
+            self.desk.do(cmd.OpenTable(), "The table is open.")
+
+    def _toggle_manual(self) -> None:
+        on = self.manual.text().endswith(" on")
+        self.desk.do(cmd.Manual(on), f"Manual mode is {'on' if on else 'off'}.")
+
+
+def _modes(view: StaffView) -> list[str]:
+    modes = {
+        "Closing": view.closing and view.phase != "closed",
+        "Manual mode": view.manual,
+        "Après off": view.apres_off,
+    }
+    return [name for name, on in modes.items() if on]

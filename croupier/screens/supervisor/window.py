@@ -1,0 +1,199 @@
+"""The window: a bar of pages, a band for what is urgent, and the page itself."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Final, TypeVar
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QFrame, QStackedWidget, QTabBar, QWidget
+
+from croupier.client.target import Target
+from croupier.screens import theme
+from croupier.screens.idle import IDLE_MS
+from croupier.screens.sign_in import SignInPanel
+from croupier.screens.supervisor import widgets as w
+from croupier.screens.supervisor.alarms import AlarmsPage
+from croupier.screens.supervisor.attention import concerns
+from croupier.screens.supervisor.desk import Desk
+from croupier.screens.supervisor.live import LivePage
+from croupier.screens.supervisor.log import LogPage
+from croupier.screens.supervisor.page import Page
+from croupier.screens.supervisor.players import PlayersPage
+from croupier.screens.supervisor.proving import ProvingPage
+from croupier.screens.supervisor.reports import ReportsPage
+from croupier.screens.supervisor.review import ReviewPage
+from croupier.screens.supervisor.style import SHEET
+from croupier.screens.supervisor.tables import Tables
+
+P = TypeVar("P", bound=Page)
+
+NEWS_MS: Final = 10_000
+_PAGES: Final[dict[str, type[Page] | None]] = {
+    "Live": None,
+    "Review": ReviewPage,
+    "Alarms": AlarmsPage,
+    "Players": PlayersPage,
+    "Prove a shoe": ProvingPage,
+    "Reports": ReportsPage,
+    "Log": LogPage,
+}
+_KINDS: Final = list(_PAGES.values())
+
+
+class SupervisorWindow(QWidget):
+    """A table's page is made when it is first wanted, and thrown away on signing out."""
+
+    def __init__(self, targets: Sequence[Target], idle_ms: int = IDLE_MS) -> None:
+        super().__init__()
+        self.setWindowTitle("Croupier · Supervisor")
+        self.setStyleSheet(SHEET)
+        self.tables = Tables(targets, self, idle_ms)
+        self.desks = self.tables.desks
+        self._pages: dict[tuple[Desk, type[Page]], Page] = {}
+        self._urgent: list[str] = []
+        self.stack, self.live = QStackedWidget(), LivePage(self.desks)
+        self.sign_ins = {desk: SignInPanel(desk, ["supervisor"]) for desk in self.desks}
+        for page in (*self.sign_ins.values(), self.live):
+            self.stack.addWidget(page)
+        self._lay_out()
+        self._connect()
+        self.resize(1440, 900)
+        self._route()
+        self.tables.start()
+
+    def _lay_out(self) -> None:
+        self.picker = w.Choice({n: desk.title for n, desk in enumerate(self.desks)})
+        self.picker.setMinimumWidth(170)
+        self.tabs = QTabBar(drawBase=False, expanding=False)
+        self.tabs.setObjectName("pages")
+        for title in _PAGES:
+            self.tabs.addTab(title)
+        self.name, self.who = w.label("", 17, theme.GOLD, bold=True), w.label(colour=theme.MUTED)
+        self.lock = w.button("Lock", self.tables.lock)
+        self._bar = QFrame()
+        self._bar.setObjectName("bar")
+        self._bar.setFixedHeight(52)
+        row = w.across(self.name, self.picker, self.tabs, None, self.who, self.lock, gap=16)
+        row.setContentsMargins(20, 0, 16, 0)
+        self._bar.setLayout(row)
+        self.picker.setVisible(len(self.desks) > 1)
+        self.name.setVisible(len(self.desks) == 1)
+        self.banner = w.Strip(w.button("Go to Live", lambda: self.tabs.setCurrentIndex(0)))
+        self._banner_box = QWidget()
+        self._banner_box.setLayout(w.down(self.banner))
+        self._banner_box.setContentsMargins(16, 12, 16, 0)
+        self.news = w.label(bold=True)
+        self.news.setContentsMargins(20, 0, 20, 10)
+        self.news.setFixedHeight(28)
+        self.setLayout(w.down(self._bar, self._banner_box, (self.stack, 1), self.news, gap=0))
+
+    def _connect(self) -> None:
+        self._fading = QTimer(self, singleShot=True, interval=NEWS_MS)
+        self._fading.timeout.connect(self.news.clear)
+        self.tabs.currentChanged.connect(self._route)
+        self.picker.currentIndexChanged.connect(self._route)
+        self.tables.changed.connect(self._route)
+        self.tables.idle.expired.connect(self._lock_idle)
+        for desk, tile in zip(self.desks, self.live.tiles, strict=True):
+            desk.told.connect(partial(self._tell, desk))
+            desk.signed_out.connect(partial(self._forget_pages, desk))
+            desk.coup_wanted.connect(partial(self.open_coup, desk))
+            desk.player_wanted.connect(partial(self.open_player, desk))
+            tile.sign_in_wanted.connect(partial(self._go, desk, ReviewPage))
+        for index in range(len(_PAGES)):
+            shortcut = QShortcut(QKeySequence(f"Ctrl+{index + 1}"), self, autoRepeat=False)
+            shortcut.activated.connect(partial(self.tabs.setCurrentIndex, index))
+
+    @property
+    def desk(self) -> Desk:
+        return self.desks[self.picker.currentIndex()]
+
+    def open_page(self, kind: type[P], desk: Desk | None = None) -> P:
+        """For a table that is signed in to."""
+        self._go(desk or self.desk, kind)
+        page = self.stack.currentWidget()
+        assert isinstance(page, kind)
+        return page
+
+    def open_coup(self, desk: Desk, coup: int) -> None:
+        self.open_page(ReviewPage, desk).clear(coup)
+
+    def open_player(self, desk: Desk, player: str) -> None:
+        self.open_page(PlayersPage, desk).show_player(player)
+
+    def _go(self, desk: Desk, kind: type[Page]) -> None:
+        self.picker.setCurrentIndex(self.desks.index(desk))
+        self.tabs.setCurrentIndex(_KINDS.index(kind))
+
+    def _route(self) -> None:
+        desk, unlocked = self.desk, self.tables.is_unlocked
+        page = self._wanted_page(desk, _KINDS[self.tabs.currentIndex()])
+        if page is not self.stack.currentWidget():
+            self.stack.setCurrentWidget(page)
+            page.setFocus(Qt.FocusReason.OtherFocusReason)
+        self._bar.setVisible(unlocked or len(self.desks) > 1)
+        for part in (self.tabs, self.lock):
+            part.setVisible(unlocked)
+        self.name.setText(desk.title)
+        self.who.setText(desk.member.name if desk.member else "")
+        self._count_alarms()
+        self._show_urgent(page)
+
+    def _wanted_page(self, desk: Desk, kind: type[Page] | None) -> QWidget:
+        if kind is None and self.tables.is_unlocked:
+            return self.live
+        if kind is None or desk.member is None:
+            return self.sign_ins[desk]
+        if (desk, kind) not in self._pages:
+            self._pages[desk, kind] = kind(desk)
+            self.stack.addWidget(self._pages[desk, kind])
+        return self._pages[desk, kind]
+
+    def _count_alarms(self) -> None:
+        for number, desk in enumerate(self.desks):
+            alarms = desk.state.health.alarms if desk.state else 0
+            badge = f" ({alarms})" if alarms else ""
+            if self.picker.itemText(number) != desk.title + badge:
+                self.picker.setItemText(number, desk.title + badge)
+            tab = _KINDS.index(AlarmsPage)
+            if desk is self.desk and self.tabs.tabText(tab) != f"Alarms{badge}":
+                self.tabs.setTabText(tab, f"Alarms{badge}")
+
+    def _show_urgent(self, page: QWidget) -> None:
+        urgent = [f"{desk.title}: {text}" for desk in self.desks for text in _urgent_at(desk)]
+        if set(urgent) - set(self._urgent):
+            QApplication.alert(self)
+        if urgent != self._urgent:
+            self._urgent = urgent
+            self.banner.say("\n".join(urgent[:3]), theme.ALARM)
+        # With many tables, the one that calls may be scrolled out of sight.
+        in_sight = page is self.live and len(self.desks) <= 2
+        self._banner_box.setVisible(bool(urgent) and not in_sight)
+
+    def _tell(self, desk: Desk, text: str, good: bool) -> None:
+        self.news.setText(f"{desk.title}: {text}" if len(self.desks) > 1 else text)
+        self.news.set_colour(theme.GOOD if good else theme.DANGER)
+        self._fading.start()
+
+    def _lock_idle(self) -> None:
+        self.tables.lock()
+        self.sign_ins[self.desk].lock()
+
+    def _forget_pages(self, desk: Desk, _: object) -> None:
+        self.news.clear()
+        for key in [key for key in self._pages if key[0] is desk]:
+            page = self._pages.pop(key)
+            self.stack.removeWidget(page)
+            page.deleteLater()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.tables.close()
+
+
+def _urgent_at(desk: Desk) -> list[str]:
+    if desk.member is None:
+        return []
+    if desk.trouble is not None:
+        return ["The link is lost, so what you see may be out of date. Trying again…"]
+    return [each.text for each in concerns(desk.state) if each.urgent] if desk.state else []

@@ -1,0 +1,153 @@
+"""How the screen and the PDF name things."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Final
+from zoneinfo import ZoneInfo
+
+from croupier.game.cards import Card
+from croupier.screens.cards import card_name
+from croupier.screens.money import format_money
+from croupier.wire.queries.answers import CoupSummary, Incident, PlayerBets, SettledBet, Step, Topic
+from croupier.wire.views import PastCoup, TableInfo
+
+INCIDENTS: Final[dict[Incident, str]] = {
+    "disputed": "Queried",
+    "corrected": "Corrected",
+    "void": "Void",
+    "keyed": "Keyed card",
+    "unread_card": "Unread card",
+    "suspected_repeat": "Suspected repeat",
+    "impossible_card": "Impossible card",
+    "stray_card": "Stray card",
+    "check_cards": "Cards checked",
+    "supervisor_called": "Call or pause",
+    "noted": "Note",
+}
+TOPICS: Final[dict[Topic, str]] = {
+    "sign_in": "Sign-ins",
+    "staff": "Staff",
+    "settings": "Settings",
+    "table": "Table",
+    "reader": "Reader",
+    "shoe": "Shoes",
+    "correction": "Corrections",
+    "account": "Accounts",
+    "alarm": "Alarms",
+}
+CHANCES: Final = {
+    "red": "Red",
+    "black": "Black",
+    "couleur": "Couleur",
+    "inverse": "Inverse",
+    "apres": "Après",
+    "exact": "Exact",
+}
+_FATES: Final = {
+    "won": "won",
+    "lost": "lost",
+    "push": "returned",
+    "halved": "half lost",
+    "insured": "saved",
+    "prison": "to prison",
+    "void": "returned",
+}
+
+
+class Formats:
+    """Money in the table's currency, and times in its zone."""
+
+    def __init__(self, info: TableInfo) -> None:
+        self.currency = info.currency
+        self.zone = ZoneInfo(info.time_zone)
+
+    def money(self, cents: int) -> str:
+        return format_money(cents, self.currency)
+
+    def gain(self, cents: int) -> str:
+        return format_money(cents, self.currency, signed=True)
+
+    def round_money(self, cents: int) -> str:
+        return format_money(cents, self.currency, short=True)
+
+    def local(self, stamp: str) -> datetime:
+        return datetime.fromisoformat(stamp).astimezone(self.zone)
+
+    def moment(self, stamp: str) -> str:
+        return f"{self.local(stamp):%Y-%m-%d %H:%M:%S}"
+
+    def minute(self, stamp: str) -> str:
+        return f"{self.local(stamp):%d %b %H:%M}"
+
+    def instant(self, stamp: str, since: str) -> str:
+        """To the millisecond on the day of `since`, and with its date on any other."""
+        at = self.local(stamp)
+        same_day = at.date() == self.local(since).date()
+        return f"{at:%H:%M:%S.%f}"[:-3] if same_day else self.minute(stamp)
+
+    def bet(self, bet: SettledBet) -> str:
+        name = f"{CHANCES[bet.on]} {bet.total}" if bet.total else CHANCES[bet.on]
+        terms = " insured" if bet.insured else " with prison" if bet.prison else ""
+        fate = _FATES[bet.fate]
+        if bet.release is not None and bet.release.fate != "waiting":
+            where = f" in coup {bet.release.coup}" if bet.release.coup else ""
+            fate += f", {bet.release.fate}{where}"
+        return f"{name} {self.round_money(bet.stake)}{terms}: {fate}"
+
+    def bets(self, player: PlayerBets) -> str:
+        parts = [self.bet(bet) for bet in player.bets]
+        if player.freed:
+            parts.append(f"{self.round_money(player.freed)} freed from prison")
+        if player.forfeited:
+            parts.append(f"{self.round_money(player.forfeited)} forfeited in prison")
+        return " · ".join(parts)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def card_names(cards: Iterable[Card]) -> str:
+    return " ".join(map(card_name, cards))
+
+
+def result(coup: PastCoup | CoupSummary) -> str:
+    if coup.status == "void":
+        return "Void"
+    if coup.winner is None:
+        return "In play"
+    totals = f"{coup.black_total}–{coup.red_total}"
+    if coup.colour is None:
+        return f"{totals} Après"
+    return f"{totals} {CHANCES[coup.winner]}, {CHANCES[coup.colour]}"
+
+
+def standing(coup: CoupSummary) -> str:
+    if coup.status == "in_play":
+        return "In play"
+    return coup.status.title() + (f", revision {coup.revision}" if coup.revision > 1 else "")
+
+
+def incidents(kinds: Iterable[Incident]) -> str:
+    present = set(kinds)
+    return ", ".join(name for kind, name in INCIDENTS.items() if kind in present)
+
+
+def raw_bytes(hexadecimal: str) -> str:
+    return bytes.fromhex(hexadecimal).hex(" ")
+
+
+def step_text(step: Step) -> str:
+    lines = [step.text]
+    if step.before is not None and step.after is not None:
+        lines += [f"Before: {_rows(step.before)}", f"After: {_rows(step.after)}"]
+    if step.reason:
+        lines.append(f"“{step.reason}”")
+    return "\n".join(lines)
+
+
+def _rows(coup: PastCoup) -> str:
+    if not coup.black:
+        return "void" if coup.status == "void" else "no cards"
+    rows = " / ".join(card_names(row) for row in (coup.black, coup.red) if row)
+    return f"{rows} ({result(coup)})" if coup.winner else rows
