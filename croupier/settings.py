@@ -11,7 +11,6 @@ from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-from drivers.text import decode_text
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -26,6 +25,7 @@ from croupier.errors import CroupierError
 from croupier.game.coup import TOTALS
 from croupier.table.state import Rules
 from croupier.wire.address import Address
+from drivers.text import decode_text
 
 
 def _address(text: str) -> str:

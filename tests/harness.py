@@ -366,11 +366,17 @@ class LiveTable:
     def fund(self, player, cents=1000_00):
         self.do("transfer", id=f"t{next(self._ids)}", player=player, cents=cents)
 
+    def send(self, cards):
+        """As a `line` reader does."""
+        os.write(
+            self.pty, "".join(f"{word}\r" for word in cards.replace("??", "NR").split()).encode()
+        )
+
     def scan(self, cards):
-        """Send cards as a `line` reader does, and wait until the table has them all."""
-        before, words = self.status(), cards.replace("??", "NR").split()
-        os.write(self.pty, "".join(f"{word}\r" for word in words).encode())
-        expected = len(before.felt + before.strays) + len(words)
+        """Send cards, and wait until the table has them all."""
+        before = self.status()
+        self.send(cards)
+        expected = len(before.felt + before.strays) + len(cards.split())
         return self.until(lambda view: len(view.felt + view.strays) >= expected)
 
     def open(self):
