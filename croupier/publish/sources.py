@@ -54,7 +54,7 @@ class PublicSource:
 
 
 class LedgerSource:
-    kinds: tuple[str, ...] = tuple(map(kind_of, MONEY_EVENTS))
+    kinds: tuple[str, ...] = tuple(kind_of(event) for event in MONEY_EVENTS)
 
     def __init__(self, journal: JournalReader, table: str) -> None:
         self._journal = journal
@@ -65,7 +65,8 @@ class LedgerSource:
             "SELECT sum(CASE kind"
             " WHEN 'settled' THEN json_array_length(CAST(body AS TEXT), '$.payouts')"
             " WHEN 'resettled' THEN json_array_length(CAST(body AS TEXT), '$.differences')"
-            f" ELSE 1 END) FROM entries WHERE position > ? AND position <= ? AND kind IN {self.kinds}",
+            " ELSE 1 END) FROM entries"
+            f" WHERE position > ? AND position <= ? AND kind IN {self.kinds}",
             (after, upto),
         ).fetchone()
         return int(row[0] or 0)

@@ -140,16 +140,15 @@ async def _connect_to(server: str, arguments: dict[str, Any]) -> "Client":
         if connected and "closed_cb" in arguments:
             await arguments["closed_cb"]()
 
-    defaults = {
+    defaults: dict[str, Any] = {
         "allow_reconnect": False,
         "connect_timeout": CONNECT_TIMEOUT_S,
         "ping_interval": PING_S,
         "max_outstanding_pings": 3,
     }
+    callbacks: dict[str, Any] = {"error_cb": on_error, "closed_cb": on_closed}
     try:
-        await client.connect(
-            server, **defaults | arguments | {"error_cb": on_error, "closed_cb": on_closed}
-        )
+        await client.connect(server, **defaults | arguments | callbacks)
     except BaseException:
         await disconnect(client)
         raise
