@@ -1,0 +1,163 @@
+import contextlib
+import json
+import socket
+import subprocess
+
+import pytest
+
+from croupier.journal.reader import JournalReader
+from croupier.server.roster import MAX_WRONG_PINS
+from croupier.table import events as ev
+from croupier.wire import link as wire
+from tests.harness import PIN, LiveTable, StaffLine, command, croupier, until
+
+
+@pytest.fixture(scope="module")
+def live(tmp_path_factory):
+    with LiveTable(tmp_path_factory.mktemp("staff")) as table:
+        yield table
+
+
+@pytest.fixture
+def line(live):
+    with contextlib.closing(StaffLine(live.folder.address_of("staff"))) as opened:
+        yield opened
+
+
+def staff(live, action, *arguments, **options):
+    return croupier("staff", action, live.dir, *arguments, **options)
+
+
+def recorded(live, kind):
+    with JournalReader.open(live.folder.journal) as reader:
+        return reader.entries(0, 1000, kind)
+
+
+def test_nothing_is_done_or_shown_before_signing_in(line):
+    assert {member.name for member in line.welcome.staff} >= {"claire", "simon"}
+    reply = line.order(command("new-shoe"), step=0)
+    assert (reply.code, reply.state) == ("not_signed_in", None)
+
+
+def test_each_command_is_recorded_with_who_gave_it(live):
+    live.do("new-shoe", by="simon")
+    assert live.attempt("pause", by="claire").code == "wrong_role"
+    assert recorded(live, ev.ShoeChanged)[-1].actor == "simon"
+    assert recorded(live, ev.CommandRefused)[-1].actor == "claire"
+
+
+def test_wrong_pins_lock_out_until_unlocked_and_are_recorded(live, line):
+    assert staff(live, "add", "Léa Roux", "--role", "croupier").returncode == 0
+    codes = [line.sign_in("Léa Roux", "654321").code for _ in range(MAX_WRONG_PINS)]
+    assert codes == ["wrong_pin"] * MAX_WRONG_PINS
+    assert line.sign_in("Léa Roux").code == "locked"
+    assert "locked    Léa Roux" in staff(live, "list").stdout
+    staff(live, "unlock", "léa roux")
+    assert line.sign_in("LÉA ROUX").ok
+    tried = [entry.event for entry in recorded(live, ev.SignInTried)]
+    assert sum(each.refusal == "wrong_pin" for each in tried) == MAX_WRONG_PINS
+    assert b"654321" not in live.folder.journal.with_name("journal.db-wal").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("change", "code"),
+    [
+        (["disable"], "disabled"),
+        (["set-pin"], "wrong_pin"),
+        (["set-role", "--role", "supervisor"], ""),
+    ],
+)
+def test_a_change_to_the_staff_signs_that_person_out(live, line, change, code):
+    name = f"relief {change[0]}"
+    staff(live, "add", name, "--role", "croupier")
+    assert line.sign_in(name).ok
+    assert staff(live, change[0], name, *change[1:], pin="999999").returncode == 0
+    with contextlib.suppress(ConnectionError):
+        assert line.order(command("call"), step=0).code == "not_signed_in"
+    assert live.status().holds == ()
+    with contextlib.closing(StaffLine(live.folder.address_of("staff"))) as again:
+        assert again.sign_in(name).code == code
+    until(lambda: any(name in each.event.changes[0] for each in recorded(live, ev.RosterChanged)))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "pin", "complaint"),
+    [
+        (["add", "x", "--role", "croupier"], "12345", "6 to 64 digits"),
+        (["add", "x", "--role", "croupier"], "abcdef", "6 to 64 digits"),
+        (["add", " Claire", "--role", "supervisor"], PIN, "already"),
+        (["add", "(table)", "--role", "supervisor"], PIN, "does not start"),
+        (["unlock", "nobody"], PIN, "Nobody"),
+    ],
+)
+def test_a_bad_change_to_the_staff_is_refused(live, arguments, pin, complaint):
+    refused = staff(live, *arguments, pin=pin)
+    assert refused.returncode == 1
+    assert complaint in refused.stderr
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        b"GET / HTTP/1.1\r\nUpgrade: websocket\r\nOrigin: http://page.example\r\n\r\n",
+        b"POST / HTTP/1.1\r\nContent-Type: text/plain\r\n\r\n" + wire.line(wire.Hello()),
+        wire.line(wire.SignIn(1, "claire", PIN)),
+        b"x" * (wire.MAX_STAFF_LINE + 1),
+        b"[" * 20_000 + b"\n",
+    ],
+    ids=["websocket", "form", "no hello", "endless", "nested"],
+)
+def test_what_a_web_page_can_send_ends_the_link_unanswered(live, opening):
+    with (
+        socket.create_connection(live.folder.address_of("staff"), timeout=60) as link,
+        contextlib.suppress(ConnectionResetError),
+    ):
+        link.sendall(opening)
+        assert link.recv(100) == b""
+    assert live.status().table == "table-1"
+
+
+def test_a_malformed_command_is_refused(live):
+    reply = live.line("claire").request(wire.Order, wire.raw({"do": "card", "card": 7}), 0)
+    assert reply.code == "bad_command"
+
+
+def test_the_staff_link_can_be_encrypted_and_must_be_to_leave_loopback(tmp_path):
+    table = LiveTable(tmp_path)
+    loopback = table.sections["staff"]["listen"]
+    table.configure(staff={"listen": "0.0.0.0:8040"})
+    assert "needs tls_cert" in croupier("serve", table.dir).stderr
+    certificate = table.folder.path / "staff.crt"
+    subprocess.run(
+        [
+            "openssl",
+            "req",
+            "-x509",
+            "-newkey",
+            "ed25519",
+            "-nodes",
+            "-days",
+            "1",
+            "-subj",
+            "/CN=table",
+            "-keyout",
+            "staff.key",
+            "-out",
+            "staff.crt",
+            "-addext",
+            "subjectAltName=IP:127.0.0.1",
+        ],
+        cwd=table.dir,
+        check=True,
+        capture_output=True,
+    )
+    table.configure(staff={"listen": loopback, "tls_cert": "staff.crt", "tls_key": "staff.key"})
+    with table:
+
+        def status(*where):
+            return json.loads(croupier("ctl", *where, "--as", "claire", "status").stdout)
+
+        assert status(table.dir)["ok"]
+        assert status(loopback, "--trust", certificate)["ok"]
+        assert "not trusted" in status(f"tls://{loopback}")["message"]
+        assert not status(loopback)["ok"]
