@@ -1,0 +1,80 @@
+"""What is in a table's folder: settings, staff, keys and the journal."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Final
+
+from cryptography import x509
+
+from croupier.errors import CroupierError
+from croupier.server import preflight
+from croupier.server.doctor.patient import Finding, Patient, fail, ok, warn
+from croupier.server.roster import Roster
+
+RENEW_WITHIN: Final = timedelta(days=30)
+_RECOVERY: Final = {
+    "renumber": "a supervisor must give `renumber N`, and then `reconciled`",
+    "reconcile": "a supervisor must give `reconciled` once the balances agree",
+}
+
+
+def settings(patient: Patient) -> Iterator[Finding]:
+    written = patient.settings.for_the_record()
+    try:
+        in_force = patient.state.settings if patient.is_running else written
+    except (CroupierError, OSError):
+        in_force = written  # The journal has a check of its own.
+    changed = sorted(key for key in {*written, *in_force} if written.get(key) != in_force.get(key))
+    if changed:
+        yield warn(f"{', '.join(changed)} changed since the table started: restart it.")
+    else:
+        yield ok(f"{patient.folder.settings} is valid, for the table {patient.settings.table.id}.")
+
+
+def staff(patient: Patient) -> Iterator[Finding]:
+    active = [each for each in Roster(patient.folder.staff).everyone() if each.status == "active"]
+    needed = (
+        ("croupier", "supervisor") if patient.settings.table.mode == "live" else ("supervisor",)
+    )
+    missing = [role for role in needed if all(person.role != role for person in active)]
+    for role in missing:
+        add = f"croupier staff add {patient.folder.path} NAME --role {role}"
+        yield warn(f"No {role} can sign in: add one with `{add}`.")
+    if not missing:
+        yield ok(f"Staff who can sign in: {len(active)}.")
+
+
+def keys(patient: Patient) -> Iterator[Finding]:
+    folder, link = patient.folder, patient.settings.staff
+    for path in (folder.token_key, folder.operator_key):
+        if not path.read_bytes().strip():
+            raise CroupierError(f"{path} is empty: put it back from a backup.")
+    preflight.token_keys(patient.settings, folder)
+    preflight.staff_tls(patient.settings, folder)
+    yield _validity(folder.file(link.tls_cert)) if link.tls_cert else ok("The keys can be used.")
+
+
+def _validity(path: Path) -> Finding:
+    try:
+        certificate = x509.load_pem_x509_certificate(path.read_bytes())
+    except ValueError:
+        return warn(f"The dates of {path} cannot be read: make a new certificate.")
+    now, ends = datetime.now(UTC), certificate.not_valid_after_utc
+    if now < certificate.not_valid_before_utc:
+        return fail(f"{path} is not valid yet: set the clock, or make a new certificate.")
+    cure = "make a new one, give it to the screens, and restart the table"
+    if now > ends:
+        return fail(f"The certificate {path} expired on {ends:%Y-%m-%d}: {cure}.")
+    if now > ends - RENEW_WITHIN:
+        return warn(f"The certificate {path} expires on {ends:%Y-%m-%d}: {cure}.")
+    return ok(f"The keys can be used. The staff link's certificate lasts until {ends:%Y-%m-%d}.")
+
+
+def journal(patient: Patient) -> Iterator[Finding]:
+    state = patient.state
+    if state.recovery != "none":
+        yield warn(f"It was restored from a backup: {_RECOVERY[state.recovery]}.")
+    else:
+        reach = f"reach coup {state.coup}" if state.coup else "hold no coup yet"
+        yield ok(f"Its latest entries are sound, and {reach}. `croupier verify` checks them all.")
