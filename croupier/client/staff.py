@@ -5,6 +5,8 @@ import contextlib
 import ssl
 from collections.abc import AsyncIterator, Callable
 
+import msgspec
+
 from croupier.client.link import SILENCE_S, CutOffError, Link
 from croupier.client.target import Target
 from croupier.errors import CroupierError
@@ -56,6 +58,12 @@ class Staff:
 
 @contextlib.asynccontextmanager
 async def signed_in(target: Target, name: str, pin: str) -> AsyncIterator[Staff]:
+    try:
+        msgspec.convert({"id": 0, "name": name, "pin": pin}, wire.SignIn)
+        (name + pin).encode()
+    except (msgspec.ValidationError, UnicodeError):
+        # The table would only hang up on it.
+        raise SignInError("wrong_pin", "That name or PIN is wrong.") from None
     staff = Staff()
     staff.link = Link(*await _connect(target), staff.on_push)
     await staff.link.start(wire.Hello())

@@ -1,24 +1,27 @@
-"""From the words that someone typed to a command or a query."""
+"""From the words that someone typed to a command or a query.
 
-import argparse
-import contextlib
+Not argparse, which takes any word with a leading dash for an option: an id, a player's name or a
+reason may have one.
+"""
+
 import re
 import shlex
 from collections.abc import Callable, Sequence
-from functools import cache
-from typing import Any, Final, NoReturn, TypeAlias
+from itertools import takewhile
+from typing import Final, NamedTuple, TypeAlias
 
 import msgspec
 
 from croupier.cli.control.catalogue import ENTRIES, Entry, SavePdf
 from croupier.errors import CroupierError
-from croupier.game.cards import Card, parse_card
+from croupier.game.cards import UNREAD, Card, parse_card
 from croupier.table.commands import Command
 from croupier.wire.queries import Paged, Question
 
 Request: TypeAlias = Command | Question | SavePdf
 
 _PART: Final = re.compile(r"(\[)?(?:(--[a-z-]+)(?: ([A-Za-z][^\s\]]*))?|([^\s\]]+))\]?")
+_OPTION: Final = re.compile(r"(--[a-z][a-z-]*)(?:=(.*))?", re.DOTALL)
 _QUOTING: Final = re.compile(
     r"""
       "(?:\\.|[^"\\])*" | \\.
@@ -27,11 +30,24 @@ _QUOTING: Final = re.compile(
     """,
     re.VERBOSE,
 )
-_FREE_TEXT: Final = ("--reason", "--note")
+_FIELD_NAMES: Final = {"CARD…": "cards", "on|off": "on", "full|rest": "scope"}
 
 
 class UsageError(CroupierError):
     """What was typed is not a command."""
+
+
+class _Part(NamedTuple):
+    """An argument or an option of a usage. An option with no placeholder is a switch."""
+
+    flag: str
+    placeholder: str
+    optional: bool
+
+    @property
+    def field(self) -> str:
+        name = self.flag[2:] or _FIELD_NAMES.get(self.placeholder, self.placeholder)
+        return name.rstrip("…").lower().replace("-", "_")
 
 
 def split_line(line: str) -> list[str]:
@@ -53,106 +69,83 @@ def parse(words: Sequence[str]) -> Request:
     entry = ENTRIES.get(name.lower())
     if entry is None:
         raise UsageError(f"{name[:40]!r} is not a command: `croupier ctl --help` lists them.")
-    with contextlib.suppress(UsageError):
-        return _parse(entry, _join_text(rest, several_words=False))
-    return _parse(entry, _join_text(rest, several_words=True))
-
-
-def _join_text(words: list[str], *, several_words: bool) -> list[str]:
-    """Tie a reason to its option, so that it may start with a dash or go unquoted."""
-    joined: list[str] = []
-    for word in words:
-        last = joined[-1] if joined else ""
-        is_option = re.match(r"--[a-z]", word)
-        if last in _FREE_TEXT and not is_option:
-            joined[-1] += f"={word}"
-        elif several_words and last.partition("=")[0] in _FREE_TEXT and not is_option:
-            joined[-1] += f" {word}"
-        else:
-            joined.append(word)
-    return joined
-
-
-def _parse(entry: Entry, words: list[str]) -> Request:
-    parser = _parser(entry.name)
-    fields = {**vars(parser.parse_args(words)), **entry.fixed}
-    for name in fields.keys() & {"cards", "burned"}:
-        fields[name] = [card for cards in fields[name] for card in cards]
-    if "text" in fields:
-        fields["text"] = " ".join(fields["text"])
     try:
-        return msgspec.json.decode(msgspec.json.encode(fields), type=entry.makes)
+        given = _sort_words(_parts(entry), rest)
+        fields = {part.field: _value(part, its) for part, its in given.items()}
+        return msgspec.json.decode(
+            msgspec.json.encode(fields | dict(entry.fixed)), type=entry.makes
+        )
     except UnicodeError:
-        parser.error("its text is not UTF-8")
+        cause = "its text is not UTF-8"
     except msgspec.ValidationError as error:
         problem, _, field = str(error).partition(" - at `$.")
-        parser.error(f"the {field.rstrip('`')} will not do ({problem.replace('`', '')})")
+        cause = f"the {field.rstrip('`')} will not do ({problem.replace('`', '')})"
+    except ValueError as error:
+        cause = str(error)
+    raise UsageError(f"{entry.name}: {cause[:200]}. Usage: {entry.usage}")
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(f"{self.prog}: {message[:200]}. Usage: {self.usage}")
-
-
-@cache
-def _parser(name: str) -> _Parser:
-    entry = ENTRIES[name]
-    parser = _Parser(
-        name, entry.usage, add_help=False, allow_abbrev=False, argument_default=argparse.SUPPRESS
-    )
+def _parts(entry: Entry) -> list[_Part]:
     paging = " [--limit N] [--cursor CURSOR]" if issubclass(entry.makes, Paged) else ""
-    for optional, flag, value, word in _PART.findall(entry.usage.removeprefix(name) + paging):
-        if word:
-            field = _FIELD_NAMES.get(word, word.rstrip("…").lower())
-            parser.add_argument(field, **({"nargs": "?"} if optional else {}), **_reading(word))
-        elif value:
-            parser.add_argument(flag, required=not optional, **_reading(value))
+    found = _PART.findall(entry.usage.removeprefix(entry.name) + paging)
+    return [_Part(flag, value or word, bool(optional)) for optional, flag, value, word in found]
+
+
+def _sort_words(parts: list[_Part], words: list[str]) -> dict[_Part, list[str]]:
+    """The words that belong to each part that was given."""
+    options = {part.flag: part for part in parts if part.flag}
+    arguments = [part for part in parts if not part.flag]
+    given: dict[_Part, list[str]] = {}
+    while words:
+        if option := _OPTION.fullmatch(words[0]):
+            part = options.get(option[1])
+            if part is None or part in given:
+                raise ValueError(f"{option[1]} is {'given twice' if part else 'not its option'}")
+            if option[2] is not None and not part.placeholder:
+                raise ValueError(f"{part.flag} takes no value")
+            words = words[1:] if option[2] is None else [option[2], *words[1:]]
+        elif arguments:
+            part = arguments.pop(0)
         else:
-            parser.add_argument(flag, action="store_true")
-    return parser
+            raise ValueError(f"{words[0][:40]!r} is one word too many")
+        # A reason needs no quotes, so long as no argument can still follow it.
+        several = part.placeholder.endswith("…") or (part.placeholder == "TEXT" and not arguments)
+        plain = list(takewhile(lambda word: not _OPTION.fullmatch(word), words))
+        given[part] = plain if several else plain[: bool(part.placeholder)]
+        words = words[len(given[part]) :]
+    for part in parts:
+        if part.placeholder and not given.get(part) and (part in given or not part.optional):
+            raise ValueError(f"it needs {part.flag} {part.placeholder}".replace("  ", " "))
+    return given
 
 
-def _reading(placeholder: str) -> dict[str, Any]:
-    """How argparse is to read a placeholder of the usage."""
-    how: dict[str, Any] = {"metavar": placeholder}
-    if placeholder in _READERS:
-        how["type"] = _READERS[placeholder]
-    if placeholder.endswith("…"):
-        how["nargs"] = "+"
-    return how
+def _value(part: _Part, words: list[str]) -> object:
+    return _READERS.get(part.placeholder, str)(" ".join(words)) if part.placeholder else True
 
 
 def _whole_number(text: str) -> int:
     if not re.fullmatch(r"[-+−]?[0-9]{1,18}", text):
-        raise argparse.ArgumentTypeError(f"{text[:20]!r} is not a whole number")
+        raise ValueError(f"{text[:20]!r} is not a whole number")
     return int(text.replace("−", "-"))
 
 
-def _card(text: str) -> Card:
-    try:
-        return parse_card(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
-
-
 def _cards(text: str) -> list[Card]:
-    if text.lower() == "none":
-        return []
-    return [_card(word) for word in re.findall(r"[^\s,;]+", text)]
+    """`??` is for the table to judge: it may be burned, but not dealt."""
+    words = [] if text.lower() == "none" else re.findall(r"[^\s,;]+", text)
+    return [word if word == UNREAD else parse_card(word) for word in words]
 
 
 def _switch(text: str) -> bool:
     if text.lower() not in ("on", "off"):
-        raise argparse.ArgumentTypeError(f"{text[:20]!r} is neither on nor off")
+        raise ValueError(f"{text[:20]!r} is neither on nor off")
     return text.lower() == "on"
 
 
-_FIELD_NAMES: Final = {"CARD…": "cards", "on|off": "on", "full|rest": "scope"}
 _READERS: Final[dict[str, Callable[[str], object]]] = {
     "N": _whole_number,
     "COUP": _whole_number,
     "CENTS": _whole_number,
-    "CARD": _card,
+    "CARD": parse_card,
     "CARD…": _cards,
     "on|off": _switch,
 }
