@@ -3,6 +3,7 @@
 - Every byte that was read reaches the codec, and every reading is delivered or summed up.
 - A reply is sent only once its reading is acknowledged, and only on the connection it came by.
 - Readings that wait to be acknowledged are bounded. At the bound the port is left unread.
+- A port that keeps opening only to drop stays offline, until it names a card or holds steady.
 """
 
 import contextlib
@@ -25,6 +26,8 @@ from drivers.transports import Transport
 TICK_S: Final = 0.05
 FIRST_RETRY_S: Final = 0.01
 LONGEST_RETRY_S: Final = 0.5
+MAX_FLAPS: Final = 10
+STEADY_S: Final = 1.0
 MAX_OUTSTANDING: Final = 1024
 SAFE_PAUSE_S: Final = 1.0
 """The system's buffer holds this long of any reader's bytes. After that, some may be lost."""
@@ -49,6 +52,9 @@ class SerialLink:
         self._baud = baud or codec.baud
         self._gate = FloodGate()
         self._online: bool | None = None
+        self._opened_at = 0.0
+        self._flaps = 0
+        """Connections in a row, this one included, that neither named a card nor lasted."""
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="reader", daemon=True)
         self._bell: socket.socket
@@ -95,33 +101,33 @@ class SerialLink:
     def _run(self) -> None:
         retry_s = FIRST_RETRY_S
         while not self._stopping.is_set():
-            # A port that opens only to drop again, with nothing read, is retried ever more slowly.
-            if not self._is_full() and self._connect():
+            if not self._is_full() and self._connect() and self._flaps <= MAX_FLAPS:
                 retry_s = FIRST_RETRY_S
             self._stopping.wait(retry_s)
             retry_s = min(retry_s * 1.5, LONGEST_RETRY_S)
 
     def _connect(self) -> bool:
-        """Open the port and read it for as long as it lasts. Returns whether anything came."""
+        """Open the port and read it for as long as it lasts. Returns whether it opened."""
         try:
             transport = self._port.open(self._baud)
         except DriverError as error:
             self._report(online=False, detail=str(error))
             return False
-        self._report(online=True, detail=f"Reading {self._port.name} at {self._baud} baud.")
-        delivered_before = self._delivered
+        self._opened_at = time.monotonic()
+        self._flaps += 1
+        if self._flaps <= MAX_FLAPS:
+            self._report_online()
         try:
             failure = self._read_until_lost(transport)
         finally:
             # At once: while the old handle is open, a replugged adapter gets another name.
             with contextlib.suppress(Exception):
                 transport.close()
-        heard = self._delivered > delivered_before
         self._decode(self._codec.closed)
         self._send_on(self._gate.flush())
         if failure:
             self._report(online=False, detail=self._port.lost(failure))
-        return heard
+        return True
 
     def _read_until_lost(self, transport: Transport) -> Exception | None:
         first_reading = self._delivered
@@ -176,7 +182,13 @@ class SerialLink:
             readings = [_checked(reading) for reading in step(now)]
         except Exception as error:
             readings = [Reading("corrupt", raw=raw, detail=f"The driver failed: {error!r}.")]
+        if self._flaps and (now - self._opened_at >= STEADY_S or any(r.card for r in readings)):
+            self._flaps = 0
+            self._report_online()
         self._send_on(self._gate.admit(readings, now))
+
+    def _report_online(self) -> None:
+        self._report(online=True, detail=f"Reading {self._port.name} at {self._baud} baud.")
 
     def _report(self, *, online: bool, detail: str) -> None:
         if online != self._online:

@@ -135,6 +135,22 @@ def test_a_socket_loses_neither_its_first_bytes_nor_its_last(box):
             assert told(table.next(5)) == ["online", "AS", "KH", "corrupt", "offline"]
 
 
+@pytest.mark.parametrize(("last", "expected"), [(b"", ["online"]), (b"AS\r", ["online", "AS"])])
+def test_a_flapping_port_stays_offline_until_it_lasts_or_names_a_card(
+    box, monkeypatch, last, expected
+):
+    monkeypatch.setattr(link, "LONGEST_RETRY_S", 0.01)
+    monkeypatch.setattr(link, "STEADY_S", 1000)
+    with listening(url("socket", box)) as table:
+        for _ in range(100):
+            box.accept()[0].close()
+        with box.accept()[0] as connection:
+            assert told(table.rest()) == ["online", "offline"] * link.MAX_FLAPS
+            monkeypatch.setattr(link, "STEADY_S", 1000 if last else 0.05)
+            connection.sendall(last)
+            assert told(table.next(len(expected))) == expected
+
+
 def serve_rfc2217(box, line, opened):
     """One connection to pyserial's own server, closed straight after its last card."""
     with box.accept()[0] as connection:
