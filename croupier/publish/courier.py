@@ -6,6 +6,7 @@ import random
 import sqlite3
 import threading
 import time
+from collections.abc import Iterator, Sequence
 from typing import Final
 
 import structlog
@@ -141,11 +142,16 @@ class Courier:
             async with asyncio.timeout(SEND_TIMEOUT_S):
                 await self._outlet.publisher.send(message)
         except GapError as gap:
-            log.warning("sending again what the destination has lost", after_seq=gap.seq)
-            outbox.resend_after(gap.seq)
+            if gap.seq < message.seq - 1:
+                log.warning("sending again what the destination has lost", after_seq=gap.seq)
+                outbox.resend_after(max(0, gap.seq))
+            else:  # There is nothing to go back for, and so no progress without a wait.
+                outbox.failed(time.monotonic(), str(gap))
         except DeliveryError as error:
-            outbox.failed(time.monotonic(), str(error)[:_MOST_ERROR_CHARS], error.retry_after_s)
-        except Exception as error:
+            outbox.failed(time.monotonic(), _reason(error), error.retry_after_s)
+        except (Exception, SystemExit, asyncio.CancelledError) as error:
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise
             # Only the kind of fault is passed on, since its text may hold a secret.
             outbox.failed(time.monotonic(), f"the publisher raised {type(error).__name__}")
         else:
@@ -171,6 +177,24 @@ class Courier:
         if fault != self._fault:
             log.error("publisher in trouble", fault=fault, exc_info=with_trace)
         self._fault = fault
+
+
+@contextlib.contextmanager
+def running(couriers: Sequence[Courier]) -> Iterator[None]:
+    for courier in couriers:
+        courier.start()
+    try:
+        yield
+    finally:
+        for courier in couriers:
+            courier.stop()
+        for courier in couriers:
+            courier.join()
+
+
+def _reason(error: DeliveryError) -> str:
+    """Fit to be sent to the screens, whatever a third party put in it."""
+    return str(error)[:_MOST_ERROR_CHARS].encode(errors="replace").decode() or "it failed"
 
 
 async def _wait(event: asyncio.Event, seconds: float) -> None:

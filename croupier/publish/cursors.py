@@ -1,8 +1,9 @@
 """How far each publisher has got. A cursor that is lost or stale only makes it repeat itself."""
 
 import sqlite3
+import threading
 from pathlib import Path
-from typing import Self
+from typing import Final, Self
 
 import msgspec
 import structlog
@@ -11,6 +12,9 @@ from msgspec import Struct
 from croupier.journal.reader import JournalReader
 from croupier.journal.schema import GENESIS
 from croupier.table.events import Restored
+
+_OPENING: Final = threading.Lock()
+"""Publishers start together, and only one may make the file or set a damaged one aside."""
 
 log = structlog.get_logger()
 
@@ -55,14 +59,15 @@ class Cursors:
     @classmethod
     def open(cls, path: Path) -> Self:
         """Raises sqlite3.OperationalError while the disk is full or the file is locked."""
-        try:
-            return cls(_connect(path))
-        except sqlite3.OperationalError:
-            raise
-        except sqlite3.DatabaseError as error:
-            log.error("cursors are damaged, so publishers start again", fault=str(error))
-            path.replace(f"{path}.damaged")
-            return cls(_connect(path))
+        with _OPENING:
+            try:
+                return cls(_connect(path))
+            except sqlite3.OperationalError:
+                raise
+            except sqlite3.DatabaseError as error:
+                log.error("cursors are damaged, so publishers start again", fault=str(error))
+                path.replace(f"{path}.damaged")
+                return cls(_connect(path))
 
     def load(self, keys: tuple[str, ...]) -> Cursor:
         """The cursor under the first of these keys that has one."""

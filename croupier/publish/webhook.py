@@ -3,11 +3,13 @@
 import asyncio
 import base64
 import binascii
+import contextlib
 import hmac
 import os
 import re
 import ssl
 import time
+from datetime import UTC
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Annotated, Final
@@ -77,8 +79,9 @@ class WebhookPublisher:
             async with self._open().post(
                 self._settings.url, data=message.body, headers=headers, allow_redirects=False
             ) as response:
-                # Reading the answer keeps the connection for the next message.
-                await response.content.read(_MOST_READ_BYTES)
+                # The status is the answer. Reading on only keeps the connection for the next.
+                with contextlib.suppress(aiohttp.ClientError, OSError):
+                    await response.content.read(_MOST_READ_BYTES)
         except (aiohttp.ClientError, OSError) as error:
             raise DeliveryError(f"{self.host} {_describe(error)}") from None
         if not 200 <= response.status < 300:
@@ -147,7 +150,8 @@ def retry_after_s(header: str, now_s: float) -> float:
     if re.fullmatch(r"[0-9]+(\.[0-9]+)?", header.strip()):
         return float(header)
     try:
-        return max(0.0, parsedate_to_datetime(header).timestamp() - now_s)
+        moment = parsedate_to_datetime(header)
+        return max(0.0, moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() - now_s)
     except (ValueError, OverflowError):
         return 0.0
 

@@ -1,82 +1,57 @@
-"""The office's link to its table, and the work that hangs from it."""
+"""The office's parts, joined up. None of them waits for another, or fails with it."""
 
 import asyncio
-import contextlib
 from pathlib import Path
-from typing import Final
 
 from croupier.child import Briefing
-from croupier.client.link import CutOffError, Link
+from croupier.client.link import Link
 from croupier.folder import Folder
-from croupier.publish.courier import Courier
+from croupier.publish.courier import Courier, running
 from croupier.publish.registry import make_outlets
 from croupier.server.office.archivist import Archivist
+from croupier.server.office.operator_port import OperatorPort
+from croupier.server.office.probes import Probes
+from croupier.server.office.table_line import TableLine
 from croupier.settings import Settings
 from croupier.wire import link as wire
 from croupier.wire.views import Health
 
-REPORT_EVERY_S: Final = 0.2
-REDIAL_S: Final = 0.2
-
 
 class Office:
     def __init__(self, briefing: Briefing) -> None:
-        self._briefing = briefing
-        self.folder = folder = Folder(Path(briefing.folder))
-        self.settings = settings = Settings.model_validate_json(briefing.settings)
-        self.archivist = Archivist(folder, settings)
-        self.couriers = [Courier(outlet, folder) for outlet in make_outlets(settings, folder)]
-        self.link: Link | None = None
-        self.stopped: str | None = None
-        """Why the table cannot write its journal, while it cannot."""
+        folder = Folder(Path(briefing.folder))
+        settings = Settings.model_validate_json(briefing.settings)
+        self._address = briefing.operator
+        self._archivist = Archivist(folder, settings)
+        self._couriers = [Courier(outlet, folder) for outlet in make_outlets(settings, folder)]
+        self._line = TableLine(briefing, self._on_push, self._health)
+        self._probes = Probes(self._line, self._archivist, self._health)
+        self._port = OperatorPort(self._line, folder.operator_key, self._probes.routes())
         self._tasks = asyncio.TaskGroup()
 
-    @property
-    def health(self) -> Health:
-        return Health(tuple(courier.health for courier in self.couriers), self.archivist.alarms)
-
     async def run(self) -> None:
-        for courier in self.couriers:
-            courier.start()
-        try:
+        with running(self._couriers):
             async with self._tasks:
-                self._tasks.create_task(self.archivist.run())
-                while True:
-                    with contextlib.suppress(CutOffError):
-                        await self._attend()
-                    await asyncio.sleep(REDIAL_S)
-        finally:
-            for courier in self.couriers:
-                courier.stop()
-            for courier in self.couriers:
-                courier.join()
+                self._tasks.create_task(self._archivist.run())
+                self._tasks.create_task(self._line.run())
+                # So that whoever finds the port open finds all the rest working.
+                await self._line.first_linked.wait()
+                await self._port.serve(self._address)
 
-    async def _attend(self) -> None:
-        """Serve the table for as long as one link lasts."""
-        briefing, reported = self._briefing, None
-        link = await Link.to_service_port(briefing.table, "archive", briefing.key, self._on_push)
-        self.link = link
-        try:
-            while link.is_open:
-                if (health := self.health) != reported:
-                    link.send(wire.Report(health))
-                    reported = health
-                await asyncio.sleep(REPORT_EVERY_S)
-        finally:
-            self.link = None
-            await link.close()
+    def _health(self) -> Health:
+        return Health(tuple(courier.health for courier in self._couriers), self._archivist.alarms)
 
-    def _on_push(self, message: wire.FromTable) -> None:
+    def _on_push(self, link: Link, message: wire.FromTable) -> None:
         if isinstance(message, wire.Committed):
-            self.stopped = message.stopped
-            self.archivist.committed(message.position)
-            for courier in self.couriers:
+            self._probes.journal_stopped = message.stopped is not None
+            self._archivist.committed(message.position)
+            for courier in self._couriers:
                 courier.committed(message.position)
-        elif isinstance(message, wire.Ask) and self.link is not None:
-            self._tasks.create_task(self._answer(self.link, message))
+        elif isinstance(message, wire.Ask):
+            self._tasks.create_task(self._answer(link, message))
 
     async def _answer(self, link: Link, ask: wire.Ask) -> None:
-        link.send(await self.archivist.answer(ask))
+        link.send(await self._archivist.answer(ask))
 
 
 async def run_office(briefing: Briefing) -> None:

@@ -1,0 +1,79 @@
+"""`/healthz`, `/readyz` and `/metrics`. They name no player and no sum, and need no key."""
+
+from collections.abc import Callable, Iterator
+from typing import Final
+
+import msgspec
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from croupier.archive.archive import MOST_BEHIND
+from croupier.server.office.archivist import Archivist
+from croupier.server.office.table_line import TableLine
+from croupier.table.commands import RefusedError
+from croupier.wire import link as wire
+from croupier.wire.views import Health
+
+TABLE_TIMEOUT_S: Final = 2.0
+
+
+class _Figures(Collector):
+    def __init__(self, health: Health, archivist: Archivist, *, table_up: bool) -> None:
+        self._health, self._archivist, self._table_up = health, archivist, table_up
+
+    def collect(self) -> Iterator[Metric]:
+        for name, meaning, value in (
+            ("table_up", "1 if the table answered this scrape", self._table_up),
+            ("alarms_open", "Alarms and queries not acknowledged", self._health.alarms),
+            ("archive_behind", "Journal entries not yet indexed", self._archivist.behind),
+            ("archive_failing", "1 while it cannot index", self._archivist.fault is not None),
+        ):
+            yield GaugeMetricFamily(f"croupier_{name}", meaning, value)
+        by = ["publisher"]
+        lag = GaugeMetricFamily("croupier_publisher_lag", "Messages not yet delivered", labels=by)
+        failing = GaugeMetricFamily("croupier_publisher_failing", "1 while it is", labels=by)
+        for publisher in self._health.publishers:
+            lag.add_metric([publisher.name], publisher.lag)
+            failing.add_metric([publisher.name], publisher.error is not None)
+        yield from (lag, failing)
+
+
+class Probes:
+    def __init__(self, line: TableLine, archivist: Archivist, health: Callable[[], Health]) -> None:
+        self.journal_stopped = False
+        self._line, self._archivist, self._health = line, archivist, health
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get("/healthz", self._liveness),
+            web.get("/readyz", self._readiness),
+            web.get("/metrics", self._metrics),
+        ]
+
+    async def _liveness(self, request: web.Request) -> web.Response:
+        return web.json_response({"ok": True})
+
+    async def _readiness(self, request: web.Request) -> web.Response:
+        """Ready while money can move. Neither the archive nor a publisher is needed for that."""
+        answers = await self._measure() is not None
+        table = "cut_off" if not answers else "stopped" if self.journal_stopped else "ready"
+        is_behind = self._archivist.behind > MOST_BEHIND
+        archive = "stopped" if self._archivist.fault else "catching_up" if is_behind else "ready"
+        ready = table == "ready"
+        body = {"ok": ready, "table": table, "archive": archive}
+        return web.json_response(body, status=200 if ready else 503)
+
+    async def _metrics(self, request: web.Request) -> web.Response:
+        of_table = await self._measure()
+        figures = _Figures(self._health(), self._archivist, table_up=of_table is not None)
+        body = (of_table or "").encode() + generate_latest(figures)
+        return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})
+
+    async def _measure(self) -> str | None:
+        try:
+            data = await self._line.request(wire.Measure, TABLE_TIMEOUT_S)
+        except (RefusedError, TimeoutError):
+            return None
+        return msgspec.json.decode(data, type=str)
