@@ -15,6 +15,7 @@ from functools import partial
 from pathlib import Path
 
 import msgspec
+import psutil
 
 from croupier.game.bets import Bet
 from croupier.journal.writer import Journal
@@ -210,18 +211,22 @@ class StaffLine:
         self._socket = socket.create_connection(address, timeout=60)
         self._lines = self._socket.makefile("rb")
         self._ids = itertools.count(1)
-        self._socket.sendall(wire.line(wire.Hello()))
-        self.welcome = self.read()
-        if name:
-            reply = self.sign_in(name, pin)
-            assert reply.ok, reply.message
+        try:
+            self._socket.sendall(wire.line(wire.Hello()))
+            self.welcome = self.read()
+            if name:
+                reply = self.sign_in(name, pin)
+                assert reply.ok, reply.message
+        except BaseException:
+            self.close()
+            raise
 
     def close(self):
         self._lines.close()
         self._socket.close()
 
     def read(self):
-        if not (line := self._lines.readline()):
+        if not (line := self._lines.readline()).endswith(b"\n"):
             raise ConnectionResetError("the table closed the link")
         return wire.read_from_table(line)
 
@@ -310,6 +315,14 @@ class LiveTable:
     def kill(self):
         self.stop(signal.SIGKILL)
 
+    def child(self, module):
+        """The table's child process that runs this module, if there is one just now."""
+        for child in psutil.Process(self.process.pid).children():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                if child.cmdline()[-1:] == [module]:
+                    return child
+        return None
+
     def plug(self):
         self.pty, self._device = os.openpty()
         tty.setraw(self._device)
@@ -365,6 +378,9 @@ class LiveTable:
 
     def fund(self, player, cents=1000_00):
         self.do("transfer", id=f"t{next(self._ids)}", player=player, cents=cents)
+
+    def balance(self, player):
+        return json.loads(bytes(self.attempt("balance", player=player).data))["balance"]
 
     def send(self, cards):
         """As a `line` reader does."""

@@ -32,6 +32,7 @@ class Peer(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
+        self.address = str((transport.get_extra_info("peername") or [""])[0])
         # asyncio leaves Nagle's 40 ms wait on for sockets accepted from a ready-made listener.
         with contextlib.suppress(OSError):
             transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

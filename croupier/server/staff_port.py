@@ -97,13 +97,13 @@ class StaffPort:
         except CroupierError as error:
             await self._turn_away(peer, request, RefusedError("unavailable", str(error)))
         else:
-            self.hub.record(lambda _: [ev.SignInTried(person.name)])
+            self.hub.record(lambda _: [ev.SignInTried(person.name, address=peer.address)])
             peer.signed_in(person, request.id)
             self._roster_stamp = None  # The list may have changed while the PIN was checked.
         peer.signing_in = False
 
     async def _turn_away(self, peer: Peer, request: wire.SignIn, refusal: RefusedError) -> None:
-        self.hub.record(lambda _: [ev.SignInTried(request.name, refusal.code)])
+        self.hub.record(lambda _: [ev.SignInTried(request.name, refusal.code, peer.address)])
         _log.warning("a sign-in was refused", name=request.name, code=refusal.code)
         async with self._wrong_attempts:
             await asyncio.sleep(WRONG_PIN_DELAY_S)

@@ -73,6 +73,8 @@ class RosterChanged(Event, frozen=True):
 class SignInTried(Event, frozen=True):
     name: str
     refusal: str | None = None
+    address: str = ""
+    """Of the machine from which it was tried."""
 
 
 class CommandRefused(CoupEvent, frozen=True):

@@ -182,7 +182,4 @@ def test_a_slip_that_races_the_close_is_accepted_and_settled_or_refused_and_free
         thread.join()
     assert {code for _, codes in books.values() for code in codes} == {"betting_closed"}
     for player in players:
-        assert (
-            json.loads(bytes(live.attempt("balance", player=player).data))["balance"]
-            == books[player][0]
-        )
+        assert live.balance(player) == books[player][0]

@@ -56,6 +56,7 @@ def test_wrong_pins_lock_out_until_unlocked_and_are_recorded(live, line):
     assert line.sign_in("LÉA ROUX").ok
     tried = [entry.event for entry in recorded(live, ev.SignInTried)]
     assert sum(each.refusal == "wrong_pin" for each in tried) == MAX_WRONG_PINS
+    assert {each.address for each in tried} == {"127.0.0.1"}
     assert b"654321" not in live.folder.journal.with_name("journal.db-wal").read_bytes()
 
 
