@@ -12,6 +12,7 @@ from drivers import DriverError
 COMMANDS = {
     "shoe": "simulators.shoe.cli",
     "dealer": "simulators.dealer.cli",
+    "trial": "simulators.dealer.trial",
     "players": "simulators.players",
     "night": "simulators.night.cli",
 }

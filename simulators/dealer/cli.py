@@ -1,7 +1,6 @@
 """`croupier-sim dealer`."""
 
 import asyncio
-import contextlib
 import json
 import os
 import sys
@@ -12,22 +11,14 @@ import typer
 
 from croupier.child import until_signalled
 from croupier.cli.pin import read_pin
-from croupier.client.staff import Staff, signed_in
-from croupier.client.target import Target, find_table
 from croupier.errors import CroupierError
 from croupier.folder import Folder
-from croupier.settings import load_settings
-from drivers.code_map import load_code_map
-from simulators.dealer.hands import Hands
-from simulators.dealer.shift import FULL_SPEED, HUMAN, Shift
+from croupier.settings import Settings, load_settings
+from simulators.dealer.duty import Duty, SignIn, on_duty
 from simulators.options import Fast, FaultKinds, FaultRate, Seed
-from simulators.shoe.cable import Cable
-from simulators.shoe.cards import Shoe
-from simulators.shoe.devices import make_device
-from simulators.shoe.faults import FaultDice, Scanner
+from simulators.shoe.faults import FaultDice
 
 SUPERVISOR_PIN = "CROUPIER_SUPERVISOR_PIN"
-ONLINE_PATIENCE_S = 15
 
 
 def run(
@@ -51,54 +42,15 @@ def run(
     settings = load_settings(folder.settings)
     if settings.table.mode == "timed":
         raise CroupierError("A timed table deals by itself, and needs no dealer.")
-    shoe = settings.shoe
-    code_map = load_code_map(folder.file(shoe.code_map)) if shoe.code_map else None
-    device = make_device(shoe.protocol, seed, code_map)
-    dice = FaultDice(seed, fault_rate, only or ())
-    hands = Hands(Shoe(seed), Scanner(device, seed), dice, continuous=settings.table.continuous)
-    target, pin = find_table(str(directory)), read_pin()
-
-    async def work() -> None:
-        async with contextlib.AsyncExitStack() as stack:
-            croupier = await stack.enter_async_context(signed_in(target, name, pin))
-            cable = Cable(shoe.port, device, None if fast else shoe.baud or device.baud)
-            await stack.enter_async_context(cable)
-            await _await_table(cable)
-            on_call = _OnCall(stack, target, supervisor, os.environ.get(SUPERVISOR_PIN) or pin)
-            shift = Shift(croupier, on_call.fetch, hands, cable, FULL_SPEED if fast else HUMAN)
-            await _print_coups(shift, coups or sys.maxsize)
-
-    asyncio.run(until_signalled(work()))
+    pin = read_pin()
+    on_call = SignIn(supervisor, os.environ.get(SUPERVISOR_PIN) or pin) if supervisor else None
+    duty = Duty(SignIn(name, pin), on_call, seed, FaultDice(seed, fault_rate, only or ()), fast)
+    asyncio.run(until_signalled(_print_coups(folder, settings, duty, coups or sys.maxsize)))
 
 
-class _OnCall:
-    """A supervisor, who signs in when first needed."""
-
-    def __init__(
-        self, stack: contextlib.AsyncExitStack, target: Target, name: str | None, pin: str
-    ) -> None:
-        self._stack = stack
-        self._session = signed_in(target, name, pin) if name else None
-        self._staff: Staff | None = None
-
-    async def fetch(self) -> Staff:
-        if self._session is None:
-            raise CroupierError("This coup needs a supervisor: name one with --supervisor.")
-        self._staff = self._staff or await self._stack.enter_async_context(self._session)
-        return self._staff
-
-
-async def _await_table(cable: Cable) -> None:
-    try:
-        await asyncio.wait_for(cable.outlet.host_present.wait(), ONLINE_PATIENCE_S)
-    except TimeoutError:
-        raise CroupierError(
-            f"The table did not open {cable.outlet.name}: restart it if its port was changed."
-        ) from None
-
-
-async def _print_coups(shift: Shift, count: int) -> None:
-    for left in reversed(range(count)):
-        print(json.dumps((await shift.deal_a_coup())._asdict()), flush=True)
-        if left:
-            await shift.show_the_result()
+async def _print_coups(folder: Folder, settings: Settings, duty: Duty, count: int) -> None:
+    async with on_duty(folder, settings, duty) as shift:
+        for left in reversed(range(count)):
+            print(json.dumps((await shift.deal_a_coup())._asdict()), flush=True)
+            if left:
+                await shift.show_the_result()

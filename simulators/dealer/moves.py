@@ -10,6 +10,7 @@ from croupier.wire.views import Place, StaffView
 Move: TypeAlias = cmd.Command | Literal["draw", "wait"]
 
 _DOUBTS: Final = ("unread", "repeat")
+_WARNINGS: Final = frozenset({"unread_card", "suspected_repeat", "check_cards"})
 _VOID: Final = cmd.Void(reason="The cards cannot be accounted for.")
 
 
@@ -46,6 +47,11 @@ def needs_supervisor(command: cmd.Command, state: StaffView) -> bool:
     if isinstance(command, cmd.NewShoe):
         return "impossible_card" in state.holds or strays > 3
     return "croupier" not in command.roles
+
+
+def is_by_eye(command: cmd.Command, state: StaffView) -> bool:
+    """Whether this mends something that the reader gave no warning of."""
+    return isinstance(command, cmd.KeyCard | cmd.Correct) and _WARNINGS.isdisjoint(state.holds)
 
 
 def _match_the_felt(state: StaffView, truth: Truth) -> cmd.Command | None:

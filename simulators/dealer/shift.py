@@ -12,7 +12,7 @@ from croupier.game.coup import lay_out
 from croupier.table import commands as cmd
 from croupier.wire.views import StaffView
 from simulators.dealer.hands import Hands
-from simulators.dealer.moves import needs_supervisor, next_move
+from simulators.dealer.moves import is_by_eye, needs_supervisor, next_move
 from simulators.shoe.cable import Cable
 from simulators.shoe.faults import Act, Fault
 
@@ -40,6 +40,8 @@ class Dealt(NamedTuple):
     red: tuple[Card, ...]
     faults: list[Fault]
     commands: list[str]
+    by_eye: int
+    """How many of the commands came of comparing felt and screen, with no hold to prompt it."""
 
 
 class Shift:
@@ -64,6 +66,7 @@ class Shift:
 
     async def deal_a_coup(self) -> Dealt:
         given: list[str] = []
+        by_eye = 0
         refusal = complaint = ""
         for _ in range(MAX_MOVES_A_COUP):
             state = await self._croupier.until(lambda s: next_move(s, self._hands.truth) != "wait")
@@ -72,16 +75,18 @@ class Shift:
                 await self._scan(slipped, faulty=False)
             elif isinstance(move, cmd.Command):
                 refusal, complaint = await self._order(move, state)
-                given += [] if refusal else [move.name]
-                if isinstance(move, cmd.Confirm) and not refusal:
-                    return self._dealt(state.coup, given)
+                if not refusal:
+                    given.append(move.name)
+                    by_eye += is_by_eye(move, state)
+                    if isinstance(move, cmd.Confirm):
+                        return self._dealt(state.coup, given, by_eye)
             else:
                 await self._draw()
         raise CroupierError(f"The dealer cannot finish a coup. {complaint}".strip())
 
-    def _dealt(self, number: int, commands: list[str]) -> Dealt:
+    def _dealt(self, number: int, commands: list[str], by_eye: int) -> Dealt:
         coup = lay_out(self._hands.truth.cards)
-        return Dealt(number, coup.black, coup.red, self._hands.faults, commands)
+        return Dealt(number, coup.black, coup.red, self._hands.faults, commands, by_eye)
 
     async def _order(self, command: cmd.Command, seen: StaffView) -> tuple[str, str]:
         """Returns the code and the message of a refusal, which are empty if there was none."""
@@ -106,11 +111,15 @@ class Shift:
         """Draw, and give the screen time to show all that it is going to."""
         await self._cable.perform(acts)
         if not faulty:
-            await self._wait_for(lambda s: s.holds or self._shows_all(s), CARD_PATIENCE_S)
+            await self._wait_for(self._has_caught_up, CARD_PATIENCE_S)
         if faulty or not self._shows_all(self._croupier.state):
             await self._cable.let_the_host_read()
             await asyncio.sleep(self._pace.glance_s)
             await self._croupier.order(cmd.Status())
+
+    def _has_caught_up(self, state: StaffView) -> bool:
+        # Under any other hold, a card may have been lost with the remains of an earlier fault.
+        return self._shows_all(state) or any(hold != "suspected_repeat" for hold in state.holds)
 
     def _shows_all(self, state: StaffView) -> bool:
         truth = self._hands.truth

@@ -1,42 +1,39 @@
 """The simulated dealer at a real table, over a pty, with every kind of fault."""
 
 import json
-import os
-from collections import Counter
 
 import pytest
 
-from croupier.journal.reader import JournalReader
+from simulators.dealer.shift import Dealt
+from simulators.dealer.trial import find_failures
 from simulators.shoe.devices import DEVICES
-from tests.harness import PIN, LiveTable
+from simulators.shoe.faults import Fault
 from tests.simulators.running import run
 
-COUPS = int(os.environ.get("CROUPIER_TEST_COUPS", "60"))
-STAFF = ("--as", "claire", "--supervisor", "simon")
-
-
-def results_in(folder):
-    with JournalReader.open(folder.journal) as journal:
-        events = [json.loads(body) for _, body in journal.public(0, 10**9)]
-    return [event for event in events if event["type"] == "result"]
-
-
-def rows(coups):
-    return [(each["coup"], each["black"], each["red"]) for each in coups]
+CLEAN = Dealt(1, ("KS", "QH", "JD", "AC"), ("TH", "TS", "9C", "2D"), [], ["open", "confirm"], 0)
 
 
 @pytest.mark.parametrize("protocol", DEVICES)
-def test_every_confirmed_result_is_the_true_cards(tmp_path, protocol):
-    shoe = {"port": str(tmp_path / "reader"), "protocol": protocol}
-    with LiveTable(tmp_path, shoe=shoe) as table:
-        options = ("--fast", "--coups", COUPS, "--faults", 0.05)
-        status, output, errors = run(
-            "simulators", "dealer", table.dir, *STAFF, *options, CROUPIER_PIN=PIN
-        )
+def test_every_confirmed_result_is_the_true_cards(protocol):
+    status, output, errors = run("simulators", "trial", protocol, "--coups", 60)
     assert (status, errors) == (0, "")
-    truth = [json.loads(line) for line in output.splitlines()]
-    assert len(truth) == COUPS
-    assert rows(results_in(table.folder)) == rows(truth)
-    faults = Counter(fault for coup in truth for fault in coup["faults"])
-    print(faults.total(), Counter(name for coup in truth for name in coup["commands"]))
-    assert len(faults) >= 9
+    report = json.loads(output)
+    assert (report["coups"], report["failures"]) == (60, 0)
+    assert len(report["faults"]) >= 9
+
+
+@pytest.mark.parametrize("results", [[], [CLEAN[:3]] * 2, [(1, CLEAN.red, CLEAN.black)]])
+def test_a_trial_fails_on_a_missing_extra_or_different_result(results):
+    assert not list(find_failures([CLEAN], [CLEAN[:3]]))
+    assert len(list(find_failures([CLEAN], results))) == 1
+
+
+def test_a_trial_fails_if_the_dealer_had_to_mend_a_coup_with_no_fault():
+    mended = CLEAN._replace(commands=["open", "card", "confirm"])
+    assert list(find_failures([mended], [CLEAN[:3]])) == ["Coup 1 had no fault, yet needed card."]
+    assert not list(find_failures([mended._replace(faults=[Fault.DROPPED])], [CLEAN[:3]]))
+
+
+def test_an_unknown_protocol_is_refused_before_any_is_dealt():
+    status, output, errors = run("simulators", "trial", "line", "morse")
+    assert (status, output, errors.count("\n")) == (1, "", 1)

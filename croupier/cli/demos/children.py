@@ -7,7 +7,7 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Coroutine, Mapping
 from pathlib import Path
 from typing import Final, NoReturn, Self
 
@@ -56,14 +56,24 @@ class Children:
             with contextlib.suppress(BrokenPipeError):
                 pipe.write(f"{line}\n".encode())
 
-    async def watch(self) -> NoReturn:
+    async def beside(self, work: Coroutine[None, None, None]) -> None:
+        """Do `work`, unless a child fails first."""
+        tasks = [asyncio.create_task(work), asyncio.create_task(self._watch())]
+        try:
+            await next(asyncio.as_completed(tasks))
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _watch(self) -> NoReturn:
         """Raise CroupierError, in the child's own words, when one fails or the table stops."""
         while True:
             for name, child in self._running.items():
                 if child.poll() or (name == "table" and child.returncode == 0):
                     lines = self._log(name).read_text(errors="replace").splitlines()
                     words = lines[-1] if lines and not lines[-1].startswith("{") else ""
-                    raise CroupierError(f"The demo's {name} stopped. {words}".strip())
+                    raise CroupierError(f"The {name} stopped. {words}".strip())
             await asyncio.sleep(0.1)
 
     def _log(self, name: str) -> Path:

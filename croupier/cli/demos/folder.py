@@ -1,5 +1,6 @@
 """A demo's folder: an ordinary table, with a simulated shoe and two members of staff."""
 
+import asyncio
 import contextlib
 import json
 import random
@@ -18,6 +19,7 @@ from croupier.wire.address import Address
 TABLE_ID: Final = "demo"
 CROUPIER: Final[StaffRole] = "croupier"
 SUPERVISOR: Final[StaffRole] = "supervisor"
+START_PATIENCE_S: Final = 120
 
 _MARK: Final = "# Written by `croupier demo`, each time that it runs here."
 _QUICK_CYCLE: Final = "\n[timed]\nbetting_s = 0.01\npause_s = 0\ndraw_s = 0.02\n"
@@ -29,8 +31,18 @@ class DemoTable(NamedTuple):
     shoe_port: str
     gateway: Address
 
+    async def until_ready(self) -> None:
+        try:
+            async with asyncio.timeout(START_PATIENCE_S):
+                while not self.folder.addresses.exists():  # noqa: ASYNC110
+                    await asyncio.sleep(0.01)
+        except TimeoutError:
+            raise CroupierError("The table did not start in two minutes.") from None
 
-def prepare(path: Path, *, timed: bool, full_speed: bool) -> DemoTable:
+
+def prepare(
+    path: Path, *, timed: bool, full_speed: bool, protocol: str = "line", repeat_ms: int = 0
+) -> DemoTable:
     """Make a table, or take up that of an earlier demo. A real table is never touched."""
     folder = Folder(path.absolute())
     if not folder.settings.exists():
@@ -44,8 +56,8 @@ def prepare(path: Path, *, timed: bool, full_speed: bool) -> DemoTable:
     folder.settings.write_text(
         f"{_MARK}\n\n"
         f'[table]\nid = "{TABLE_ID}"\nmode = "{"timed" if timed else "live"}"\n\n'
-        f'[shoe]\nport = {json.dumps(port, ensure_ascii=False)}\nprotocol = "line"\n'
-        "repeat_ms = 0\n\n"
+        f'[shoe]\nport = {json.dumps(port, ensure_ascii=False)}\nprotocol = "{protocol}"\n'
+        f"repeat_ms = {repeat_ms}\n\n"
         f'[gateway]\nlisten = "{gateway}"\n\n'
         f'[staff]\nlisten = "{staff}"\n\n'
         f'[operator]\nlisten = "{operator}"\n' + (_QUICK_CYCLE if timed and full_speed else ""),

@@ -22,7 +22,7 @@ from croupier.wire.tokens import sign_token
 GUEST: Final = "guest"
 PLAY_MONEY_CENTS: Final = 1000_00
 TOKEN_LIFETIME_S: Final = 24 * 3600
-START_PATIENCE_S: Final = 120
+GATEWAY_PATIENCE_S: Final = 60
 SIMULATED_PLAYERS: Final = 5
 
 
@@ -50,17 +50,12 @@ class Show:
     async def run(self, on_ready: Callable[[], object] = lambda: None) -> None:
         with self._children:
             self._children.start("table", "croupier", "serve", self.table.folder.path)
-            tasks = [asyncio.create_task(c) for c in (self._play(on_ready), self._children.watch())]
-            try:
-                await next(asyncio.as_completed(tasks))
-            finally:
-                for task in tasks:
-                    task.cancel()
-                await asyncio.gather(*tasks, return_exceptions=True)
+            await self._children.beside(self._play(on_ready))
 
     async def _play(self, on_ready: Callable[[], object]) -> None:
         async with contextlib.aclosing(player.feed(self.table.gateway, self._token)) as feed:
-            await self._await_table(feed)
+            await self.table.until_ready()
+            await _take_a_seat(feed)
             target = find_table(str(self.table.folder.path))
             async with signed_in(target, SUPERVISOR, self.table.pin) as supervisor:
                 await _order(supervisor, cmd.Transfer(uuid.uuid4().hex, GUEST, PLAY_MONEY_CENTS))
@@ -70,15 +65,6 @@ class Show:
             self._invite()
             on_ready()
             await self._print_results(feed)
-
-    async def _await_table(self, feed: AsyncIterator[dict[str, Any]]) -> None:
-        try:
-            async with asyncio.timeout(START_PATIENCE_S):
-                await anext(feed)
-                while not self.table.folder.addresses.exists():  # noqa: ASYNC110
-                    await asyncio.sleep(0.01)
-        except TimeoutError:
-            raise CroupierError("The demo's table did not start in two minutes.") from None
 
     async def _lay_out_a_shoe(self, supervisor: Staff) -> None:
         port, seed = self.table.shoe_port, self.plan.seed
@@ -129,6 +115,16 @@ class Show:
                 printed += 1
                 if printed == self.plan.coups:
                     return
+
+
+async def _take_a_seat(feed: AsyncIterator[dict[str, Any]]) -> None:
+    """Only from its first `state` on is a player sure to get every result."""
+    try:
+        async with asyncio.timeout(GATEWAY_PATIENCE_S):
+            while (await anext(feed))["type"] != "state":
+                pass
+    except TimeoutError:
+        raise CroupierError("The demo's gateway did not answer within a minute.") from None
 
 
 async def _order(supervisor: Staff, command: cmd.Command) -> None:

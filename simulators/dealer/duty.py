@@ -1,0 +1,75 @@
+"""Putting the simulated dealer on duty at a running table, with a shoe on the table's port."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator
+from typing import Final, NamedTuple
+
+from croupier.client.staff import Staff, signed_in
+from croupier.client.target import Target, find_table
+from croupier.errors import CroupierError
+from croupier.folder import Folder
+from croupier.settings import Settings
+from drivers.code_map import load_code_map
+from simulators.dealer.hands import Hands
+from simulators.dealer.shift import FULL_SPEED, HUMAN, Shift
+from simulators.shoe.cable import Cable
+from simulators.shoe.cards import Shoe
+from simulators.shoe.devices import make_device
+from simulators.shoe.faults import FaultDice, Scanner
+
+ONLINE_PATIENCE_S: Final = 15
+
+
+class SignIn(NamedTuple):
+    name: str
+    pin: str
+
+
+class Duty(NamedTuple):
+    croupier: SignIn
+    supervisor: SignIn | None
+    seed: int
+    dice: FaultDice
+    fast: bool
+
+
+@contextlib.asynccontextmanager
+async def on_duty(folder: Folder, settings: Settings, duty: Duty) -> AsyncIterator[Shift]:
+    shoe = settings.shoe
+    code_map = load_code_map(folder.file(shoe.code_map)) if shoe.code_map else None
+    device = make_device(shoe.protocol, duty.seed, code_map)
+    scanner = Scanner(device, duty.seed)
+    hands = Hands(Shoe(duty.seed), scanner, duty.dice, continuous=settings.table.continuous)
+    target = find_table(str(folder.path))
+    async with contextlib.AsyncExitStack() as stack:
+        croupier = await stack.enter_async_context(signed_in(target, *duty.croupier))
+        cable = Cable(shoe.port, device, None if duty.fast else shoe.baud or device.baud)
+        await stack.enter_async_context(cable)
+        await _await_table(cable)
+        on_call = _OnCall(stack, target, duty.supervisor)
+        yield Shift(croupier, on_call.fetch, hands, cable, FULL_SPEED if duty.fast else HUMAN)
+
+
+class _OnCall:
+    """A supervisor, who signs in when first needed."""
+
+    def __init__(self, stack: contextlib.AsyncExitStack, target: Target, who: SignIn | None):
+        self._stack = stack
+        self._session = signed_in(target, *who) if who else None
+        self._staff: Staff | None = None
+
+    async def fetch(self) -> Staff:
+        if self._session is None:
+            raise CroupierError("This coup needs a supervisor: name one with --supervisor.")
+        self._staff = self._staff or await self._stack.enter_async_context(self._session)
+        return self._staff
+
+
+async def _await_table(cable: Cable) -> None:
+    try:
+        await asyncio.wait_for(cable.outlet.host_present.wait(), ONLINE_PATIENCE_S)
+    except TimeoutError:
+        raise CroupierError(
+            f"The table did not open {cable.outlet.name}: restart it if its port was changed."
+        ) from None

@@ -1,0 +1,112 @@
+"""`croupier-sim trial`: a faulty shoe at a real table, and its journal against the true cards."""
+
+import asyncio
+import json
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from pathlib import Path
+from typing import Annotated, Final, TypeAlias
+
+import typer
+
+from croupier.child import until_signalled
+from croupier.cli.demos.children import Children
+from croupier.cli.demos.folder import CROUPIER, SUPERVISOR, DemoTable, prepare
+from croupier.errors import CroupierError
+from croupier.game.cards import Card
+from croupier.journal.audit import audit
+from croupier.journal.reader import JournalReader
+from croupier.settings import load_settings
+from drivers.reading import CodecOptions
+from simulators.dealer.duty import Duty, SignIn, on_duty
+from simulators.dealer.shift import Dealt
+from simulators.options import FaultKinds, FaultRate, Seed
+from simulators.shoe.devices import DEVICES, make_device
+from simulators.shoe.faults import FaultDice
+
+Rows: TypeAlias = tuple[int, tuple[Card, ...], tuple[Card, ...]]
+
+ROUTINE: Final = frozenset({"new-shoe", "open", "close", "confirm", "count-repeat"})
+"""All that a coup with no fault may take. At full speed, equal neighbours look like repeats."""
+
+
+def run(
+    protocols: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[PROTOCOL]...", help=f"Of {', '.join(DEVICES)}. All, if none."),
+    ] = None,
+    coups: Annotated[int, typer.Option(min=1, help="How many for each protocol.")] = 1000,
+    seed: Seed = 1,
+    fault_rate: FaultRate = 0.05,
+    only: FaultKinds = None,
+) -> None:
+    """Deal from a faulty shoe to a throwaway table, and check its journal against the true cards.
+
+    Prints a line of JSON for each protocol. Exits 1 at the first that fails.
+    """
+    for protocol in protocols or ():
+        make_device(protocol, seed)  # Refuses an unknown one before any is dealt.
+    for protocol in protocols or DEVICES:
+        truth, results = _try(protocol, coups, seed, FaultDice(seed, fault_rate, only or ()))
+        failures = list(find_failures(truth, results))
+        print(json.dumps({"protocol": protocol, **_tally(truth), "failures": len(failures)}))
+        sys.stdout.flush()
+        if failures:
+            raise CroupierError(failures[0])
+
+
+def find_failures(truth: Sequence[Dealt], results: Sequence[Rows]) -> Iterator[str]:
+    """The dealer mends whatever differs, so right results alone would not clear the driver."""
+    for true, result in zip_longest((each[:3] for each in truth), results):
+        if true != result:
+            yield f"The table recorded {result}, where the shoe dealt {true}."
+    # A fault on a coup's last card may only come to light in the next.
+    follows_a_fault = False
+    for dealt in truth:
+        if not (dealt.faults or follows_a_fault) and (cures := set(dealt.commands) - ROUTINE):
+            yield f"Coup {dealt.coup} had no fault, yet needed {', '.join(sorted(cures))}."
+        follows_a_fault = bool(dealt.faults)
+
+
+def _try(protocol: str, coups: int, seed: int, dice: FaultDice) -> tuple[list[Dealt], list[Rows]]:
+    truth: list[Dealt] = []
+    with tempfile.TemporaryDirectory(prefix="croupier-") as path:
+        usual_ms = CodecOptions().repeat_ms
+        table = prepare(
+            Path(path), timed=False, full_speed=True, protocol=protocol, repeat_ms=usual_ms
+        )
+        duty = Duty(SignIn(CROUPIER, table.pin), SignIn(SUPERVISOR, table.pin), seed, dice, True)
+        with Children(table.folder.path, {}) as children:
+            children.start("table", "croupier", "serve", table.folder.path)
+            asyncio.run(until_signalled(children.beside(_deal(table, duty, coups, truth))))
+        if len(truth) < coups:
+            raise KeyboardInterrupt
+        return truth, _audited_results(table.folder.journal)
+
+
+async def _deal(table: DemoTable, duty: Duty, coups: int, truth: list[Dealt]) -> None:
+    await table.until_ready()
+    async with on_duty(table.folder, load_settings(table.folder.settings), duty) as shift:
+        for _ in range(coups):
+            truth.append(await shift.deal_a_coup())
+
+
+def _audited_results(path: Path) -> list[Rows]:
+    with JournalReader.open(path) as journal:
+        audit(journal)
+        events = [json.loads(body) for _, body in journal.public(0, sys.maxsize)]
+    results = (event for event in events if event["type"] == "result")
+    return [(each["coup"], tuple(each["black"]), tuple(each["red"])) for each in results]
+
+
+def _tally(truth: Sequence[Dealt]) -> dict[str, object]:
+    return {
+        "coups": len(truth),
+        "cards": sum(len(each.black + each.red) for each in truth),
+        "faults": dict(Counter(fault for each in truth for fault in each.faults).most_common()),
+        "commands": dict(Counter(name for each in truth for name in each.commands).most_common()),
+        "by_eye": sum(each.by_eye for each in truth),
+    }
