@@ -293,11 +293,14 @@ class LiveTable:
         self.stop()
         self.unplug()
 
-    def start(self, **options):
+    def launch(self, **options):
         self.folder.addresses.unlink(missing_ok=True)
         with self.log.open("ab") as log:
             serve = [sys.executable, "-m", "croupier", "serve", str(self.folder.path)]
             self.process = subprocess.Popen(serve, stdin=subprocess.DEVNULL, stderr=log, **options)
+
+    def start(self, **options):
+        self.launch(**options)
         until(lambda: self.folder.addresses.exists() or self.process.poll() is not None)
         assert self.process.poll() is None, self.log.read_text()
 

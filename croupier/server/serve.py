@@ -38,7 +38,7 @@ from croupier.wire import link as wire
 from croupier.wire.address import Address
 from drivers.link import SerialLink
 
-GATEWAY_PATIENCE_S: Final = 15.0
+CHILDREN_PATIENCE_S: Final = 15.0
 
 _log = structlog.get_logger()
 
@@ -160,11 +160,13 @@ async def _beat(staff: StaffPort, services: ServicePort) -> None:
 
 
 async def _open_to_staff(staff: StaffPort, set_up: _SetUp) -> None:
-    """Staff are answered once players can connect too. Cards are recorded meanwhile."""
+    """Staff are answered once players and the operator are too. Cards are recorded meanwhile."""
     loop = asyncio.get_running_loop()
-    patience_ends = loop.time() + GATEWAY_PATIENCE_S
-    while not await _is_listening(set_up.gateway.reachable()) and loop.time() < patience_ends:  # noqa: ASYNC110
-        await asyncio.sleep(0.01)
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(CHILDREN_PATIENCE_S):
+            for child in (set_up.gateway, set_up.operator):
+                while not await _is_listening(child.reachable()):  # noqa: ASYNC110
+                    await asyncio.sleep(0.01)
     address = preflight.address_of(set_up.staff)
     server = await loop.create_server(lambda: StaffPeer(staff), sock=set_up.staff, ssl=set_up.tls)
     try:
