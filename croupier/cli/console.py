@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal, cast
 
 import typer
 
@@ -30,5 +30,5 @@ def run(
     from croupier.screens.console import open_console
 
     target = find_table(table, trust)
-    chosen = language.value if language else None
+    chosen = cast('Literal["en", "fr"] | None', language and language.value)
     raise typer.Exit(open_console(target, fullscreen=fullscreen, language=chosen))

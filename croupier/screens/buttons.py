@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QAbstractButton, QWidget
 from croupier.game.cards import SUITS
 from croupier.screens import theme
 from croupier.screens.cards import ASPECT, draw_card, draw_suit
+from croupier.screens.keypad import ENTER, SPACE
 from croupier.screens.painting import CENTRE, draw_box, draw_text, painter_on, text_width
+from croupier.screens.phrases import Language
 
 Tone: TypeAlias = Literal["plain", "main", "hold", "card"]
 
@@ -20,6 +22,7 @@ _COLOURS: Final[dict[Tone, tuple[QColor, QColor]]] = {
     "card": (theme.IVORY, theme.INK),
 }
 _CAPS: Final = {"-": "−", "*": "∗", ".": "•"}
+_FRENCH_CAPS: Final = {ENTER: "Entrée", SPACE: "Espace"}
 
 
 class Face(NamedTuple):
@@ -37,6 +40,7 @@ class KeyButton(QAbstractButton):
         super().__init__(parent)
         self.face = Face()
         self.unit = 1.0
+        self.language: Language = "en"
         self.text_size = text_size
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.show_face(face or Face())
@@ -54,30 +58,37 @@ class KeyButton(QAbstractButton):
             draw_box(painter, box, 10 * unit, fill.darker(130) if self.isDown() else fill)
             room = box.adjusted(6 * unit, 4 * unit, -6 * unit, -4 * unit)
             if face.key:
-                self._paint_key(painter, box, fill, ink)
-                room.setBottom(box.bottom() - 34 * unit)
+                room = self._paint_key(painter, room, fill, ink)
             if face.picture:
                 self._paint_picture(painter, room)
             size = self.text_size * unit * (1.3 if face.tone == "main" else 1)
             if len(face.picture) == 2:
-                room.setBottom(room.top() + 28 * unit)
+                room.setBottom(room.top() + 20 * unit)
             draw_text(painter, room, face.label, size, ink, CENTRE, bold=True, wrap=True)
 
-    def _paint_key(self, painter: QPainter, box: QRectF, fill: QColor, ink: QColor) -> None:
+    def _paint_key(self, painter: QPainter, room: QRectF, fill: QColor, ink: QColor) -> QRectF:
+        """Under the label, or beside it on a low button. Returns the room that is left."""
         unit, name = self.unit, _CAPS.get(self.face.key, self.face.key)
+        name = _FRENCH_CAPS.get(name, name) if self.language == "fr" else name
         width = max(text_width(name, 19 * unit, bold=True) + 16 * unit, 32 * unit)
-        cap = QRectF(box.center().x() - width / 2, box.bottom() - 33 * unit, width, 26 * unit)
+        cap = QRectF(room.center().x() - width / 2, room.bottom() - 29 * unit, width, 26 * unit)
+        left = room.adjusted(0, 0, 0, -30 * unit)
+        if room.height() < 52 * unit:
+            cap.moveCenter(QPointF(room.right() - width / 2 - 4 * unit, room.center().y()))
+            left = room.adjusted(0, 0, -width - 6 * unit, 0)
         draw_box(painter, cap, 6 * unit, ink)
         draw_text(painter, cap, name, 19 * unit, fill, CENTRE, bold=True)
+        return left
 
     def _paint_picture(self, painter: QPainter, room: QRectF) -> None:
         picture = self.face.picture
         if picture in SUITS:
             colour = theme.CARD_RED if picture in "HD" else theme.INK
+            colour = colour if self.isEnabled() else theme.FAINT
             size = min(room.width(), room.height()) * 0.76
             draw_suit(painter, room.center() + QPointF(0, self.unit), size, picture, colour)
         else:
-            below = room.adjusted(0, 30 * self.unit, 0, -4 * self.unit)
+            below = room.adjusted(0, (22 if self.face.label else 2) * self.unit, 0, -2 * self.unit)
             height = min(below.height(), below.width() / ASPECT)
             corner = below.center() - QPointF(height * ASPECT / 2, height / 2)
             draw_card(painter, corner, picture, height)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent
 
 ENTER: Final = "Enter"
 BACK: Final = "."
+SPACE: Final = "Space"
 
 _WITHOUT_NUMLOCK: Final[dict[int, str]] = {
     Qt.Key.Key_Insert: "0",
@@ -23,6 +24,7 @@ _WITHOUT_NUMLOCK: Final[dict[int, str]] = {
 _ALIASES: Final[dict[int, str]] = {
     Qt.Key.Key_Enter: ENTER,
     Qt.Key.Key_Return: ENTER,
+    Qt.Key.Key_Space: SPACE,
     Qt.Key.Key_Comma: BACK,
     Qt.Key.Key_Delete: BACK,
     Qt.Key.Key_Backspace: BACK,
@@ -36,7 +38,7 @@ _CHORDS: Final = (
 
 
 def key_name(event: QKeyEvent) -> str | None:
-    """`ENTER`, `BACK`, or the character on the key, with letters as capitals."""
+    """`ENTER`, `BACK`, `SPACE`, or the character on the key, with letters as capitals."""
     key = event.key()
     if event.modifiers() & _CHORDS:
         return None
@@ -44,4 +46,4 @@ def key_name(event: QKeyEvent) -> str | None:
         return _WITHOUT_NUMLOCK[key]
     if key in _ALIASES:
         return _ALIASES[key]
-    return chr(key) if Qt.Key.Key_Space <= key <= Qt.Key.Key_AsciiTilde else None
+    return chr(key) if Qt.Key.Key_Space < key <= Qt.Key.Key_AsciiTilde else None

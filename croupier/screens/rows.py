@@ -53,7 +53,7 @@ class CoupRows(QWidget):
     def minimumSizeHint(self) -> QSize:
         return QSize(320, 130)
 
-    def show_view(self, view: StaffView) -> None:
+    def show_view(self, view: StaffView, *, past: bool = False) -> None:
         """The coup in play. Cards that are in no row yet follow the last that is."""
         black: list[Place] = []
         red: list[Place] = []
@@ -64,7 +64,7 @@ class CoupRows(QWidget):
             row.append(place)
         in_play = view.row_in_play if view.phase == "dealing" else None
         winner = view.outcome.winner if view.outcome else None
-        self._show((black, red), (view.black_total, view.red_total), in_play, winner)
+        self._show((black, red), (view.black_total, view.red_total), in_play, winner, past)
 
     def show_cards(self, cards: Sequence[Card], *, past: bool = False) -> None:
         """Any list of cards, whole coup or not, with no `??`. `past` dims it."""

@@ -81,7 +81,7 @@ class SignInPanel(QWidget):
         self._list_staff()
 
     def set_language(self, language: Language) -> None:
-        self._language = language
+        self._language = self.buttons[ENTER].language = language
         self.buttons[BACK].show_face(Face(ERASE(language), BACK))
         self.buttons[ENTER].show_face(Face(SIGN_IN(language), ENTER, "main"))
         self.update()

@@ -1,0 +1,97 @@
+"""The keys of an ordinary moment. The table says which commands are allowed."""
+
+from typing import Final
+
+from croupier.screens.buttons import Face, Tone
+from croupier.screens.console.holds import leading_hold
+from croupier.screens.console.menus import Action, Deed, Keying, Menu
+from croupier.screens.console.situation import Situation
+from croupier.screens.keypad import ENTER, SPACE
+from croupier.screens.phrases import Phrase
+from croupier.table import commands as cmd
+from croupier.table.state import Hold
+
+SUIT_KEYS: Final = {"/": "S", "*": "H", "-": "D", "+": "C"}
+
+_LABELS: Final = {
+    "open": Phrase("Open betting", "Ouvrir les jeux"),
+    "close": Phrase("Close betting", "Fermer les jeux"),
+    "confirm": Phrase("Confirm", "Valider le coup"),
+    "end-proof": Phrase("End the proof", "Terminer"),
+    "last-bets": Phrase("Last bets", "Derniers jeux"),
+    "take-over": Phrase("Take over", "Prendre la main"),
+    "cancel": Phrase("Cancel coup", "Annuler le coup"),
+    "prove": Phrase("Prove shoe", "Vérifier le sabot"),
+    "new-shoe": Phrase("New shoe", "Nouveau sabot"),
+    "undo": Phrase("Undo card", "Retirer la saisie"),
+    "call": Phrase("Supervisor", "Chef de table"),
+    "rescanned": Phrase("Rescanned", "Relue"),
+    "count-repeat": Phrase("Count it", "La compter"),
+    "dismiss": Phrase("Dismiss", "Ignorer"),
+    "burn": Phrase("Burn", "Brûler"),
+    "checked": Phrase("Checked", "Vérifié"),
+}
+_DRAW: Final = Phrase("Draw a card", "Tirer une carte")
+_SIGN_OUT: Final = Phrase("Sign out", "Quitter")
+_OTHER_LANGUAGE: Final = Phrase("Français", "English")
+
+_STEPS: Final = (cmd.Open(), cmd.Close(), cmd.Confirm(), cmd.EndProof())
+# Never Enter: a hold that comes just as Enter is pressed must not be cleared by it.
+_REMEDIES: Final[dict[Hold, dict[str, cmd.Command]]] = {
+    "unread_card": {"4": cmd.Rescanned(), "5": cmd.Dismiss()},
+    "suspected_repeat": {"4": cmd.CountRepeat(), "5": cmd.Dismiss()},
+    "stray_card": {"6": cmd.Burn()},
+    "check_cards": {"6": cmd.Checked()},
+}
+
+
+def usual_menu(now: Situation) -> Menu:
+    suits = (
+        Action(Face("", key, "card", suit), Keying(suit) if now.can("card") else None, suit)
+        for key, suit in SUIT_KEYS.items()
+    )
+    take_over = _if_allowed(now, "1", cmd.TakeOver()) if now.relieving else None
+    row = (
+        *suits,
+        _offer(now, "0", cmd.Undo()),
+        _if_allowed(now, "1", cmd.LastBets()) or take_over,
+        _if_allowed(now, "2", cmd.Cancel(), "cancel?")
+        or _if_allowed(now, "2", cmd.Prove(), "prove?"),
+        _if_allowed(now, "3", cmd.NewShoe(), None if now.shoe_spent else "new-shoe?"),
+        _offer(now, "9", cmd.Call()),
+    )
+    return Menu(row, _main(now), corner(now))
+
+
+def corner(now: Situation, *, usable: bool = True) -> tuple[Action, ...]:
+    must_stay = now.coup_in_play and not (now.relieving or now.timed or now.trouble)
+    return (
+        Action(Face(now.say(_SIGN_OUT), "7"), "sign-out" if usable and not must_stay else None),
+        Action(Face(now.say(_OTHER_LANGUAGE), "8"), "language" if usable else None),
+    )
+
+
+def _main(now: Situation) -> tuple[Action, ...]:
+    if hold := leading_hold(now.view):
+        remedies = _REMEDIES.get(hold.hold, {})
+        return tuple(_offer(now, key, each, tone="hold") for key, each in remedies.items())
+    steps = (cmd.NewShoe(),) if now.needs_shoe else _STEPS
+    for step in steps:
+        if now.can(step.name):
+            return (_offer(now, ENTER, step, tone="main"),)
+    if now.simulated and now.view.phase == "dealing" and not now.trouble:
+        return (Action(Face(now.say(_DRAW), SPACE, "card"), "draw"),)
+    return ()
+
+
+def _offer(
+    now: Situation, key: str, command: cmd.Command, deed: Deed | None = None, tone: Tone = "plain"
+) -> Action:
+    face = Face(now.say(_LABELS[command.name]), key, tone)
+    return Action(face, (deed or command) if now.can(command.name) else None)
+
+
+def _if_allowed(
+    now: Situation, key: str, command: cmd.Command, deed: Deed | None = None
+) -> Action | None:
+    return _offer(now, key, command, deed) if now.can(command.name) else None

@@ -1,0 +1,46 @@
+"""The middle of the screen: the two rows, or the stakes while betting, or a shoe's proof."""
+
+from PySide6.QtWidgets import QWidget
+
+from croupier.screens.console.panel import Box, scaled
+from croupier.screens.console.proof import ProofSheet, tally
+from croupier.screens.console.situation import Situation
+from croupier.screens.console.stakes import Money, Tableau
+from croupier.screens.rows import CoupRows
+
+
+class Felt:
+    def __init__(self, window: QWidget) -> None:
+        self.rows, self.tableau, self.proof = CoupRows(window), Tableau(window), ProofSheet(window)
+        self._showing: QWidget | None = None
+        self._proved_after: int | None = None
+
+    def place(self, box: Box, unit: float) -> None:
+        self.rows.setGeometry(scaled(box, unit).toRect())
+        self.tableau.place(box, unit)
+        self.proof.place(box, unit)
+
+    def show_situation(self, now: Situation, stakes: Money) -> None:
+        view = now.view
+        if view.phase == "proving":
+            self._proved_after = view.coup
+        # A proof's verdict stays up until the next coup.
+        if self._proved_after == view.coup and (proof := tally(now)):
+            self.proof.display(proof)
+            self._bring_up(self.proof)
+        elif view.phase == "betting":
+            self.tableau.display(stakes)
+            self._bring_up(self.tableau)
+        else:
+            self.rows.language = now.language
+            if now.coup_in_play or not view.recent:
+                self.rows.show_view(view, past=bool(now.trouble))
+            else:
+                self.rows.show_cards(view.recent[-1].black + view.recent[-1].red, past=True)
+            self._bring_up(self.rows)
+
+    def _bring_up(self, widget: QWidget) -> None:
+        if widget is not self._showing:
+            self._showing = widget
+            for each in (self.rows, self.tableau, self.proof):
+                each.setVisible(each is widget)

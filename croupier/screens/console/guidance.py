@@ -1,0 +1,126 @@
+"""What the top of the screen says: the call, and one line of what to do next."""
+
+from typing import Final, Literal, NamedTuple
+
+from croupier.game.cards import Card
+from croupier.screens.console import holds
+from croupier.screens.console.situation import Situation
+from croupier.screens.phrases import Phrase
+from croupier.table.state import Phase
+from croupier.wire.views import HoldView
+
+
+class Guidance(NamedTuple):
+    kind: Literal["call", "plain", "hold", "fault"]
+    """A `call` is to be said aloud."""
+    headline: str
+    advice: str
+    footnote: str = ""
+    cards: tuple[Card, ...] = ()
+
+
+_CUT_OFF: Final = Phrase("Cut off from the table", "Liaison avec la table coupée")
+_OUT_OF_DATE: Final = Phrase(
+    "Stop dealing. What this screen shows may be out of date.",
+    "Ne tirez plus. Ce que montre cet écran est peut-être périmé.",
+)
+_STOPPED: Final = Phrase("The table has stopped", "La table est arrêtée")
+_CANNOT_RECORD: Final = Phrase(
+    "It cannot record: the disk may be full. Stop dealing and fetch a supervisor. "
+    "It goes on by itself once it can.",
+    "Elle ne peut plus enregistrer : le disque est peut-être plein. Ne tirez plus, prévenez le "
+    "chef de table. Elle repartira seule.",
+)
+_RESTORED: Final = Phrase("Restored from a backup", "Table restaurée d’une sauvegarde")
+_RENUMBER: Final = Phrase(
+    "Wait for a supervisor to give the number of the next coup.",
+    "Attendez que le chef de table donne le numéro du prochain coup.",
+)
+_RECONCILE: Final = Phrase(
+    "Restored from a backup: bets are refused until a supervisor reconciles the accounts.",
+    "Table restaurée : mises refusées tant que le chef de table n’a pas rapproché les comptes.",
+)
+_CLOSING: Final = Phrase("The table closes after this coup.", "La table ferme après ce coup.")
+_ALSO: Final = Phrase("Also: {holds}.", "Aussi : {holds}.")
+
+_HEADLINES: Final[dict[Phase, Phrase]] = {
+    "idle": Phrase("Between coups", "Entre deux coups"),
+    "closed": Phrase("The table is closed", "La table est fermée"),
+    "proving": Phrase("Proving the shoe", "Vérification du sabot"),
+}
+_NEXT: Final[dict[Phase, Phrase]] = {
+    "idle": Phrase("Press Enter to open betting.", "Appuyez sur Entrée pour ouvrir les jeux."),
+    "betting": Phrase("Press Enter to close betting.", "Appuyez sur Entrée pour fermer les jeux."),
+    "dealing": Phrase("Deal to {row}.", "Tirez pour {row}."),
+    "dealt": Phrase(
+        "Check the cards, make the call, then press Enter.",
+        "Vérifiez les cartes, annoncez, puis appuyez sur Entrée.",
+    ),
+    "closed": Phrase("A supervisor can open it again.", "Le chef de table peut la rouvrir."),
+    "proving": Phrase(
+        "Scan every card, then press Enter.", "Passez toutes les cartes, puis appuyez sur Entrée."
+    ),
+}
+_ROWS: Final = {"black": Phrase("Black", "Noir"), "red": Phrase("Red", "Rouge")}
+_BY_HAND: Final = Phrase(
+    "Deal to {row}, and key in each card: suit, rank, Enter.",
+    "Tirez pour {row} et saisissez chaque carte : enseigne, valeur, Entrée.",
+)
+_SIMULATED: Final = Phrase(
+    "Deal to {row}: Space draws a card.", "Tirez pour {row} : Espace tire une carte."
+)
+_TIMED: Final = Phrase("This table deals by itself.", "Cette table tire toute seule.")
+_ONLOOKER: Final = Phrase(
+    "{name} is dealing. You can take over when this coup ends.",
+    "{name} a la main. Vous pourrez la prendre à la fin de ce coup.",
+)
+_NEW_SHOE: Final = Phrase(
+    "Shuffle, load the shoe, then press Enter.",
+    "Mélangez, chargez le sabot, puis appuyez sur Entrée.",
+)
+_OFFLINE: Final = Phrase(
+    "The shoe is offline: plug it in, or ask a supervisor for manual mode.",
+    "Sabot hors ligne : branchez-le, ou demandez le mode manuel au chef de table.",
+)
+
+
+def guide(now: Situation) -> Guidance:
+    view, say = now.view, now.say
+    if now.trouble:
+        return Guidance("fault", say(_CUT_OFF), say(_OUT_OF_DATE), now.trouble)
+    if view.stopped:
+        return Guidance("fault", say(_STOPPED), say(_CANNOT_RECORD), view.stopped)
+    if hold := holds.leading_hold(view):
+        return _of_hold(now, hold)
+    if view.recovery == "renumber":
+        return Guidance("hold", say(_RESTORED), say(_RENUMBER))
+    note = _RECONCILE if view.recovery == "reconcile" else _CLOSING if view.closing else None
+    advice = say(_next_move(now), row=say(_ROWS[view.row_in_play or "red"]), name=view.croupier)
+    headline = view.call or say(_HEADLINES[view.phase])
+    return Guidance("call" if view.call else "plain", headline, advice, say(note) if note else "")
+
+
+def _of_hold(now: Situation, hold: HoldView) -> Guidance:
+    others = [now.say(holds.NAMES[each]) for each in now.view.holds if each != hold.hold]
+    also = now.say(_ALSO, holds=", ".join(others)) if others else ""
+    advice = holds.how_to_clear(now, hold)
+    if now.relieving and now.coup_in_play:
+        advice = now.say(_ONLOOKER, name=now.view.croupier)
+    return Guidance("hold", holds.what_happened(now, hold), advice, also, hold.cards)
+
+
+def _next_move(now: Situation) -> Phrase:
+    view = now.view
+    if now.timed and view.phase != "closed":
+        return _TIMED
+    if now.relieving and now.coup_in_play:
+        return _ONLOOKER
+    if now.needs_shoe:
+        return _NEW_SHOE
+    if view.phase == "dealing" and (view.manual or not view.shoe_online):
+        return _BY_HAND
+    if view.phase == "dealing" and now.simulated:
+        return _SIMULATED
+    if view.phase == "idle" and not (view.shoe_online or view.manual):
+        return _OFFLINE
+    return _NEXT[view.phase]

@@ -1,0 +1,74 @@
+"""Proving a shoe: the count so far, and then which cards are missing or extra."""
+
+from typing import Final, NamedTuple
+
+from croupier.game.cards import Card
+from croupier.screens import theme
+from croupier.screens.cards import ASPECT
+from croupier.screens.console.panel import Panel, Sketch
+from croupier.screens.console.signs import Sign, draw_sign
+from croupier.screens.console.situation import Situation
+from croupier.screens.painting import CENTRE
+from croupier.screens.phrases import Phrase
+
+CARDS_SHOWN: Final = 10
+
+_SCANNED: Final = Phrase("{scanned} of {expected} scanned", "{scanned} lues sur {expected}")
+_LATEST: Final = Phrase("Last read", "Dernières lues")
+_WHOLE: Final = Phrase("All {scanned} cards are there", "Les {scanned} cartes sont là")
+_WRONG: Final = Phrase("The cards do not match", "Le compte n’y est pas")
+_MISSING: Final = Phrase("{count} missing", "{count} en moins")
+_UNKNOWN: Final = Phrase(
+    "{count} missing, {unknown} burned unread", "{count} en moins, {unknown} non lues"
+)
+_EXTRA: Final = Phrase("{count} extra", "{count} en trop")
+
+
+class Tally(NamedTuple):
+    headline: str
+    lists: tuple[tuple[str, tuple[Card, ...]], ...]
+    sign: Sign | None = None
+    part: float | None = None
+
+
+def tally(now: Situation) -> Tally | None:
+    view, say, proof = now.view, now.say, now.view.proof
+    if proving := view.proving:
+        headline = say(_SCANNED, scanned=proving.scanned, expected=proving.expected)
+        latest = (say(_LATEST), tuple(place.card for place in view.felt))
+        return Tally(headline, (latest,), part=proving.scanned / max(proving.expected, 1))
+    if proof is None:
+        return None
+    if not (proof.missing or proof.extra):
+        return Tally(say(_WHOLE, scanned=proof.scanned), (), "good")
+    lists = (_UNKNOWN if proof.unknown else _MISSING, proof.missing), (_EXTRA, proof.extra)
+    named = ((say(name, count=len(c), unknown=proof.unknown), c) for name, c in lists if c)
+    return Tally(say(_WRONG), tuple(named), "warning")
+
+
+class ProofSheet(Panel[Tally]):
+    def describe(self, shown: Tally) -> str:
+        lists = (f"{name}: {' '.join(cards[:CARDS_SHOWN])}" for name, cards in shown.lists)
+        return "\n".join((shown.headline, *lists))
+
+    def paint(self, sketch: Sketch, shown: Tally) -> None:
+        sketch.ground(theme.BAIZE)
+        x = 24
+        if shown.sign:
+            ink = theme.GOOD if shown.sign == "good" else theme.WARNING
+            draw_sign(sketch, shown.sign, x, 22, 48, ink)
+            x += 70
+        sketch.text((x, 14, sketch.width - x - 24, 64), shown.headline, 46, bold=True)
+        if shown.part is not None:
+            sketch.gauge((24, 84, sketch.width - 48, 14), shown.part, theme.GOLD)
+        room = (sketch.height - 110) / max(len(shown.lists), 1)
+        height = min(room - 42, (sketch.width - 48) / (CARDS_SHOWN + 1) / ASPECT - 8)
+        step = height * ASPECT + 6
+        for line, (name, cards) in enumerate(shown.lists):
+            y = 104 + line * room
+            sketch.text((24, y, sketch.width - 48, 34), name, 24, theme.GOLD, bold=True)
+            for index, card in enumerate(cards[:CARDS_SHOWN]):
+                sketch.card(24 + index * step, y + 36, card, height)
+            if (more := len(cards) - CARDS_SHOWN) > 0:
+                box = (24 + CARDS_SHOWN * step, y + 36, step, height)
+                sketch.text(box, f"+{more}", 26, theme.IVORY, CENTRE, bold=True)

@@ -1,0 +1,49 @@
+"""How many cards are left to the cut."""
+
+from typing import Final, NamedTuple
+
+from croupier.game.cards import SHOE_SIZE
+from croupier.screens import theme
+from croupier.screens.console.panel import Panel, Sketch
+from croupier.screens.console.situation import Situation
+from croupier.screens.painting import RIGHT
+from croupier.screens.phrases import Phrase
+
+_SHOE: Final = Phrase("Shoe {shoe}", "Sabot {shoe}")
+_NO_SHOE: Final = Phrase("No shoe", "Pas de sabot")
+_TO_THE_CUT: Final = Phrase("to the cut", "avant la coupe")
+_CONTINUOUS: Final = Phrase("continuous", "en continu")
+_LAST_COUP: Final = Phrase("last coup", "dernier coup")
+_FINISHED: Final = Phrase("finished", "terminé")
+
+
+class Count(NamedTuple):
+    cards: str
+    title: str
+    caption: str
+    part: float
+
+
+def count(now: Situation) -> Count:
+    view, to_cut = now.view, now.view.cards_to_cut
+    title = now.say(_SHOE, shoe=view.shoe)
+    if to_cut is None and not view.cards_left:
+        return Count("–", now.say(_NO_SHOE), "", 0)
+    if to_cut is None:
+        return Count(str(view.cards_left), title, now.say(_CONTINUOUS), view.cards_left / SHOE_SIZE)
+    last = not to_cut and now.coup_in_play
+    caption = _FINISHED if view.shoe_finished else _LAST_COUP if last else _TO_THE_CUT
+    return Count(str(to_cut), title, now.say(caption), to_cut / max(SHOE_SIZE - now.info.cut, 1))
+
+
+class ShoeGauge(Panel[Count]):
+    def describe(self, shown: Count) -> str:
+        return f"{shown.title}: {shown.cards} {shown.caption}"
+
+    def paint(self, sketch: Sketch, shown: Count) -> None:
+        width, ink = sketch.width - 28, theme.IVORY if shown.part else theme.WARNING
+        sketch.ground(theme.PANEL)
+        sketch.text((14, 6, 108, 56), shown.cards, 50, ink, bold=True)
+        sketch.text((124, 11, width - 110, 22), shown.title, 16, theme.MUTED, RIGHT)
+        sketch.text((124, 32, width - 110, 26), shown.caption, 20, ink, RIGHT, bold=True)
+        sketch.gauge((14, 65, width, 8), shown.part, theme.GOLD)

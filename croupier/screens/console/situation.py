@@ -1,0 +1,50 @@
+"""All that the console knows at one moment. Every part of the window is drawn from it."""
+
+from typing import NamedTuple
+
+from croupier.screens.money import format_money
+from croupier.screens.phrases import Language, Phrase
+from croupier.wire.views import StaffView, TableInfo
+
+
+class Situation(NamedTuple):
+    view: StaffView
+    info: TableInfo
+    me: str
+    language: Language = "en"
+    trouble: str = ""
+    """Why the console is cut off, while it is. The view is then out of date."""
+    simulated: bool = False
+    """Whether a key draws from a simulated shoe."""
+
+    @property
+    def coup_in_play(self) -> bool:
+        return self.view.phase in ("betting", "dealing", "dealt")
+
+    @property
+    def timed(self) -> bool:
+        return self.info.mode == "timed"
+
+    @property
+    def relieving(self) -> bool:
+        """Another croupier is on duty."""
+        return not self.timed and self.view.croupier not in (None, self.me)
+
+    @property
+    def shoe_spent(self) -> bool:
+        return self.view.shoe_finished or not self.view.cards_left
+
+    @property
+    def needs_shoe(self) -> bool:
+        return self.view.phase == "idle" and self.shoe_spent
+
+    def can(self, command: str) -> bool:
+        """The table's word, which in mid-coup is meant for the croupier on duty."""
+        onlooker = self.relieving and self.coup_in_play and command != "call"
+        return command in self.view.can and not (self.trouble or onlooker)
+
+    def say(self, phrase: Phrase, **values: object) -> str:
+        return phrase(self.language, **values)
+
+    def money(self, cents: int) -> str:
+        return format_money(cents, self.info.currency, self.language, short=True)

@@ -1,0 +1,104 @@
+"""The lamps along the bottom: the table, the shoe, the players' feed and the publishers."""
+
+from typing import Final, NamedTuple
+
+from croupier.screens import theme
+from croupier.screens.console.panel import Panel, Sketch
+from croupier.screens.console.signs import Sign, draw_sign
+from croupier.screens.console.situation import Situation
+from croupier.screens.phrases import Phrase
+
+USUAL_LAG: Final = 5
+"""A healthy publisher is often this many events behind, for a moment."""
+
+_INKS: Final = {
+    "good": theme.GOOD,
+    "warning": theme.WARNING,
+    "bad": theme.DANGER,
+    "none": theme.FAINT,
+}
+_SHOE: Final = Phrase("Shoe reader", "Lecteur du sabot")
+_FEED: Final = Phrase("Players’ feed", "Flux des joueurs")
+_PUBLISHERS: Final = Phrase("Publishers", "Diffusion")
+_UNKNOWN: Final = Phrase("Unknown", "État inconnu")
+_ONLINE: Final = Phrase("Online", "En ligne")
+_OFFLINE: Final = Phrase("Offline", "Hors ligne")
+
+
+class Lamp(NamedTuple):
+    title: str
+    sign: Sign
+    text: str
+
+
+def lamps(now: Situation) -> tuple[Lamp, ...]:
+    say, view = now.say, now.view
+    titles = (f"{view.table} · {now.me}", say(_SHOE), say(_FEED), say(_PUBLISHERS))
+    lag = max((each.lag for each in view.health.publishers), default=0)
+    states = [_table(now), _shoe(now), _feed(now), _publishers(now, lag)]
+    if now.trouble:
+        states[1:] = [("none", _UNKNOWN)] * 3
+    return tuple(
+        Lamp(title, sign, say(text, lag=lag, name=view.croupier))
+        for title, (sign, text) in zip(titles, states, strict=True)
+    )
+
+
+def _table(now: Situation) -> tuple[Sign, Phrase]:
+    view = now.view
+    if now.trouble:
+        return "bad", Phrase("Cut off", "Liaison coupée")
+    if view.stopped:
+        return "bad", Phrase("Stopped", "Arrêtée")
+    if view.holds:
+        return "warning", Phrase("On hold", "En attente")
+    if view.recovery != "none":
+        return "warning", Phrase("Restored", "Restaurée")
+    if view.phase == "closed":
+        return "none", Phrase("Closed", "Fermée")
+    if view.closing:
+        return "warning", Phrase("Closing", "Va fermer")
+    if now.relieving:
+        return "warning", Phrase("On duty: {name}", "En poste : {name}")
+    return "good", Phrase("Timed", "Automatique") if now.timed else Phrase("Open", "Ouverte")
+
+
+def _shoe(now: Situation) -> tuple[Sign, Phrase]:
+    if now.timed:
+        return "good", Phrase("Virtual", "Virtuel")
+    if now.view.manual:
+        return "warning", Phrase("Manual mode", "Mode manuel")
+    return ("good", _ONLINE) if now.view.shoe_online else ("bad", _OFFLINE)
+
+
+def _feed(now: Situation) -> tuple[Sign, Phrase]:
+    return ("good", _ONLINE) if now.view.gateways else ("bad", _OFFLINE)
+
+
+def _publishers(now: Situation, lag: int) -> tuple[Sign, Phrase]:
+    publishers = now.view.health.publishers
+    if not now.view.archive_online:
+        return "bad", _OFFLINE
+    if not publishers:
+        return "none", Phrase("None", "Aucune")
+    if any(each.error for each in publishers):
+        return "bad", Phrase("Down, {lag} behind", "Panne, retard {lag}")
+    if lag > USUAL_LAG:
+        return "warning", Phrase("{lag} behind", "Retard {lag}")
+    return "good", Phrase("{lag} behind", "Retard {lag}") if lag else Phrase("Up to date", "À jour")
+
+
+class Lamps(Panel[tuple[Lamp, ...]]):
+    def describe(self, shown: tuple[Lamp, ...]) -> str:
+        return "\n".join(f"{lamp.title}: {lamp.text}" for lamp in shown)
+
+    def paint(self, sketch: Sketch, shown: tuple[Lamp, ...]) -> None:
+        step = (sketch.width + 8) / len(shown)
+        for index, lamp in enumerate(shown):
+            x, ink = index * step, _INKS[lamp.sign]
+            troubled = lamp.sign in ("warning", "bad")
+            sketch.box((x, 0, step - 8, sketch.height), theme.PANEL, 10, ink if troubled else None)
+            draw_sign(sketch, lamp.sign, x + 12, sketch.height / 2 - 11, 22, ink)
+            sketch.text((x + 45, 4, step - 60, 18), lamp.title, 14, theme.MUTED)
+            ink = ink if troubled else theme.IVORY
+            sketch.text((x + 45, 20, step - 60, 24), lamp.text, 19, ink, bold=True)

@@ -1,0 +1,188 @@
+"""The console's window: it turns the table's state into a board, and keys into commands."""
+
+from collections.abc import Callable
+from typing import Final
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QKeyEvent
+from PySide6.QtWidgets import QStackedWidget
+
+from croupier.client.target import Target
+from croupier.screens.console import refusals
+from croupier.screens.console.actions import corner, usual_menu
+from croupier.screens.console.board import HEIGHT, WIDTH, Board
+from croupier.screens.console.chime import Chime
+from croupier.screens.console.guard import Guard, Touch
+from croupier.screens.console.holds import leading_hold
+from croupier.screens.console.keying import keying_menu
+from croupier.screens.console.menus import Deed, Dialogue, Keying, Menu
+from croupier.screens.console.questions import question_menu
+from croupier.screens.console.situation import Situation
+from croupier.screens.idle import IDLE_MS, IdleLock, is_busy
+from croupier.screens.keypad import SPACE, key_name
+from croupier.screens.link import TableLink
+from croupier.screens.phrases import TROUBLES, Language
+from croupier.screens.sign_in import SignInPanel
+from croupier.table.commands import Command
+from croupier.wire.link import Reply
+
+NOTICE_MS: Final = 6_000
+
+
+class ConsoleWindow(QStackedWidget):
+    def __init__(
+        self,
+        target: Target,
+        *,
+        sign_in: tuple[str, str] | None = None,
+        draw: Callable[[], object] | None = None,
+        language: Language | None = None,
+        idle_ms: int = IDLE_MS,
+    ) -> None:
+        super().__init__()
+        self._draw, self._chosen_language = draw, language
+        self._dialogue: Dialogue | None = None
+        self._refusal: Reply | None = None
+        self._now: Situation | None = None
+        self.link, self.guard, self.chime = TableLink(target, self), Guard(), Chime(self)
+        self.entrance, self.board = SignInPanel(self.link, ("croupier",)), Board()
+        self._idle = IdleLock(self, idle_ms)
+        self._notice_timer = QTimer(self, singleShot=True, interval=NOTICE_MS)
+        self.addWidget(self.entrance)
+        self.addWidget(self.board)
+        self.board.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setWindowTitle("Croupier")
+        self.setMinimumSize(WIDTH // 2, HEIGHT // 2)
+        self.resize(WIDTH, HEIGHT)
+        self._connect()
+        if sign_in is not None:
+            self.link.sign_in(*sign_in)
+        self.link.start()
+        self._refresh()
+
+    def _connect(self) -> None:
+        link = self.link
+        for signal in (link.welcomed, link.state_changed, link.cut_off, link.signed_out):
+            signal.connect(self._refresh)
+        link.signed_in.connect(self._begin)
+        link.signed_out.connect(self._idle.stop)
+        self._idle.expired.connect(self.entrance.lock)
+        self._notice_timer.timeout.connect(self._drop_notice)
+        self.board.tapped.connect(self._press)
+
+    @property
+    def language(self) -> Language:
+        welcome = self.link.welcome
+        return self._chosen_language or (welcome.info.language if welcome else "en")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if (key := key_name(event)) and not event.isAutoRepeat() and self._now is not None:
+            self._press(key, key)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._idle.stop()
+        self.link.close()
+
+    def _begin(self) -> None:
+        # The Enter that sent the PIN must not also open betting.
+        self.guard.note(None)
+        self._idle.start()
+        self._refresh()
+
+    def _press(self, key: str, touch: Touch) -> None:
+        if key == SPACE and self._draw is not None:
+            self.guard.note(touch)
+            self._draw()
+        elif (action := self.board.menu.find(key)) and action.deed and self.guard.allows(touch):
+            self.guard.note(touch)
+            self._refusal = None
+            self._do(action.deed)
+            self._refresh()
+
+    def _do(self, deed: Deed) -> None:
+        match deed:
+            case Command():
+                self._dialogue = None
+                self.guard.await_reply()
+                self.link.order(deed, self._hear_reply)
+            case "language":
+                self._chosen_language = "fr" if self.language == "en" else "en"
+            case "sign-out":
+                self.link.sign_out()
+            case "back" | "draw":
+                self._dialogue = None
+            case _:
+                self._dialogue = deed
+
+    def _hear_reply(self, reply: Reply) -> None:
+        self.guard.replied()
+        if not reply.ok:
+            self._refusal = reply
+            self._notice_timer.start()
+            self._refresh()
+
+    def _drop_notice(self) -> None:
+        self._refusal = None
+        self._refresh()
+
+    def _refresh(self) -> None:
+        before, now = self._now, self._situation()
+        self._now = now
+        if now is None:
+            self._dialogue = self._refusal = None
+            self.entrance.set_language(self.language)
+            self.setCurrentWidget(self.entrance)
+            return
+        if before is not None:
+            self._protect_the_keys(before, now)
+        notice = refusals.explain(self._refusal, now.language) if self._refusal else ""
+        self.board.show_situation(now, self._menu(now), notice)
+        self._idle.set_busy(is_busy(now.view))
+        if before is None:
+            self.setCurrentWidget(self.board)
+            self.board.setFocus()
+        if _alarms(now) - _alarms(before):
+            self.chime.ring()
+
+    def _situation(self) -> Situation | None:
+        link, language = self.link, self.language
+        if link.member is None or link.state is None or link.welcome is None:
+            return None
+        trouble = (
+            TROUBLES[link.trouble](language, address=link.target.address) if link.trouble else ""
+        )
+        simulated = self._draw is not None
+        return Situation(
+            link.state, link.welcome.info, link.member.name, language, trouble, simulated
+        )
+
+    def _protect_the_keys(self, before: Situation, now: Situation) -> None:
+        """If the table changes what a key means, a press already on its way must do nothing."""
+        if isinstance(self._dialogue, Keying):
+            overtaken = not now.can("card")
+        else:
+            overtaken = self._dialogue is not None and (
+                now.view.step != before.view.step or bool(now.trouble)
+            )
+        old, new = leading_hold(before.view), leading_hold(now.view)
+        if overtaken:
+            self._dialogue = None
+        if overtaken or (old and new and old.hold != new.hold):
+            self.guard.note(None)
+
+    def _menu(self, now: Situation) -> Menu:
+        if self._dialogue is None:
+            return usual_menu(now)
+        if isinstance(self._dialogue, Keying):
+            menu = keying_menu(now, self._dialogue)
+        else:
+            menu = question_menu(now, self._dialogue)
+        return menu._replace(corner=corner(now, usable=False))
+
+
+def _alarms(now: Situation | None) -> set[str]:
+    """What deserves a sound when it begins."""
+    if now is None:
+        return set()
+    faults = {"cut_off": now.trouble, "stopped": now.view.stopped}
+    return {*now.view.holds, *(name for name, cause in faults.items() if cause)}
