@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from croupier.gateway.bounds import Bounds
 from croupier.wire.address import Address
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def run(
     ] = None,
     max_connections: Annotated[
         int, typer.Option(min=1, max=1_000_000, help="Turn away any more than this.")
-    ] = 20_000,
+    ] = Bounds.connections,
     credentials: Annotated[Path | None, typer.Option(help="A NATS .creds file.")] = None,
     user: Annotated[
         str | None,
@@ -70,7 +71,8 @@ def run(
         **{name: str(path) for name, path in files.items() if path is not None},
     )
     set_up_logs("gateway")
-    asyncio.run(until_signalled(serve(options, tables, players_at, metrics_at, max_connections)))
+    bounds = Bounds(connections=max_connections)
+    asyncio.run(until_signalled(serve(options, tables, players_at, metrics_at, bounds)))
 
 
 def _table_ids(given: list[str]) -> list[str]:

@@ -12,6 +12,8 @@ class Bounds:
     messages_per_s: float = 50.0
     flood: int = 1_000
     """How many messages beyond its allowance a client may send before it is closed."""
+    tabs: int = 16
+    """A player's slips cost more of their allowance once they have more connections than this."""
     dispute_cost: int = 25
     """A dispute is recorded for good, so it counts as this many messages."""
 
@@ -26,4 +28,5 @@ class Bounds:
     """The kernel's send buffer, which would otherwise grow to megabytes for a stalled client."""
     ping_s: float = 15.0
     silence_s: float = 40.0
+    """How long a client may say nothing, or leave bytes waiting in the gateway."""
     closing_s: float = 5.0

@@ -8,6 +8,7 @@ from typing import Final
 from croupier.client.link import CutOffError, Link
 from croupier.game.bets import Bet
 from croupier.gateway import board, reading
+from croupier.gateway.allowance import Allowance
 from croupier.gateway.door import LINK_LOST
 from croupier.gateway.fan_out import Connection
 from croupier.gateway.relay import Relay
@@ -24,32 +25,25 @@ _errands: Final[set[asyncio.Task[None]]] = set()
 
 
 class Conversation:
-    __slots__ = ("_allowance", "_connection", "_entered", "_excess", "_queries", "_relay", "_timer")
+    __slots__ = ("_allowance", "_connection", "_entered", "_queries", "_relay", "_timer")
 
     def __init__(self, connection: Connection, relay: Relay) -> None:
         self._connection = connection
         self._relay = relay
         self._entered = False
         self._queries = 0
-        self._excess = 0
-        self._allowance = float(connection.bounds.burst)
+        self._allowance = Allowance(connection.bounds, connection.heard_at)
         self._timer: asyncio.TimerHandle | None = asyncio.get_running_loop().call_later(
             connection.bounds.hello_s, connection.close, feed.CloseCode.NO_HELLO
         )
 
     def count(self, now: float) -> bool:
         """Note a frame of any kind, and say whether it is within the client's allowance."""
-        connection, bounds = self._connection, self._connection.bounds
-        earned = (now - connection.heard_at) * bounds.messages_per_s
+        connection = self._connection
         connection.heard_at = now
-        self._allowance += earned
-        if self._allowance >= bounds.burst:
-            self._allowance, self._excess = bounds.burst, 0
-        if self._allowance >= 1:
-            self._allowance -= 1
+        if self._allowance.spend(1, now):
             return True
-        self._excess += 1
-        if self._excess > bounds.flood:
+        if self._allowance.overdrawn > connection.bounds.flood:
             connection.close(feed.CloseCode.FLOOD)
         return False
 
@@ -118,6 +112,8 @@ class Conversation:
         connection, relay = self._connection, self._relay
         if connection.player is None:
             self._refuse(slip, "not_signed_in", "Sign in to bet.")
+        elif not relay.allowances[connection.player].spend_on_slip(connection.heard_at):
+            self._refuse(slip, "rate_limited", TOO_FAST)
         elif not relay.online:
             # It may be a slip sent again, which the table already holds.
             connection.send(Pending(slip.id))
@@ -143,10 +139,10 @@ class Conversation:
         if (player := self._connection.player) is None:
             self._refuse(dispute, "not_signed_in", "Sign in to query a coup.")
             return
-        if self._allowance < (cost := self._connection.bounds.dispute_cost):
+        cost, now = self._connection.bounds.dispute_cost, self._connection.heard_at
+        if not self._relay.allowances[player].spend(cost, now):
             self._refuse(dispute, "rate_limited", TOO_FAST)
             return
-        self._allowance -= cost
         command = commands.Dispute(dispute.coup, dispute.text)
         self._ask(dispute, lambda link: link.order(command, player=player))
 

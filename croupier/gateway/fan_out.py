@@ -1,12 +1,15 @@
 """All that is written to a player's socket.
 
 aiohttp does the handshake and the reading. Writing goes round it: a message is framed once, and
-the same bytes go to every transport. Nothing here waits, so a slow client delays only itself.
+the same bytes go straight to every socket. Only what a socket will not take goes to its transport,
+and then so does all that follows, until the transport is empty again. Nothing here waits, so a slow
+client delays only itself.
 """
 
 import asyncio
+import socket
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Final
 
 from msgspec import Raw, Struct
@@ -38,19 +41,27 @@ class Connection:
     """One client. `after` and `epoch` say what it holds while it waits for a `state`."""
 
     __slots__ = (
+        "_socket",
+        "_transport",
+        "_waiting_since",
         "after",
         "bounds",
         "closed_with",
         "epoch",
         "heard_at",
         "is_open",
+        "offer",
         "player",
-        "transport",
         "waiter",
     )
 
     def __init__(self, transport: asyncio.Transport, bounds: Bounds, now: float) -> None:
-        self.transport = transport
+        self._transport = transport
+        # Not its number, which once closed may be given to another player's connection.
+        self._socket: socket.socket = transport._sock  # type: ignore[attr-defined]
+        self._waiting_since = now
+        self.offer: Callable[[bytes], int] = _take_none
+        """Says how many bytes it took, or raises OSError. The rest must go to `hold`."""
         self.bounds = bounds
         self.heard_at = now
         self.is_open = True
@@ -70,49 +81,77 @@ class Connection:
         self.write(frame(encode(message)))
 
     def write(self, frames: bytes) -> None:
-        if self.is_open and not self.transport.is_closing():
-            self.transport.write(frames)
-            if self.transport.get_write_buffer_size() > self.bounds.unsent_bytes:
-                self.close(CloseCode.TOO_SLOW)
+        try:
+            taken = self.offer(frames)
+        except OSError:
+            taken = 0
+        if taken < len(frames):
+            self.hold(frames[taken:])
+
+    def hold(self, rest: bytes) -> None:
+        """Leave bytes with the transport, which also knows what to do about a broken socket."""
+        transport = self._transport
+        if not self.is_open or transport.is_closing():
+            return
+        if not transport.get_write_buffer_size():
+            self._waiting_since = asyncio.get_running_loop().time()
+        transport.write(rest)
+        unsent = transport.get_write_buffer_size()
+        self.offer = _take_none if unsent else self._socket.send
+        if unsent > self.bounds.unsent_bytes:
+            self.close(CloseCode.TOO_SLOW)
+
+    def is_stalled(self, now: float) -> bool:
+        overdue = now - self._waiting_since > self.bounds.silence_s
+        return overdue and self._transport.get_write_buffer_size() > 0
+
+    def fall_silent(self) -> None:
+        self.is_open, self.offer = False, _take_none
 
     def close(self, code: CloseCode) -> None:
         """Say why, and give the client a moment to read it."""
         if self.is_open:
-            self.is_open, self.closed_with = False, code
+            self.fall_silent()
+            self.closed_with = code
             payload = struct.pack("!H", code) + code.name.lower().encode()
-            if not self.transport.is_closing():
-                self.transport.write(bytes((_CLOSE, len(payload))) + payload)
+            if not self._transport.is_closing():
+                self._transport.write(bytes((_CLOSE, len(payload))) + payload)
             asyncio.get_running_loop().call_later(self.bounds.closing_s, self.hang_up)
 
     def hang_up(self) -> None:
-        self.is_open = False
-        if not self.transport.is_closing() or self.transport.get_write_buffer_size():
-            self.transport.abort()
+        self.fall_silent()
+        if not self._transport.is_closing() or self._transport.get_write_buffer_size():
+            self._transport.abort()
+
+
+def _take_none(frames: bytes) -> int:
+    return 0
 
 
 class Audience:
     """The connections that are up to date, and so get each public event as it comes."""
 
     def __init__(self) -> None:
-        self._seats: dict[Connection, asyncio.Transport] = {}
-        self._by_player: dict[str, tuple[Connection, ...]] = {}
+        self._seats: dict[Connection, None] = {}
+        self._by_player: dict[str, list[Connection]] = {}
 
     def __iter__(self) -> Iterator[Connection]:
         return iter(list(self._seats))
 
     def add(self, connection: Connection) -> None:
-        self._seats[connection] = connection.transport
-        if (player := connection.player) is not None:
-            self._by_player[player] = (*self.of(player), connection)
+        self._seats[connection] = None
+        if connection.player is not None:
+            self._by_player.setdefault(connection.player, []).append(connection)
 
     def discard(self, connection: Connection) -> None:
-        if self._seats.pop(connection, None) and (player := connection.player) is not None:
-            if others := tuple(each for each in self.of(player) if each is not connection):
-                self._by_player[player] = others
-            else:
-                del self._by_player[player]
+        if connection in self._seats:
+            del self._seats[connection]
+            if (player := connection.player) is not None:
+                self._by_player[player].remove(connection)
+                if not self._by_player[player]:
+                    del self._by_player[player]
 
-    def of(self, player: str) -> tuple[Connection, ...]:
+    def of(self, player: str) -> Sequence[Connection]:
         return self._by_player.get(player, ())
 
     def deliver(self, public: bytes, private: Mapping[Connection, bytes]) -> None:
@@ -120,21 +159,21 @@ class Audience:
         if not public:
             for connection, frames in private.items():
                 connection.write(frames)
-            return
-        if private:
-            for connection, transport in self._seats.items():
-                if connection.is_open and not transport.is_closing():
-                    transport.write(public + private.get(connection, b""))
+        elif not private:
+            self._broadcast(public)
+        else:
+            for connection in self._seats:
+                connection.write(public + private.get(connection, b""))
             for connection in private.keys() - self._seats.keys():
                 connection.write(private[connection])
-        else:
-            for connection, transport in self._seats.items():
-                if connection.is_open and not transport.is_closing():
-                    transport.write(public)
-        self._close_the_slow()
 
-    def _close_the_slow(self) -> None:
-        # A pass of its own, so that the last client does not wait for it.
+    def _broadcast(self, frames: bytes) -> None:
+        """`Connection.write`, without a call of our own for each of ten thousand."""
+        size = len(frames)
         for connection in self._seats:
-            if connection.transport.get_write_buffer_size() > connection.bounds.unsent_bytes:
-                connection.close(CloseCode.TOO_SLOW)
+            try:
+                taken = connection.offer(frames)
+            except OSError:
+                taken = 0
+            if taken < size:
+                connection.hold(frames[taken:])

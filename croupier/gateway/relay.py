@@ -9,6 +9,7 @@ import structlog
 
 from croupier.client.link import CutOffError, Link
 from croupier.errors import CroupierError
+from croupier.gateway.allowance import PlayerAllowance
 from croupier.gateway.board import Board
 from croupier.gateway.bounds import Bounds
 from croupier.gateway.door import STOPPED, Door
@@ -39,6 +40,7 @@ class Relay:
         self.players = 0
         self.watchers = 0
         self.queries = 0
+        self.allowances: dict[str, PlayerAllowance] = {}
         self.slips = SlipsInFlight(self._send)
         self._dial = dial
         self._bounds = bounds
@@ -154,7 +156,12 @@ class Relay:
             self._link.send(message)
 
     def _count(self, connection: Connection, change: int) -> None:
-        if connection.player is None:
+        if (player := connection.player) is None:
             self.watchers += change
-        else:
-            self.players += change
+            return
+        self.players += change
+        if player not in self.allowances:
+            self.allowances[player] = PlayerAllowance(self._bounds, connection.heard_at)
+        self.allowances[player].connections += change
+        if not self.allowances[player].connections:
+            del self.allowances[player]

@@ -26,10 +26,10 @@ async def serve(
     tables: Sequence[str],
     listen: Address,
     metrics_at: Address | None,
-    max_connections: int,
+    wanted: Bounds,
 ) -> None:
     uplink = Uplink(nats, Path())
-    bounds = prepare_process(Bounds(connections=max_connections))
+    bounds = prepare_process(wanted)
     relays = [Relay(table, partial(uplink.dial, table), bounds) for table in tables]
     site = Site(relays, bounds)
     async with contextlib.AsyncExitStack() as stack:

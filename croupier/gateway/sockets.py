@@ -56,13 +56,15 @@ class Sockets:
         return socket
 
     async def keep_watch(self) -> None:
-        """Ping whoever has been quiet, and close whoever stays so."""
+        """Ping whoever has been quiet, and close whoever stays so or has stopped reading."""
         loop, bounds = asyncio.get_running_loop(), self._bounds
         for connections in itertools.cycle(self._rounds):
             await asyncio.sleep(bounds.ping_s / ROUNDS)
             now = loop.time()
             for connection in connections:
-                if now - connection.heard_at > bounds.silence_s:
+                if connection.is_stalled(now):
+                    connection.close(CloseCode.TOO_SLOW)
+                elif now - connection.heard_at > bounds.silence_s:
                     connection.close(CloseCode.SILENT)
                 elif now - connection.heard_at > bounds.ping_s / 2:
                     connection.write(PING)
@@ -97,7 +99,7 @@ class Sockets:
                 elif hello := conversation.hear(data, allowed=allowed):
                     await conversation.greet(hello, self._turnstile)
                 data = hello = None
-            connection.is_open = False
+            connection.fall_silent()
             if connection.closed_with is None:
                 await socket.close(drain=False)
             else:
