@@ -116,6 +116,7 @@ export class Feed {
 
   #pass(message) {
     if ("seq" in message) this.#place = placeOf(message);
+    if (message.at) this.clock.observe(message.at);
     this.live = fold(this.live, message);
     this.#line.push(message, this.#waitFor(message));
   }

@@ -5,7 +5,7 @@ import { h } from "../lib/dom.js";
 import { number } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { duelChart, tiesChart, totalsChart } from "./charts.js";
-import { coupHeading, loaded, paged } from "./parts.js";
+import { coupHeading, loaded, numberForm, paged } from "./parts.js";
 
 const SPANS = ["last_100", "day", "all"];
 const RUNS = ["red", "black", "couleur", "inverse", "apres", "apres_wait"];
@@ -49,7 +49,9 @@ export function archivePage({ feed }) {
   let span = SPANS[0];
   const statistics = loaded(() => feed.requests.query({ ask: "statistics", span }), drawTally);
   const records = loaded(() => feed.requests.query({ ask: "records" }), drawRecords);
-  const coups = paged(feed, "coups", "coups", drawCoup, "recent.none");
+  const from = numberForm("coup-number", "coups", () => coups.restart());
+  const question = () => ({ ask: "coups", last: from.value() });
+  const coups = paged(feed, question, "coups", drawCoup, "recent.none");
   const choose = ({ target }) => {
     span = target.value;
     statistics.refresh();
@@ -73,7 +75,7 @@ export function archivePage({ feed }) {
       h("p.quiet", {}, t("stats.no_guide")),
       h("h2", {}, t("records.title")),
       records.element,
-      h("h2", {}, t("coups.title")),
+      h("div.page-head", {}, h("h2", {}, t("coups.title")), from.element),
       coups.element,
     ],
     refresh: () => [statistics, records, coups].forEach((part) => part.refresh()),

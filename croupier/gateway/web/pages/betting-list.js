@@ -110,7 +110,7 @@ export function bettingListPage(game) {
   if (!account.player) return { content: [title, h("p", {}, t("fault.not_signed_in"))] };
   const drawEntry = (entry) =>
     entry.entry === "coup" ? drawPlayed(entry, feed.requests) : drawMoved(entry);
-  const list = paged(feed, "betting_list", "entries", drawEntry, "bets.none");
+  const list = paged(feed, () => ({ ask: "betting_list" }), "entries", drawEntry, "bets.none");
   const owner = h("p.quiet.owner", {}, h("bdi", {}, account.player.name));
   return {
     content: [

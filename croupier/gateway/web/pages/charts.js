@@ -5,6 +5,9 @@ import { number, percent } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { TOTALS } from "../play/cards.js";
 
+// Counts from here up are wider than a phone's columns.
+const CROWDED = 1000;
+
 const figure = (key, ...parts) => h("figure.chart", {}, h("figcaption", {}, t(key)), parts);
 
 const largest = (...counts) => Math.max(1, ...counts.flatMap((count) => Object.values(count)));
@@ -39,7 +42,8 @@ export function tiesChart({ ties }) {
       h("b", {}, number(count)),
     );
   };
-  return figure("chart.ties", h("ol.columns", {}, TOTALS.map(column)));
+  const look = { class: largest(ties) >= CROWDED && "is-crowded" };
+  return figure("chart.ties", h("ol.columns", look, TOTALS.map(column)));
 }
 
 export function totalsChart({ black_totals, red_totals }) {

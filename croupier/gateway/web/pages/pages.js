@@ -9,8 +9,8 @@ import { shoePage } from "./shoe.js";
 
 const PAGES = { bets: bettingListPage, archive: archivePage, help: helpPage, shoe: shoePage };
 const NEWS = ["result", "void", "settled", "balance", "state"];
-// Lets the archive catch up, and keeps a whole table of players from asking at the same moment.
-const REFRESH_MS = 600;
+// Keeps a whole table of players from asking at the same moment.
+const REFRESH_MS = 1500;
 
 function wantedPage() {
   const name = location.hash.slice(1);
@@ -39,9 +39,12 @@ export function mountPages(game) {
   }
 
   function take({ type }) {
-    if (!NEWS.includes(type) || !page) return;
-    clearTimeout(timer);
-    timer = setTimeout(() => page?.refresh?.(), REFRESH_MS * (1 + Math.random()));
+    if (NEWS.includes(type) && page) timer ||= setTimeout(refresh, REFRESH_MS * Math.random());
+  }
+
+  function refresh() {
+    timer = 0;
+    page?.refresh?.();
   }
 
   addEventListener("hashchange", () => {

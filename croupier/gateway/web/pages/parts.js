@@ -39,10 +39,10 @@ export function loaded(ask, draw) {
 }
 
 /** A list, newest first, a page at a time. `field` names the answer's own list. */
-export function paged({ requests }, ask, field, drawItem, emptyKey) {
+export function paged({ requests }, question, field, drawItem, emptyKey) {
   const cursors = [null];
   let isTurning = false;
-  const query = () => requests.query({ ask, cursor: cursors.at(-1), limit: PAGE_SIZE });
+  const query = () => requests.query({ ...question(), cursor: cursors.at(-1), limit: PAGE_SIZE });
 
   async function turn(move) {
     // A second press must not turn a second page before this one is seen.
@@ -75,7 +75,27 @@ export function paged({ requests }, ask, field, drawItem, emptyKey) {
 
   const list = loaded(query, draw);
   list.element.tabIndex = -1;
-  return list;
+  return { ...list, restart: () => turn(() => cursors.splice(1)) };
+}
+
+/** A form for one optional number: of a coup, or of a shoe. `words` is the prefix of its keys. */
+export function numberForm(id, words, onSubmit) {
+  const placeholder = t(`${words}.last`);
+  const field = h("input", { id, type: "number", min: 1, max: 1e12, placeholder });
+  let value = null;
+  const onsubmit = (event) => {
+    event.preventDefault();
+    value = Number(field.value) || null;
+    onSubmit();
+  };
+  const element = h(
+    "form.tools",
+    { onsubmit },
+    h("label", { for: id }, t(`${words}.number`)),
+    field,
+    h("button.button.small", {}, t(`${words}.go`)),
+  );
+  return { element, value: () => value };
 }
 
 export function coupHeading(past) {

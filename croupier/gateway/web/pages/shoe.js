@@ -4,7 +4,7 @@ import { download, h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { isRed, shortName } from "../play/cards.js";
 import { commitmentSeen, digestOf, firstStrayCoup, isWholeDecks } from "../play/shoe.js";
-import { loaded } from "./parts.js";
+import { loaded, numberForm } from "./parts.js";
 
 const MARKS = { pass: "✓", fail: "✗", open: "?" };
 
@@ -59,19 +59,10 @@ function drawCheck({ shoe, digest }, view) {
 }
 
 export function shoePage({ feed }) {
-  const field = h("input", {
-    id: "shoe-number",
-    type: "number",
-    min: 1,
-    max: 1e12,
-    placeholder: t("check.last"),
-  });
+  const form = numberForm("shoe-number", "check", () => check.refresh());
   async function ask() {
     try {
-      const shoe = await feed.requests.query({
-        ask: "revealed_shoe",
-        shoe: Number(field.value) || null,
-      });
+      const shoe = await feed.requests.query({ ask: "revealed_shoe", shoe: form.value() });
       return { shoe, digest: await digestOf(shoe) };
     } catch (error) {
       if (error.code === "not_found") return {};
@@ -79,21 +70,10 @@ export function shoePage({ feed }) {
     }
   }
   const check = loaded(ask, (answer) => drawCheck(answer, feed.shown));
-  const onsubmit = (event) => {
-    event.preventDefault();
-    check.refresh();
-  };
-  const form = h(
-    "form.tools",
-    { onsubmit },
-    h("label", { for: "shoe-number" }, t("check.number")),
-    field,
-    h("button.button.small", {}, t("check.go")),
-  );
   check.element.setAttribute("aria-live", "polite");
   return {
     content: [
-      h("div.page-head", {}, h("h2", {}, t("check.title")), form),
+      h("div.page-head", {}, h("h2", {}, t("check.title")), form.element),
       h("p", {}, t("help.virtual")),
       check.element,
     ],

@@ -5,7 +5,6 @@ import { betName, listOf, money, signedMoney } from "../lib/format.js";
 import { t } from "../lib/language.js";
 
 const ENTRIES_TO_RECALL = 20;
-const ARCHIVE_LAG_MS = 1000;
 
 const stakes = (prisoners) =>
   listOf(prisoners.map((bet) => t("stake_on", { stake: money(bet.stake), side: betName(bet) })));
@@ -60,7 +59,7 @@ export class Account {
       const words = () => t("notice.difference", { coup, cents: signedMoney(difference) });
       this.#notices.post("difference", "info", words);
       // Through prison, a correction can change the net of a later coup, which may be on show.
-      if (coup < this.settled.coup) setTimeout(() => this.#recall(), ARCHIVE_LAG_MS);
+      if (coup < this.settled.coup) this.#recall();
     }
   }
 

@@ -97,7 +97,7 @@ export class Slip {
   #setDraft(bets) {
     const base = (this.sent ?? this.stands)?.bets ?? [];
     this.draft = isSameSlip(bets, base) ? null : { coup: this.#feed.shown.coup, bets };
-    this.#notices.clear("slip");
+    this.#notices.clear("slip", "prison", "shoe");
     this.#save();
   }
 

@@ -13,19 +13,24 @@ const DIAMOND = ["M60 2 118 40 60 78 2 40Z", "M60 10 106 40 60 70 14 40Z"];
 const EMBLEMS = {
   red: DIAMOND,
   black: DIAMOND,
-  couleur: ["M26 8H94V72H26Z", "M33 15H87V65H33Z"],
-  inverse: ["M16 8H104L60 76Z", "M29 15H91L60 63Z"],
+  couleur: ["M4 10H116V70H4Z", "M8 16H112V64H8Z"],
+  inverse: ["M1 2H119L60 78Z"],
 };
 
 function emblem(on) {
   const shapes = EMBLEMS[on].map((d) => svg("path", { d }));
-  return svg("svg", { viewBox: "0 0 120 80", class: "emblem", "aria-hidden": "true" }, shapes);
+  const frame = { viewBox: "0 0 120 80", preserveAspectRatio: "none" };
+  return svg("svg", { ...frame, class: "emblem", "aria-hidden": "true" }, shapes);
 }
 
 function face(spot) {
-  if (spot.on === "exact") return h("span.spot-name", {}, spot.total);
+  const unseen = (text) => h("span.unseen", {}, text);
+  if (spot.on === "exact") {
+    return [unseen(t("exact")), h("span.spot-name", {}, spot.total), unseen(t("pays.exact"))];
+  }
   const name = h("span.spot-name", { lang: "fr" }, betName(spot));
-  return isEven(spot) ? [emblem(spot.on), name] : [name, h("small", {}, t("pays.apres"))];
+  if (isEven(spot)) return h("span.face", {}, emblem(spot.on), name);
+  return [name, h("small", {}, t("pays.apres"))];
 }
 
 function coverChoice(game, spot) {
@@ -36,7 +41,7 @@ function coverChoice(game, spot) {
 }
 
 function buildSpot(game, spot) {
-  const pile = h("span.pile");
+  const stakes = h("span.stakes");
   const onclick = game.act(() => game.moves.place(spot));
   const onkeydown = game.act(({ key }) => {
     if (key === "Delete" || key === "Backspace") game.moves.remove(spot);
@@ -45,31 +50,30 @@ function buildSpot(game, spot) {
     "button.spot",
     { "data-spot": spotKey(spot), onclick, onkeydown },
     face(spot),
-    pile,
+    stakes,
   );
   const choice = isEven(spot) ? coverChoice(game, spot) : null;
-  return { spot, pile, button, choice, box: h("div.box", { "data-on": spot.on }, button, choice) };
+  const box = h("div.box", { "data-on": spot.on }, button, choice);
+  return { spot, stakes, button, choice, box };
 }
 
-function drawSpot({ spot, pile, button, choice }, { slip, moves, account }, winners) {
+function drawSpot({ spot, stakes, button, choice }, { slip, moves, account }, winners) {
   const bet = betOn(slip.bets, spot);
   const confirmed = betOn(slip.confirmed, spot);
   const isConfirmed = isSameBet(bet, confirmed);
   const prisoners = account.player?.prison.filter(({ on }) => on === spot.on) ?? [];
   const inPrison = prisoners.reduce((sum, { stake }) => sum + stake, 0);
   const state = t(isConfirmed ? "slip.confirmed" : "slip.unconfirmed");
-  const label = [
-    betName(spot),
-    !isEven(spot) && t(`pays.${spot.on}`),
-    (bet || confirmed) && `${money(bet?.stake ?? 0)}, ${state}`,
-    inPrison && t("in_prison", { stake: money(inPrison) }),
-  ];
-  button.setAttribute("aria-label", label.filter(Boolean).join(", "));
   button.classList.toggle("wins", winners.includes(spotKey(spot)));
   setEnabled(button, slip.canEdit && moves.isOffered(spot));
-  redraw(pile, [bet, confirmed, inPrison], () => [
-    confirmed && drawChip(confirmed.stake),
-    !isConfirmed && drawChip(bet?.stake ?? 0, { isConfirmed: false }),
+  redraw(stakes, [bet, confirmed, inPrison], () => [
+    h(
+      "span.pile",
+      {},
+      confirmed && drawChip(confirmed.stake),
+      !isConfirmed && drawChip(bet?.stake ?? 0, { isConfirmed: false }),
+    ),
+    (bet || confirmed) && h("span.unseen", {}, `${money(bet?.stake ?? 0)}, ${state}`),
     inPrison > 0 && h("span.prisoner", {}, t("in_prison", { stake: money(inPrison) })),
   ]);
   if (!choice) return;

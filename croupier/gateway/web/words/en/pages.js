@@ -66,6 +66,9 @@ export default {
   "record.since_apres": "Coups since the last après",
   "record.coups": "Coups {first}–{last}",
   "coups.title": "Past coups",
+  "coups.number": "From coup",
+  "coups.last": "the last",
+  "coups.go": "Show",
 
   // The virtual shoe
   "shoe.title": "The shoe",

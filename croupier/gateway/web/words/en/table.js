@@ -88,7 +88,7 @@ export default {
   "terms.insured": "Insured for {premium}",
   "terms.prison": "To prison at 31–31",
   "slip.title": "Your slip",
-  "slip.empty": "No bets on this coup.",
+  "slip.empty": "You have no chips on the layout.",
   "slip.confirmed": "Confirmed",
   "slip.unconfirmed": "Not confirmed",
   "slip.stands": "{stake} still stands",

@@ -66,6 +66,9 @@ export default {
   "record.since_apres": "Coups depuis le dernier après",
   "record.coups": "Coups {first}–{last}",
   "coups.title": "Coups passés",
+  "coups.number": "Coup nº",
+  "coups.last": "le dernier",
+  "coups.go": "Afficher",
 
   // The virtual shoe
   "shoe.title": "Le sabot",
