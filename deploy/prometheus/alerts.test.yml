@@ -1,0 +1,203 @@
+# promtool test rules alerts.test.yml: each alert is quiet until it is due, and then fires.
+rule_files: [alerts.yml]
+evaluation_interval: 1m
+
+tests:
+  - interval: 1m
+    input_series:
+      - {series: 'up{job="croupier-table",instance="studio:8050"}', values: 1x4 0x10}
+      - {series: 'up{job="other"}', values: 0x14}
+    alert_rule_test:
+      - {alertname: CroupierDown, eval_time: 5m}
+      - alertname: CroupierDown
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: page, job: croupier-table, instance: "studio:8050"}
+            exp_annotations:
+              summary: "studio:8050 does not answer"
+              description: "Look at the machine, and at the service's log."
+
+  - interval: 1m
+    input_series:
+      - {series: 'croupier_table_up', values: 1x4 0x10}
+    alert_rule_test:
+      - {alertname: CroupierTableHung, eval_time: 5m}
+      - alertname: CroupierTableHung
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: page}
+            exp_annotations:
+              summary: "The table does not answer its own back office"
+              description: "Read its log, and restart it."
+
+  - interval: 1m
+    input_series:
+      - {series: 'croupier_journal_stopped', values: 0x4 1x10}
+    alert_rule_test:
+      - {alertname: CroupierJournalStopped, eval_time: 4m}
+      - alertname: CroupierJournalStopped
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {severity: page}
+            exp_annotations:
+              summary: "The table has stopped, as it cannot write its journal"
+              description: "Make room on its disk. It goes on by itself."
+
+  - interval: 1m
+    input_series:
+      - {series: 'croupier_disk_free_bytes', values: 3000000000x4 1000000000x10}
+    alert_rule_test:
+      - {alertname: CroupierDiskLow, eval_time: 9m}
+      - alertname: CroupierDiskLow
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations:
+              summary: "Under 2 GB is free on the journal's disk"
+              description: "Move backups and logs off it."
+
+  - interval: 1m
+    input_series:
+      - {series: 'croupier_shoe_online', values: 1x4 0x10}
+    alert_rule_test:
+      - {alertname: CroupierReaderOffline, eval_time: 5m}
+      - alertname: CroupierReaderOffline
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: page}
+            exp_annotations:
+              summary: "The card reader is offline"
+              description: "Check its cable and power. `croupier doctor` gives the cause."
+
+  - interval: 1m
+    input_series:
+      - {series: 'croupier_holds{hold="check_cards"}', values: 0x4 1x10}
+    alert_rule_test:
+      - {alertname: CroupierHoldStands, eval_time: 9m}
+      - alertname: CroupierHoldStands
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: ticket, hold: check_cards}
+            exp_annotations:
+              summary: "The hold check_cards has stood for five minutes"
+              description: "Send a supervisor to the table."
+
+  - interval: 1m
+    input_series:
+      - {series: 'croupier_card_latency_seconds_bucket{le="0.05"}', values: 0+10x10 100x20}
+      - {series: 'croupier_card_latency_seconds_bucket{le="0.5"}', values: 0+10x30}
+      - {series: 'croupier_card_latency_seconds_bucket{le="+Inf"}', values: 0+10x30}
+    alert_rule_test:
+      - {alertname: CroupierCardsSlow, eval_time: 15m}
+      - alertname: CroupierCardsSlow
+        eval_time: 17m
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations:
+              summary: "Over one card in a hundred takes more than 50 ms to record"
+              description: "Look for other work on the machine, or a failing disk."
+
+  - interval: 1m
+    input_series:
+      - {series: 'croupier_gateways', values: 1x4 0x10}
+    alert_rule_test:
+      - {alertname: CroupierNoGateway, eval_time: 5m}
+      - alertname: CroupierNoGateway
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: page}
+            exp_annotations:
+              summary: "No gateway is linked, so no player can bet"
+              description: "Read the table's log."
+
+  - interval: 1m
+    input_series:
+      - {series: 'croupier_slips_total{answer="pending"}', values: 0x4 3x10}
+      - {series: 'croupier_slips_total{answer="accepted"}', values: 0+50x14}
+    alert_rule_test:
+      - {alertname: CroupierSlipsPending, eval_time: 4m}
+      - alertname: CroupierSlipsPending
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {severity: ticket, answer: pending}
+            exp_annotations:
+              summary: "Slips were left pending"
+              description: "Look at the table's disk and load."
+
+  - interval: 1m
+    input_series:
+      - {series: 'croupier_publisher_failing{publisher="webhook"}', values: 0x4 1x10}
+    alert_rule_test:
+      - {alertname: CroupierPublisherFailing, eval_time: 6m}
+      - alertname: CroupierPublisherFailing
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: {severity: page, publisher: webhook}
+            exp_annotations:
+              summary: "The publisher webhook cannot deliver"
+              description: "`croupier doctor` gives the cause. Nothing is lost meanwhile."
+
+  - interval: 1m
+    input_series:
+      - {series: 'croupier_publisher_lag{publisher="nats"}', values: 900x4 1500x10}
+    alert_rule_test:
+      - {alertname: CroupierPublisherBehind, eval_time: 9m}
+      - alertname: CroupierPublisherBehind
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: ticket, publisher: nats}
+            exp_annotations:
+              summary: "The publisher nats is over 1,000 messages behind"
+              description: "Its destination is too slow."
+
+  - interval: 1m
+    input_series:
+      - {series: 'croupier_archive_failing', values: 0x4 1x10}
+    alert_rule_test:
+      - {alertname: CroupierArchiveFailing, eval_time: 6m}
+      - alertname: CroupierArchiveFailing
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations:
+              summary: "The archive has stopped, so searches and alarms are stale"
+              description: "Read the table's log."
+
+  - interval: 1m
+    input_series:
+      - {series: 'croupier_alarms_open', values: 0x4 2x20}
+    alert_rule_test:
+      - {alertname: CroupierAlarmUnanswered, eval_time: 19m}
+      - alertname: CroupierAlarmUnanswered
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations:
+              summary: "An alarm or a player's query has waited a quarter of an hour"
+              description: "A supervisor should acknowledge it."
+
+  - interval: 1m
+    input_series:
+      - {series: 'croupier_gateway_online{table="table-1"}', values: 1x4 0x10}
+    alert_rule_test:
+      - {alertname: CroupierGatewayCutOff, eval_time: 5m}
+      - alertname: CroupierGatewayCutOff
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: page, table: table-1}
+            exp_annotations:
+              summary: "A gateway is cut off from table-1"
+              description: "Check NATS, the network and that table."
+
+  - interval: 1m
+    input_series:
+      - {series: 'croupier_gateway_turned_away_total', values: 7x4 9x10}
+    alert_rule_test:
+      - {alertname: CroupierGatewayFull, eval_time: 4m}
+      - alertname: CroupierGatewayFull
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {severity: page}
+            exp_annotations:
+              summary: "A gateway is turning players away"
+              description: "Add a gateway, or raise its limit of connections."
