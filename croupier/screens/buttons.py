@@ -60,11 +60,12 @@ class KeyButton(QAbstractButton):
             if face.key:
                 room = self._paint_key(painter, room, fill, ink)
             if face.picture:
-                self._paint_picture(painter, room)
-            size = self.text_size * unit * (1.3 if face.tone == "main" else 1)
-            if len(face.picture) == 2:
-                room.setBottom(room.top() + 20 * unit)
-            draw_text(painter, room, face.label, size, ink, CENTRE, bold=True, wrap=True)
+                caption = QRectF(room.x(), room.y(), room.width(), 18 * unit * bool(face.label))
+                draw_text(painter, caption, face.label, 15 * unit, ink, CENTRE)
+                self._paint_picture(painter, room.adjusted(0, caption.height(), 0, 0), ink)
+            else:
+                size = self.text_size * unit * (1.3 if face.tone == "main" else 1)
+                draw_text(painter, room, face.label, size, ink, CENTRE, bold=True, wrap=True)
 
     def _paint_key(self, painter: QPainter, room: QRectF, fill: QColor, ink: QColor) -> QRectF:
         """Under the label, or beside it on a low button. Returns the room that is left."""
@@ -80,15 +81,13 @@ class KeyButton(QAbstractButton):
         draw_text(painter, cap, name, 19 * unit, fill, CENTRE, bold=True)
         return left
 
-    def _paint_picture(self, painter: QPainter, room: QRectF) -> None:
+    def _paint_picture(self, painter: QPainter, room: QRectF, ink: QColor) -> None:
         picture = self.face.picture
         if picture in SUITS:
-            colour = theme.CARD_RED if picture in "HD" else theme.INK
-            colour = colour if self.isEnabled() else theme.FAINT
-            size = min(room.width(), room.height()) * 0.76
-            draw_suit(painter, room.center() + QPointF(0, self.unit), size, picture, colour)
+            if picture in "HD" and self.isEnabled():
+                ink = theme.CARD_RED if self.face.tone == "card" else theme.DANGER
+            draw_suit(painter, room.center(), min(room.width(), room.height()) * 0.8, picture, ink)
         else:
-            below = room.adjusted(0, (22 if self.face.label else 2) * self.unit, 0, -2 * self.unit)
-            height = min(below.height(), below.width() / ASPECT)
-            corner = below.center() - QPointF(height * ASPECT / 2, height / 2)
+            height = min(room.height() - 6 * self.unit, room.width() / ASPECT)
+            corner = room.center() - QPointF(height * ASPECT / 2, height / 2)
             draw_card(painter, corner, picture, height)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPixmap, QTransform
 
 from croupier.game.cards import SUIT_SIGNS, UNREAD, Card, is_red
 from croupier.screens import theme
-from croupier.screens.painting import CENTRE, draw_box, draw_text, painter_on
+from croupier.screens.painting import CENTRE, draw_box, draw_text, painter_on, text_width
 
 ASPECT: Final = 0.7
 """A card's width over its height."""
@@ -52,14 +52,25 @@ def paint_card(painter: QPainter, box: QRectF, card: Card) -> None:
     index = QRectF(x + width * 0.03, y + height * 0.03, width * (INDEX - 0.04), height * 0.3)
     if unread:
         draw_text(painter, index, "?", height * 0.3, theme.INK, CENTRE, bold=True)
-        lower = QRectF(x + width * 0.4, y + height * 0.4, width * 0.55, height * 0.55)
+        lower = QRectF(x + width * 0.4, y + height * 0.3, width * 0.55, height * 0.55)
         draw_text(painter, lower, "?", height * 0.55, theme.INK, CENTRE, bold=True)
         return
     ink = theme.CARD_RED if is_red(card) else theme.INK
-    draw_text(painter, index, rank_name(card[0]), height * 0.3, ink, CENTRE, bold=True)
+    _paint_rank(painter, index, rank_name(card[0]), ink)
     small, large = width * 0.29, width * 0.5
     draw_suit(painter, QPointF(index.center().x(), y + height * 0.44), small, card[1], ink)
-    draw_suit(painter, QPointF(x + width * 0.69, y + height * 0.74), large, card[1], ink)
+    draw_suit(painter, QPointF(x + width * 0.69, y + height * 0.65), large, card[1], ink)
+
+
+def _paint_rank(painter: QPainter, index: QRectF, rank: str, ink: QColor) -> None:
+    """A ten is narrowed, so that it stands as tall as any other rank."""
+    size = index.height()
+    natural = max(text_width(rank, size, bold=True), index.width())
+    painter.save()
+    painter.translate(index.topLeft())
+    painter.scale(index.width() / natural, 1)
+    draw_text(painter, QRectF(0, 0, natural, size), rank, size, ink, CENTRE, bold=True)
+    painter.restore()
 
 
 def draw_suit(painter: QPainter, centre: QPointF, size: float, suit: str, colour: QColor) -> None:

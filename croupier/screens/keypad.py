@@ -8,6 +8,8 @@ from PySide6.QtGui import QKeyEvent
 ENTER: Final = "Enter"
 BACK: Final = "."
 SPACE: Final = "Space"
+BOUNCE_MS: Final = 3
+"""No finger lifts and presses again so fast."""
 
 _WITHOUT_NUMLOCK: Final[dict[int, str]] = {
     Qt.Key.Key_Insert: "0",
@@ -47,3 +49,22 @@ def key_name(event: QKeyEvent) -> str | None:
     if key in _ALIASES:
         return _ALIASES[key]
     return chr(key) if Qt.Key.Key_Space < key <= Qt.Key.Key_AsciiTilde else None
+
+
+class Presses:
+    """Tells a fresh press from the repeat of a key held down.
+
+    X11 repeats a key as a release and a press with one timestamp. Qt marks the pair only if both
+    have arrived when it looks at the first, and on a busy machine it misses some.
+    """
+
+    def __init__(self) -> None:
+        self._released: dict[int, int] = {}
+
+    def note_release(self, event: QKeyEvent) -> None:
+        self._released[event.key()] = event.timestamp()
+
+    def is_fresh(self, event: QKeyEvent) -> bool:
+        released_ms = self._released.get(event.key())
+        at_once = released_ms and 0 <= event.timestamp() - released_ms < BOUNCE_MS
+        return not (event.isAutoRepeat() or at_once)

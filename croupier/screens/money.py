@@ -1,4 +1,4 @@
-"""Cents as people read them."""
+"""Cents and counts as people read them."""
 
 from typing import Final
 
@@ -6,6 +6,10 @@ from croupier.screens.phrases import Language
 
 _SIGNS: Final = {"EUR": "€", "GBP": "£", "USD": "$", "JPY": "¥"}
 _FRENCH: Final = str.maketrans(",.", "\u00a0,")
+
+
+def format_count(count: int, language: Language = "en") -> str:
+    return f"{count:,}".translate(_FRENCH if language == "fr" else {})
 
 
 def format_money(

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame, QListWidget, QWidget
 from croupier.screens import theme
 from croupier.screens.buttons import Face, KeyButton
 from croupier.screens.cards import draw_suit
-from croupier.screens.keypad import BACK, ENTER, key_name
+from croupier.screens.keypad import BACK, ENTER, Presses, key_name
 from croupier.screens.link import TableLink
 from croupier.screens.painting import CENTRE, draw_box, draw_text, painter_on
 from croupier.screens.phrases import TROUBLES, Language, Phrase
@@ -59,6 +59,7 @@ class SignInPanel(QWidget):
         super().__init__(parent)
         self._link, self._roles = link, roles
         self._language: Language = "en"
+        self._presses = Presses()
         self._pin = ""
         self._checking = False
         self._notice: Phrase | None = None
@@ -143,8 +144,12 @@ class SignInPanel(QWidget):
         key = key_name(event) or arrows.get(event.key())
         if key is None:
             event.ignore()
-        elif not event.isAutoRepeat():
+        elif self._presses.is_fresh(event):
             self.press(key)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        self._presses.note_release(event)
+        event.ignore()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.setFocus()

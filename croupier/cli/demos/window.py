@@ -1,5 +1,6 @@
 """The demo with a console. Qt must have the main thread, so the rest runs on another."""
 
+import _thread
 import asyncio
 import contextlib
 import signal
@@ -18,7 +19,14 @@ def run_with_console(show: Show, *, fullscreen: bool) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     loop = asyncio.new_event_loop()
     task = loop.create_task(show.run(ready.set))
-    task.add_done_callback(lambda _: ready.set())
+
+    def end_the_show(_: object) -> None:
+        # A table that has failed takes the window with it, so that the cause is printed.
+        if ready.is_set() and not task.cancelled():
+            _thread.interrupt_main()
+        ready.set()
+
+    task.add_done_callback(end_the_show)
     with contextlib.closing(loop), ThreadPoolExecutor(1) as backstage:
         running = backstage.submit(loop.run_until_complete, task)
         try:

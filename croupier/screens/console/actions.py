@@ -9,7 +9,7 @@ from croupier.screens.console.situation import Situation
 from croupier.screens.keypad import ENTER, SPACE
 from croupier.screens.phrases import Phrase
 from croupier.table import commands as cmd
-from croupier.table.state import Hold
+from croupier.table.state import Hold, Phase
 
 SUIT_KEYS: Final = {"/": "S", "*": "H", "-": "D", "+": "C"}
 
@@ -20,7 +20,7 @@ _LABELS: Final = {
     "end-proof": Phrase("End the proof", "Terminer"),
     "last-bets": Phrase("Last bets", "Derniers jeux"),
     "take-over": Phrase("Take over", "Prendre la main"),
-    "cancel": Phrase("Cancel coup", "Annuler le coup"),
+    "cancel": Phrase("Cancel", "Annuler le coup"),
     "prove": Phrase("Prove shoe", "Vérifier le sabot"),
     "new-shoe": Phrase("New shoe", "Nouveau sabot"),
     "undo": Phrase("Undo card", "Retirer la saisie"),
@@ -31,11 +31,19 @@ _LABELS: Final = {
     "burn": Phrase("Burn", "Brûler"),
     "checked": Phrase("Checked", "Vérifié"),
 }
+_KEY_IN: Final = Phrase("Key in", "Saisir")
 _DRAW: Final = Phrase("Draw a card", "Tirer une carte")
-_SIGN_OUT: Final = Phrase("Sign out", "Quitter")
+_SIGN_OUT: Final = Phrase("Sign out", "Sortir")
 _OTHER_LANGUAGE: Final = Phrase("Français", "English")
 
-_STEPS: Final = (cmd.Open(), cmd.Close(), cmd.Confirm(), cmd.EndProof())
+_STEPS: Final[dict[Phase, cmd.Command]] = {
+    "idle": cmd.Open(),
+    "closed": cmd.Open(),
+    "betting": cmd.Close(),
+    "dealing": cmd.Confirm(),
+    "dealt": cmd.Confirm(),
+    "proving": cmd.EndProof(),
+}
 # Never Enter: a hold that comes just as Enter is pressed must not be cleared by it.
 _REMEDIES: Final[dict[Hold, dict[str, cmd.Command]]] = {
     "unread_card": {"4": cmd.Rescanned(), "5": cmd.Dismiss()},
@@ -46,13 +54,9 @@ _REMEDIES: Final[dict[Hold, dict[str, cmd.Command]]] = {
 
 
 def usual_menu(now: Situation) -> Menu:
-    suits = (
-        Action(Face("", key, "card", suit), Keying(suit) if now.can("card") else None, suit)
-        for key, suit in SUIT_KEYS.items()
-    )
     take_over = _if_allowed(now, "1", cmd.TakeOver()) if now.relieving else None
     row = (
-        *suits,
+        *_suits(now),
         _offer(now, "0", cmd.Undo()),
         _if_allowed(now, "1", cmd.LastBets()) or take_over,
         _if_allowed(now, "2", cmd.Cancel(), "cancel?")
@@ -71,17 +75,26 @@ def corner(now: Situation, *, usable: bool = True) -> tuple[Action, ...]:
     )
 
 
+def _suits(now: Situation) -> list[Action]:
+    """They light up when the next move is to key in a card."""
+    hold = leading_hold(now.view)
+    wanted = hold.hold in ("unread_card", "check_cards") if hold else now.by_hand
+    face = Face(now.say(_KEY_IN), tone="card" if wanted else "plain")
+    allowed = now.can("card")
+    return [
+        Action(face._replace(key=key, picture=suit), Keying(suit) if allowed else None, suit)
+        for key, suit in SUIT_KEYS.items()
+    ]
+
+
 def _main(now: Situation) -> tuple[Action, ...]:
     if hold := leading_hold(now.view):
         remedies = _REMEDIES.get(hold.hold, {})
         return tuple(_offer(now, key, each, tone="hold") for key, each in remedies.items())
-    steps = (cmd.NewShoe(),) if now.needs_shoe else _STEPS
-    for step in steps:
-        if now.can(step.name):
-            return (_offer(now, ENTER, step, tone="main"),)
     if now.simulated and now.view.phase == "dealing" and not now.trouble:
         return (Action(Face(now.say(_DRAW), SPACE, "card"), "draw"),)
-    return ()
+    step = cmd.NewShoe() if now.needs_shoe else _STEPS[now.view.phase]
+    return () if now.timed else (_offer(now, ENTER, step, tone="main"),)
 
 
 def _offer(

@@ -17,6 +17,7 @@ GAP: Final = 8
 PROMPT: Final = 46
 _SUIT_SHARE: Final = 0.52
 """A suit's button is this much of another's width."""
+_WIDEST: Final = 360
 _WIDEST_CARD: Final = 96
 
 
@@ -44,8 +45,8 @@ class ButtonRow:
         left, top, width, height = box
         shares = [_share(action) for action in actions]
         each = (width - gap * (len(actions) - 1)) / max(sum(shares), 1)
-        if any(action and len(action.face.picture) == 2 for action in actions):
-            each = min(each, _WIDEST_CARD)
+        cards = any(action and len(action.face.picture) == 2 for action in actions)
+        each = min(each, _WIDEST_CARD if cards else _WIDEST)
         for button, action, share in zip(self._buttons, actions, shares, strict=False):
             if action is not None:
                 button.unit, button.language = unit, self.language

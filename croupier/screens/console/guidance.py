@@ -41,6 +41,7 @@ _RECONCILE: Final = Phrase(
     "Table restaurée : mises refusées tant que le chef de table n’a pas rapproché les comptes.",
 )
 _CLOSING: Final = Phrase("The table closes after this coup.", "La table ferme après ce coup.")
+_ANSWER: Final = Phrase("Answer the question below.", "Répondez à la question ci-dessous.")
 _ALSO: Final = Phrase("Also: {holds}.", "Aussi : {holds}.")
 
 _HEADLINES: Final[dict[Phase, Phrase]] = {
@@ -85,6 +86,11 @@ _OFFLINE: Final = Phrase(
 
 
 def guide(now: Situation) -> Guidance:
+    guidance = _of_table(now)
+    return guidance._replace(advice=now.say(_ANSWER)) if now.asking else guidance
+
+
+def _of_table(now: Situation) -> Guidance:
     view, say = now.view, now.say
     if now.trouble:
         return Guidance("fault", say(_CUT_OFF), say(_OUT_OF_DATE), now.trouble)
@@ -94,15 +100,23 @@ def guide(now: Situation) -> Guidance:
         return _of_hold(now, hold)
     if view.recovery == "renumber":
         return Guidance("hold", say(_RESTORED), say(_RENUMBER))
-    note = _RECONCILE if view.recovery == "reconcile" else _CLOSING if view.closing else None
     advice = say(_next_move(now), row=say(_ROWS[view.row_in_play or "red"]), name=view.croupier)
     headline = view.call or say(_HEADLINES[view.phase])
-    return Guidance("call" if view.call else "plain", headline, advice, say(note) if note else "")
+    return Guidance("call" if view.call else "plain", headline, advice, _footnote(now))
+
+
+def _footnote(now: Situation) -> str:
+    view = now.view
+    if view.recovery == "reconcile":
+        return now.say(_RECONCILE)
+    if view.closing:
+        return now.say(_CLOSING)
+    return "" if view.manual or now.timed else view.reader_note
 
 
 def _of_hold(now: Situation, hold: HoldView) -> Guidance:
     others = [now.say(holds.NAMES[each]) for each in now.view.holds if each != hold.hold]
-    also = now.say(_ALSO, holds=", ".join(others)) if others else ""
+    also = now.say(_ALSO, holds=", ".join(others)) if others else now.view.reader_note
     advice = holds.how_to_clear(now, hold)
     if now.relieving and now.coup_in_play:
         advice = now.say(_ONLOOKER, name=now.view.croupier)
@@ -117,7 +131,7 @@ def _next_move(now: Situation) -> Phrase:
         return _ONLOOKER
     if now.needs_shoe:
         return _NEW_SHOE
-    if view.phase == "dealing" and (view.manual or not view.shoe_online):
+    if now.by_hand:
         return _BY_HAND
     if view.phase == "dealing" and now.simulated:
         return _SIMULATED

@@ -54,8 +54,8 @@ _REMEDIES: Final[dict[Hold, Phrase]] = {
         "Comparez le tapis à cet écran. Saisissez toute carte qui manque, puis appuyez sur 6.",
     ),
     "stray_card": Phrase(
-        "Show the players, put it out of play, and press 6 to burn.",
-        "Montrez-la aux joueurs, écartez-la du jeu et appuyez sur 6 pour brûler.",
+        "Show the players what was drawn, set it aside, and press 6 to burn it.",
+        "Montrez aux joueurs ce qui est sorti, écartez-le et appuyez sur 6 pour le brûler.",
     ),
     "supervisor_called": Phrase(
         "Leave the cards as they are. Play goes on when the supervisor resumes it.",
@@ -90,8 +90,11 @@ def what_happened(now: Situation, hold: HoldView) -> str:
 
 def how_to_clear(now: Situation, hold: HoldView) -> str:
     view = now.view
-    if hold.hold == "stray_card" and "burn" not in view.can:
-        return now.say(_TOO_MANY_TO_BURN)
+    too_many = hold.hold == "stray_card" and "burn" not in view.can
+    if (too_many or hold.hold == "impossible_card") and "supervisor_called" in view.holds:
+        return now.say(_REMEDIES["supervisor_called"])
     places = view.felt + view.strays
     keyed = any(each.doubt == "impossible" and each.source in ("keyed", "named") for each in places)
-    return now.say(_UNDO if hold.hold == "impossible_card" and keyed else _REMEDIES[hold.hold])
+    if hold.hold == "impossible_card" and keyed:
+        return now.say(_UNDO)
+    return now.say(_TOO_MANY_TO_BURN if too_many else _REMEDIES[hold.hold])

@@ -11,7 +11,8 @@ from croupier.screens.console.situation import Situation
 from croupier.screens.painting import CENTRE
 from croupier.screens.phrases import Phrase
 
-CARDS_SHOWN: Final = 10
+CARDS_SHOWN: Final = 20
+CARD_HEIGHT: Final = 116
 
 _SCANNED: Final = Phrase("{scanned} of {expected} scanned", "{scanned} lues sur {expected}")
 _LATEST: Final = Phrase("Last read", "Dernières lues")
@@ -62,13 +63,14 @@ class ProofSheet(Panel[Tally]):
         if shown.part is not None:
             sketch.gauge((24, 84, sketch.width - 48, 14), shown.part, theme.GOLD)
         room = (sketch.height - 110) / max(len(shown.lists), 1)
-        height = min(room - 42, (sketch.width - 48) / (CARDS_SHOWN + 1) / ASPECT - 8)
-        step = height * ASPECT + 6
+        height = min(room - 42, CARD_HEIGHT)
+        width, right = height * ASPECT, sketch.width - 94
         for line, (name, cards) in enumerate(shown.lists):
             y = 104 + line * room
             sketch.text((24, y, sketch.width - 48, 34), name, 24, theme.GOLD, bold=True)
+            step = min(width + 6, (right - 24 - width) / max(len(cards[:CARDS_SHOWN]) - 1, 1))
             for index, card in enumerate(cards[:CARDS_SHOWN]):
                 sketch.card(24 + index * step, y + 36, card, height)
             if (more := len(cards) - CARDS_SHOWN) > 0:
-                box = (24 + CARDS_SHOWN * step, y + 36, step, height)
+                box = (right, y + 36, 90, height)
                 sketch.text(box, f"+{more}", 26, theme.IVORY, CENTRE, bold=True)

@@ -25,7 +25,10 @@ _QUESTIONS: Final[dict[Question, tuple[Phrase, dict[str, tuple[Phrase, cmd.Comma
         {ENTER: (Phrase("Yes, cancel it", "Oui, l’annuler"), cmd.Cancel())},
     ),
     "prove?": (
-        Phrase("Which cards will you scan?", "Quelles cartes allez-vous passer ?"),
+        Phrase(
+            "Proving ends the shoe in use. Which cards will you scan?",
+            "La vérification met fin au sabot. Quelles cartes allez-vous passer ?",
+        ),
         {
             "4": (Phrase("All six decks", "Les six jeux"), cmd.Prove("full")),
             "5": (Phrase("The rest of this shoe", "Le reste de ce sabot"), cmd.Prove("rest")),

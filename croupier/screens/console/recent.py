@@ -9,7 +9,7 @@ from croupier.screens.phrases import Language, Phrase
 from croupier.screens.rows import ROW_NAMES, TIE
 from croupier.wire.views import PastCoup
 
-LINE: Final = 27
+LINE: Final = 25
 
 _NONE_YET: Final = Phrase("No coups yet", "Aucun coup joué")
 _WINNERS: Final = {
@@ -41,12 +41,12 @@ class Recent(Panel[History]):
         y = (sketch.height - lines * LINE) / 2 + 2
         for coup in shown.coups[::-1][:lines]:
             name, fill, ink = _WINNERS[coup.winner]
-            sketch.text((4, y, 46, 23), str(coup.coup), 15, theme.MUTED, RIGHT)
-            sketch.box((58, y, 74, 23), fill, 5, theme.LINE if ink is not theme.INK else None)
-            sketch.text((58, y, 74, 23), name(shown.language), 15, ink, CENTRE, bold=True)
-            sketch.text((136, y, 68, 23), _totals(coup), 18, theme.IVORY, CENTRE, bold=True)
+            sketch.text((4, y, 46, 22), str(coup.coup), 15, theme.MUTED, RIGHT)
+            sketch.box((58, y, 74, 22), fill, 5, theme.LINE if ink is not theme.INK else None)
+            sketch.text((58, y, 74, 22), name(shown.language), 15, ink, CENTRE, bold=True)
+            sketch.text((136, y, 68, 22), _totals(coup), 18, theme.IVORY, CENTRE, bold=True)
             colour = (coup.colour or "").capitalize()
-            sketch.text((210, y, sketch.width - 216, 23), colour, 16, theme.MUTED)
+            sketch.text((210, y, sketch.width - 216, 22), colour, 16, theme.MUTED)
             y += LINE
 
 

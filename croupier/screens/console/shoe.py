@@ -28,11 +28,12 @@ def count(now: Situation) -> Count:
     view, to_cut = now.view, now.view.cards_to_cut
     title = now.say(_SHOE, shoe=view.shoe)
     if to_cut is None and not view.cards_left:
-        return Count("–", now.say(_NO_SHOE), "", 0)
+        return Count("–", "", now.say(_NO_SHOE), 0)
+    if view.shoe_finished:
+        return Count("0", title, now.say(_FINISHED), 0)
     if to_cut is None:
         return Count(str(view.cards_left), title, now.say(_CONTINUOUS), view.cards_left / SHOE_SIZE)
-    last = not to_cut and now.coup_in_play
-    caption = _FINISHED if view.shoe_finished else _LAST_COUP if last else _TO_THE_CUT
+    caption = _TO_THE_CUT if to_cut else _LAST_COUP
     return Count(str(to_cut), title, now.say(caption), to_cut / max(SHOE_SIZE - now.info.cut, 1))
 
 

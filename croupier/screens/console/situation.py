@@ -16,6 +16,8 @@ class Situation(NamedTuple):
     """Why the console is cut off, while it is. The view is then out of date."""
     simulated: bool = False
     """Whether a key draws from a simulated shoe."""
+    asking: bool = False
+    """A question is open, and the keys answer it."""
 
     @property
     def coup_in_play(self) -> bool:
@@ -29,6 +31,12 @@ class Situation(NamedTuple):
     def relieving(self) -> bool:
         """Another croupier is on duty."""
         return not self.timed and self.view.croupier not in (None, self.me)
+
+    @property
+    def by_hand(self) -> bool:
+        """The next card must be keyed in."""
+        view = self.view
+        return view.phase == "dealing" and (view.manual or not view.shoe_online)
 
     @property
     def shoe_spent(self) -> bool:

@@ -6,6 +6,7 @@ from croupier.game.bets import Chance
 from croupier.screens import theme
 from croupier.screens.console.panel import Panel, Sketch
 from croupier.screens.console.situation import Situation
+from croupier.screens.money import format_count
 from croupier.screens.painting import CENTRE, RIGHT
 from croupier.screens.phrases import Phrase
 
@@ -45,7 +46,8 @@ def money(now: Situation) -> Money:
 
 
 def _players(now: Situation, count: int) -> str:
-    return now.say({0: _NO_PLAYER, 1: _ONE_PLAYER}.get(count, _PLAYERS), count=count)
+    figure = format_count(count, now.language)
+    return now.say({0: _NO_PLAYER, 1: _ONE_PLAYER}.get(count, _PLAYERS), count=figure)
 
 
 class Stakes(Panel[Money]):

@@ -19,7 +19,7 @@ from croupier.screens.console.menus import Deed, Dialogue, Keying, Menu
 from croupier.screens.console.questions import question_menu
 from croupier.screens.console.situation import Situation
 from croupier.screens.idle import IDLE_MS, IdleLock, is_busy
-from croupier.screens.keypad import SPACE, key_name
+from croupier.screens.keypad import SPACE, Presses, key_name
 from croupier.screens.link import TableLink
 from croupier.screens.phrases import TROUBLES, Language
 from croupier.screens.sign_in import SignInPanel
@@ -41,6 +41,7 @@ class ConsoleWindow(QStackedWidget):
     ) -> None:
         super().__init__()
         self._draw, self._chosen_language = draw, language
+        self._presses = Presses()
         self._dialogue: Dialogue | None = None
         self._refusal: Reply | None = None
         self._now: Situation | None = None
@@ -76,8 +77,11 @@ class ConsoleWindow(QStackedWidget):
         return self._chosen_language or (welcome.info.language if welcome else "en")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if (key := key_name(event)) and not event.isAutoRepeat() and self._now is not None:
+        if (key := key_name(event)) and self._presses.is_fresh(event) and self._now is not None:
             self._press(key, key)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        self._presses.note_release(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._idle.stop()
@@ -90,13 +94,13 @@ class ConsoleWindow(QStackedWidget):
         self._refresh()
 
     def _press(self, key: str, touch: Touch) -> None:
-        if key == SPACE and self._draw is not None:
-            self.guard.note(touch)
-            self._draw()
-        elif (action := self.board.menu.find(key)) and action.deed and self.guard.allows(touch):
+        action = self.board.menu.find(key)
+        # As a hand can, the simulated one may draw out of turn, and at any pace.
+        deed = "draw" if key == SPACE else action.deed if action else None
+        if deed == "draw" or (deed and self.guard.allows(touch)):
             self.guard.note(touch)
             self._refusal = None
-            self._do(action.deed)
+            self._do(deed)
             self._refresh()
 
     def _do(self, deed: Deed) -> None:
@@ -109,7 +113,11 @@ class ConsoleWindow(QStackedWidget):
                 self._chosen_language = "fr" if self.language == "en" else "en"
             case "sign-out":
                 self.link.sign_out()
-            case "back" | "draw":
+            case "draw":
+                # But it stops at a hold, or a few more presses would need a supervisor.
+                if self._draw and self.link.state and not self.link.state.holds:
+                    self._draw()
+            case "back":
                 self._dialogue = None
             case _:
                 self._dialogue = deed
@@ -136,7 +144,8 @@ class ConsoleWindow(QStackedWidget):
         if before is not None:
             self._protect_the_keys(before, now)
         notice = refusals.explain(self._refusal, now.language) if self._refusal else ""
-        self.board.show_situation(now, self._menu(now), notice)
+        asking = self._dialogue is not None
+        self.board.show_situation(now._replace(asking=asking), self._menu(now), notice)
         self._idle.set_busy(is_busy(now.view))
         if before is None:
             self.setCurrentWidget(self.board)
