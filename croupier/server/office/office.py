@@ -25,7 +25,7 @@ class Office:
         self._archivist = Archivist(folder, settings)
         self._couriers = [Courier(outlet, folder) for outlet in make_outlets(settings, folder)]
         self._line = TableLine(briefing, self._on_push, self._health)
-        self._probes = Probes(self._line, self._archivist, self._health)
+        self._probes = Probes(self._line, self._archivist, self._health, folder.path)
         self._port = OperatorPort(self._line, folder.operator_key, self._probes.routes())
         self._tasks = asyncio.TaskGroup()
 

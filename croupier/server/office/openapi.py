@@ -25,8 +25,8 @@ _ANY_REQUEST: Final = (
 )
 _ANY_BODY: Final = ("too_slow", "too_large")
 _ABOUT: Final = (
-    "Money is in integer cents, and times are UTC. An answer with a status below 500 is final."
-    " After any other answer, or none, send the same request again: that is always safe."
+    "Money is in integer cents, and times are UTC. After an answer with a status of 500 or more,"
+    " or no answer, send the same request again: that is always safe."
 )
 _PROBES: Final = {
     "/healthz": ("Whether this process is alive", "application/json", {}),

@@ -1,6 +1,8 @@
 """`/healthz`, `/readyz` and `/metrics`. They name no player and no sum, and need no key."""
 
-from collections.abc import Callable, Iterator
+import shutil
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import Final
 
 import msgspec
@@ -19,31 +21,20 @@ from croupier.wire.views import Health
 TABLE_TIMEOUT_S: Final = 2.0
 
 
-class _Figures(Collector):
-    def __init__(self, health: Health, archivist: Archivist, *, table_up: bool) -> None:
-        self._health, self._archivist, self._table_up = health, archivist, table_up
+class _Scrape(Collector):
+    def __init__(self, metrics: Iterable[Metric]) -> None:
+        self._metrics = metrics
 
-    def collect(self) -> Iterator[Metric]:
-        for name, meaning, value in (
-            ("table_up", "1 if the table answered this scrape", self._table_up),
-            ("alarms_open", "Alarms and queries not acknowledged", self._health.alarms),
-            ("archive_behind", "Journal entries not yet indexed", self._archivist.behind),
-            ("archive_failing", "1 while it cannot index", self._archivist.fault is not None),
-        ):
-            yield GaugeMetricFamily(f"croupier_{name}", meaning, value)
-        by = ["publisher"]
-        lag = GaugeMetricFamily("croupier_publisher_lag", "Messages not yet delivered", labels=by)
-        failing = GaugeMetricFamily("croupier_publisher_failing", "1 while it is", labels=by)
-        for publisher in self._health.publishers:
-            lag.add_metric([publisher.name], publisher.lag)
-            failing.add_metric([publisher.name], publisher.error is not None)
-        yield from (lag, failing)
+    def collect(self) -> Iterable[Metric]:
+        return self._metrics
 
 
 class Probes:
-    def __init__(self, line: TableLine, archivist: Archivist, health: Callable[[], Health]) -> None:
+    def __init__(
+        self, line: TableLine, archivist: Archivist, health: Callable[[], Health], folder: Path
+    ) -> None:
         self.journal_stopped = False
-        self._line, self._archivist, self._health = line, archivist, health
+        self._line, self._archivist, self._health, self._folder = line, archivist, health, folder
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -53,7 +44,7 @@ class Probes:
         ]
 
     async def _liveness(self, request: web.Request) -> web.Response:
-        return web.json_response({"ok": True})
+        return web.json_response(body=wire.encode({"ok": True}))
 
     async def _readiness(self, request: web.Request) -> web.Response:
         """Ready while money can move. Neither the archive nor a publisher is needed for that."""
@@ -63,13 +54,31 @@ class Probes:
         archive = "stopped" if self._archivist.fault else "catching_up" if is_behind else "ready"
         ready = table == "ready"
         body = {"ok": ready, "table": table, "archive": archive}
-        return web.json_response(body, status=200 if ready else 503)
+        return web.json_response(body=wire.encode(body), status=200 if ready else 503)
 
     async def _metrics(self, request: web.Request) -> web.Response:
         of_table = await self._measure()
-        figures = _Figures(self._health(), self._archivist, table_up=of_table is not None)
-        body = (of_table or "").encode() + generate_latest(figures)
+        ours = generate_latest(_Scrape(self._figures(table_up=of_table is not None)))
+        body = (of_table or "").encode() + ours
         return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})
+
+    def _figures(self, *, table_up: bool) -> Iterator[Metric]:
+        health, archivist = self._health(), self._archivist
+        for name, meaning, value in (
+            ("table_up", "1 if the table answered this scrape", table_up),
+            ("alarms_open", "Alarms and queries not acknowledged", health.alarms),
+            ("archive_behind", "Journal entries not yet indexed", archivist.behind),
+            ("archive_failing", "1 while it cannot index", archivist.fault is not None),
+            ("disk_free_bytes", "Room on the journal's disk", _free_bytes(self._folder)),
+        ):
+            yield GaugeMetricFamily(f"croupier_{name}", meaning, value)
+        by = ["publisher"]
+        lag = GaugeMetricFamily("croupier_publisher_lag", "Messages not yet delivered", labels=by)
+        failing = GaugeMetricFamily("croupier_publisher_failing", "1 while it is", labels=by)
+        for publisher in health.publishers:
+            lag.add_metric([publisher.name], publisher.lag)
+            failing.add_metric([publisher.name], publisher.error is not None)
+        yield from (lag, failing)
 
     async def _measure(self) -> str | None:
         try:
@@ -77,3 +86,10 @@ class Probes:
         except (RefusedError, TimeoutError):
             return None
         return msgspec.json.decode(data, type=str)
+
+
+def _free_bytes(folder: Path) -> int:
+    try:
+        return shutil.disk_usage(folder).free
+    except OSError:
+        return 0
