@@ -1,0 +1,88 @@
+"""Playwright's sync API keeps an event loop running, so it must not outlive this package."""
+
+import contextlib
+import itertools
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.gateway.web.browsing import DESKTOP, PHONE, Seat, launch
+from tests.gateway.web.network import Network
+from tests.gateway.web.places import operators_site, ready
+from tests.harness import LiveTable
+
+_players = (f"player-{number}" for number in itertools.count(1))
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright, contextlib.closing(launch(playwright)) as chromium:
+        yield chromium
+
+
+@pytest.fixture(scope="package")
+def site():
+    with operators_site() as server:
+        yield server
+
+
+@pytest.fixture(scope="package")
+def shared_table(tmp_path_factory, site):
+    with LiveTable(
+        tmp_path_factory.mktemp("page"),
+        table={"countdown_s": 600, "last_bets_s": 2},
+        gateway={"login_url": f"{site.url}/login", "cashier_url": f"{site.url}/cashier"},
+    ) as table:
+        yield ready(table)
+
+
+@pytest.fixture
+def live(shared_table):
+    """The shared table, between coups and with a fresh shoe, whatever the last test left."""
+    for order in ("resume", "open-table"):
+        shared_table.attempt(order)
+    shared_table.attempt("manual", on=False)
+    shared_table.attempt("void", reason="left in play")
+    shared_table.do("new-shoe")
+    return shared_table
+
+
+@pytest.fixture(params=[PHONE, DESKTOP], ids=["phone", "desktop"])
+def size(request):
+    return request.param
+
+
+@pytest.fixture
+def tab(browser):
+    """Opens browsers. An error in the console of any of them fails the test."""
+    seats = []
+
+    def open_one(size=PHONE, **options):
+        seats.append(Seat(browser, size, **options))
+        return seats[-1]
+
+    yield open_one
+    errors = [error for seat in seats for error in seat.errors]
+    for seat in seats:
+        seat.context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def sit(tab):
+    """Seats a new player, who has €1,000 unless told otherwise."""
+
+    def seat_one(table, size=PHONE, *, name=None, cents=1000_00, via=None, **options):
+        seat = tab(size, **options)
+        seat.name = name or next(_players)
+        if cents:
+            table.fund(seat.name, cents)
+        return seat.join((via or table).url, table.token(seat.name))
+
+    return seat_one
+
+
+@pytest.fixture
+def network(live):
+    with Network(live.url) as proxy:
+        yield proxy
