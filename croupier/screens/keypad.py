@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent
 ENTER: Final = "Enter"
 BACK: Final = "."
 SPACE: Final = "Space"
-BOUNCE_MS: Final = 3
+BOUNCE_MS: Final = 2
 """No finger lifts and presses again so fast."""
 
 _WITHOUT_NUMLOCK: Final[dict[int, str]] = {

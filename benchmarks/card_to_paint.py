@@ -1,0 +1,161 @@
+"""From a card's last byte on the pty to the end of the console's paint.
+
+A real `croupier serve` reads the pty, and the real console runs in a third process, off screen if
+there is no display. The floor is taken after each card, in the console's process: one read of a
+pty, one durable commit of one row, and one repaint of the whole of the same window. The console
+itself repaints only what changed, which is how it can come in under the floor.
+
+Then a crowd connects, and every card is drawn while a slip from each of them is on its way. Cards
+are dealt only after the close, when those slips are refused as late. So each coup also has one
+stray, drawn while slips are being accepted, which makes the console paint a hold and chime.
+"""
+
+import asyncio
+import json
+import os
+import random
+import time
+import uuid
+from statistics import median
+from typing import Final
+
+import numpy as np
+
+from benchmarks.crowd import THREE_BETS, Crowd, client_frame
+from benchmarks.stage import Stage, finish, running_table, verdict
+from benchmarks.timed_console import Floor, TimedConsole, timed_console
+from croupier.game.cards import DECK, DECKS
+from croupier.table import commands as cmd
+
+FLOOR_TIMES: Final = 3
+CROWDED_P99_S: Final = 0.016
+BETWEEN_CARDS_S: Final = 0.05
+
+
+class RestlessCrowd(Crowd):
+    _betting = False
+
+    async def keep_betting(self, coup: int) -> None:
+        """Have everyone send a slip, unless their last are still on their way."""
+        if self._betting and not self.done:
+            return
+        await self.rest()
+        slip = {"type": "bet", "id": uuid.uuid4().hex, "coup": coup, "bets": THREE_BETS}
+        answer = f'"{slip["id"]}"'.encode()
+        await asyncio.to_thread(
+            self._order, "expect", answer, client_frame(json.dumps(slip).encode())
+        )
+        self._betting = True
+
+    async def rest(self) -> None:
+        if self._betting:
+            await finish(self)
+            self._betting = False
+
+
+class Dealer:
+    def __init__(self, stage: Stage, console: TimedConsole) -> None:
+        self._stage, self._console = stage, console
+        self._random = random.Random(1)
+        self._shoe: list[str] = []
+
+    @property
+    def dealt(self) -> bool:
+        return self._stage.croupier.state.phase == "dealt"
+
+    async def open(self) -> int:
+        self._shoe = self._random.sample(DECK * DECKS, 50)
+        return await self._stage.open()
+
+    async def order(self, command: cmd.Command) -> None:
+        reply = await self._stage.croupier.order(command)
+        assert reply.ok, reply.message
+
+    async def draw(self) -> float:
+        """Returns the seconds from the card's bytes to the end of its paint."""
+        croupier = self._stage.croupier
+        step = croupier.state.step
+        await self._console.painted(step)
+        began = time.monotonic()
+        os.write(self._stage.pty, f"{self._shoe.pop()}\r".encode())
+        painted = await self._console.painted(step + 1)
+        await croupier.until(lambda view: view.step > step)
+        return painted - began
+
+
+async def _alone(dealer: Dealer, console: TimedConsole, coups: int) -> None:
+    cards: list[float] = []
+    floors: list[Floor] = []
+    for _ in range(coups):
+        await dealer.open()
+        await dealer.order(cmd.Close())
+        while not dealer.dealt:
+            await asyncio.sleep(BETWEEN_CARDS_S)
+            cards.append(await dealer.draw())
+            await asyncio.sleep(BETWEEN_CARDS_S)
+            floors.append(await console.floor())
+        await dealer.order(cmd.Confirm())
+    whole = [sum(floor) for floor in floors]
+    parts = (
+        f"{name} {median(times) * 1e3:.2f}"
+        for name, *times in zip(Floor._fields, *floors, strict=True)
+    )
+    ratio = median(cards) / median(whole)
+    print(f"No players; the console at {console.screen}")
+    _report("card to paint", cards)
+    _report("floor", whole)
+    print(f"  the floor's parts, median ms: {', '.join(parts)}")
+    print(f"Median {ratio:.2f}× the floor; within {FLOOR_TIMES}×: {verdict(ratio <= FLOOR_TIMES)}")
+
+
+async def _crowded(dealer: Dealer, crowd: RestlessCrowd, coups: int) -> float:
+    """Returns the 99th percentile."""
+    cards: list[float] = []
+    strays: list[float] = []
+    # Each card meets the burst of slips at another point.
+    pauses = random.Random(2)
+    for _ in range(coups):
+        coup = await dealer.open()
+        await crowd.keep_betting(coup)
+        await crowd.rest()
+        await crowd.keep_betting(coup)
+        await asyncio.sleep(pauses.uniform(0.2, 1) * crowd.size / 20_000)
+        strays.append(await dealer.draw())
+        await dealer.order(cmd.Burn())
+        await dealer.order(cmd.Close())
+        while not dealer.dealt:
+            await crowd.keep_betting(coup)
+            await asyncio.sleep(pauses.uniform(0.2, 1) * crowd.size / 40_000)
+            cards.append(await dealer.draw())
+        await crowd.rest()
+        await dealer.order(cmd.Confirm())
+    print(f"{crowd.size:,} players connected and betting")
+    _report("cards of a coup", cards)
+    _report("strays in betting", strays)
+    _report("all", cards + strays)
+    return float(np.percentile(cards + strays, 99))
+
+
+def _report(what: str, seconds: list[float]) -> None:
+    usual, slow, worst = np.percentile(seconds, (50, 99, 100)) * 1e3
+    print(
+        f"  {what:18} median {usual:6.2f} ms   p99 {slow:6.2f} ms   "
+        f"worst {worst:6.2f} ms   ({len(seconds)} cards)",
+        flush=True,
+    )
+
+
+async def _measure(quick: bool) -> None:
+    players, coups = (1_000, 4) if quick else (10_000, 30)
+    async with running_table() as stage, timed_console(stage.folder.path) as console:
+        dealer = Dealer(stage, console)
+        await _alone(dealer, console, coups)
+        with RestlessCrowd() as crowd:
+            await stage.seat(crowd, players)
+            p99_s = await _crowded(dealer, crowd, coups)
+    if not quick:
+        print(f"p99 within {CROWDED_P99_S * 1e3:.0f} ms: {verdict(p99_s <= CROWDED_P99_S)}")
+
+
+def main(quick: bool = False) -> None:
+    asyncio.run(_measure(quick))
