@@ -55,7 +55,8 @@ def load_code_map(path: Path) -> dict[str, str]:
 def format_code_map(code_map: Mapping[str, str]) -> str:
     """The text of a code map that loads back the same, even by way of a spreadsheet."""
     text = io.StringIO()
-    rows = ((f"'{code}", card) for code, card in code_map.items())
+    # A closing apostrophe is taken off on loading, so a code that ends in one needs a second.
+    rows = ((f"'{code}" + "'" * code.endswith("'"), card) for code, card in code_map.items())
     csv.writer(text, lineterminator="\n").writerows([("code", "card"), *rows])
     return text.getvalue()
 
@@ -150,6 +151,8 @@ def _entry(line: int, cell: str, card: str) -> _Entry:
         raise _BadMap(f"has no code for {card} on line {line}")
     if len(code.encode()) > MAX_CODE_BYTES:
         raise _BadMap(f"has a code longer than {MAX_CODE_BYTES} characters on line {line}")
+    if not code.isprintable() or "\ufffd" in code:
+        raise _BadMap(f"has a tab, a line break or another stray byte in the code on line {line}")
     if code in NO_READS:
         raise _BadMap(f"has the code {code} on line {line}, which readers send for a failed read")
     if not marked and _REWRITTEN_NUMBER.fullmatch(code):

@@ -19,12 +19,12 @@ SRR0_CODES: Final = {
     for suit_number, suit in enumerate("SHCD", 1)
     for rank_number, rank in enumerate(RANKS, 1)
 }
-_AIM_PREFIX: Final = re.compile(r"\A\][A-Z].")
+_AIM_PREFIX: Final = re.compile(r"\A(\][A-Z]. *)+")
 
 
 def plain_code(code: str) -> str:
     """A code as it is compared: upper case, with no padding and no AIM prefix."""
-    return _AIM_PREFIX.sub("", code.strip(" ").upper()).strip(" ")
+    return _AIM_PREFIX.sub("", code.strip(" ").upper())
 
 
 class CodeBook:

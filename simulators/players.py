@@ -113,6 +113,7 @@ class Player:
     epoch: int | None = None
     info: Json = field(default_factory=dict)
     outbox: asyncio.Queue[Json] = field(default_factory=asyncio.Queue)
+    open_coup: int | None = None
     last_coup: int = 0
     promised: int | None = None
     """The balance that the unanswered slip leaves, if it is accepted."""
@@ -164,6 +165,7 @@ class Player:
         elif self.seq not in (None, state["seq"]):
             self.faults.append(f"{self.name} held seq {self.seq} when told of {state['seq']}")
         self.seq, self.epoch, self.info = state["seq"], state["epoch"], state["info"]
+        self.open_coup = state["coup"] if state["phase"] == "betting" else None
         if account := state.get("player"):
             self._check(account["balance"], "it was sent its state")
             if self.purse is None:
@@ -173,15 +175,15 @@ class Player:
             self.seated.set()
             if self.slip:
                 self.outbox.put_nowait(self.slip)
-            elif state["phase"] == "betting":
-                self._bet(state["coup"])
+            self._bet()
 
     def _see_event(self, event: Json) -> None:
         if self.seq is not None and event["seq"] != self.seq + 1:
             self.faults.append(f"{self.name} got seq {event['seq']} after {self.seq}")
         self.seq, self.epoch = event["seq"], event["epoch"]
-        if event["type"] == "betting_opened":
-            self._bet(event["coup"])
+        if event["type"] in ("betting_opened", "betting_closed"):
+            self.open_coup = event["coup"] if event["type"] == "betting_opened" else None
+            self._bet()
         elif event["type"] in ("result", "void") and event["revision"] == 1:
             self.tally["coups"] += 1
             self.purse = self.purse and self.purse.after(event)
@@ -202,9 +204,11 @@ class Player:
             if self.promised not in (None, told := answer["balance"]):
                 self.faults.append(f"{self.name}'s slip left {told} cents, not {self.promised}")
         self.slip = self.hoped = None
+        self._bet()  # The answer may have come only after the next coup was opened.
 
-    def _bet(self, coup: int) -> None:
-        if self.purse is None or self.slip is not None or coup == self.last_coup:
+    def _bet(self) -> None:
+        coup = self.open_coup
+        if self.purse is None or self.slip is not None or coup is None or coup == self.last_coup:
             return
         dice = random.Random(f"{self.seed} {self.name} {coup}")
         bets = choose_bets(dice, self.info)

@@ -230,9 +230,10 @@ def _of_table(event: ev.Event) -> str | None:
 def _of_people(event: ev.Event) -> str | None:
     match event:
         case ev.SignInTried(name=name, refusal=refusal):
+            origin = f" from {event.address}" if event.address else ""
             if refusal is None:
-                return f"{name} signed in."
-            return f"A sign-in as {name} was refused: {_CAUSES.get(refusal, refusal)}."
+                return f"{name} signed in{origin}."
+            return f"A sign-in as {name}{origin} was refused: {_CAUSES.get(refusal, refusal)}."
         case ev.RosterChanged():
             return f"The staff changed: {'; '.join(event.changes)[:5_000]}."
         case ev.DutyTaken():

@@ -1,8 +1,9 @@
 """A list of cards from one shoe, as people type it or a spreadsheet saves it."""
 
+import csv
 import re
 from collections import Counter
-from itertools import takewhile
+from itertools import product, takewhile
 from typing import Final, NamedTuple
 
 from croupier.errors import CroupierError
@@ -16,6 +17,8 @@ _HEADING: Final = re.compile(
     r"\W*(([a-z]+[_-])?(card|carte|carta|karte|shoe|sabot)[\w-]*|code|dealt|header|name|value)\W*",
     re.IGNORECASE,
 )
+_COLUMN_OF_CARDS: Final = re.compile(r"\s*(card|carte)s?\s*", re.IGNORECASE)
+_LOWEST_HEADER: Final = 20
 _LONGEST_WORD: Final = 100
 _ATTEMPTED_CARD: Final = re.compile(
     r"""
@@ -40,7 +43,7 @@ def parse_card_list(text: str) -> CardList:
     """Read the cards in order. An unknown card or a seventh copy is an error with its line."""
     lines = [
         (number, tokens)
-        for number, line in enumerate(_LINE_BREAK.split(text), start=1)
+        for number, line in enumerate(_only_the_card_column(_LINE_BREAK.split(text)), start=1)
         if not _REMARK.match(line) and (tokens := _TOKEN.findall(line))
     ]
     start = _header_length([tokens for _, tokens in lines])
@@ -57,6 +60,29 @@ def parse_card_list(text: str) -> CardList:
             cards.append(card)
     titles = {number: " ".join(words) for number, words in lines[:start] if not _is_heading(words)}
     return CardList(tuple(cards), titles)
+
+
+def _only_the_card_column(lines: list[str]) -> list[str]:
+    """A sheet with one column headed `card` may have others, if nothing in them is like a card."""
+    for (top, line), delimiter in product(enumerate(lines[:_LOWEST_HEADER]), ",;\t"):
+        header = _cells(line, delimiter)
+        headed = [at for at, cell in enumerate(header) if _COLUMN_OF_CARDS.fullmatch(cell)]
+        if len(header) > 1 and len(headed) == 1:
+            at, rows = headed[0], [_cells(each, delimiter) for each in lines[top + 1 :]]
+            others = " ".join(cell for row in (header, *rows) for cell in row[:at] + row[at + 1 :])
+            if any(map(_is_like_a_card, _TOKEN.findall(others))):
+                break
+            # A row with no card in it is kept whole, to be refused.
+            cards = ("".join(row[at : at + 1]).strip() or " ".join(row) for row in rows)
+            return [*lines[:top], "card", *cards]
+    return lines
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter=delimiter), [])
+    except csv.Error:
+        return [line]
 
 
 def _header_length(lines: list[list[str]]) -> int:
@@ -76,9 +102,11 @@ def _is_heading(tokens: list[str]) -> bool:
 
 
 def _is_prose(tokens: list[str]) -> bool:
-    if any(len(token) > _LONGEST_WORD or _ATTEMPTED_CARD.fullmatch(token) for token in tokens):
-        return False
-    return any(_LONG_WORD.search(token) for token in tokens)
+    return not any(map(_is_like_a_card, tokens)) and any(map(_LONG_WORD.search, tokens))
+
+
+def _is_like_a_card(token: str) -> bool:
+    return len(token) > _LONGEST_WORD or bool(_ATTEMPTED_CARD.fullmatch(token))
 
 
 def _card_on_line(token: str, number: int) -> Card:

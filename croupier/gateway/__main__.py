@@ -8,7 +8,7 @@ from croupier.child import Briefing, run_child
 from croupier.client.link import Link
 from croupier.gateway.bounds import Bounds
 from croupier.gateway.relay import Relay
-from croupier.gateway.serving import alongside, prepare_process, serving
+from croupier.gateway.serving import alongside, bind, prepare_process, serving
 from croupier.gateway.site import Site
 
 
@@ -20,7 +20,7 @@ async def serve(briefing: Briefing) -> None:
     relay = Relay(settings["table"]["id"], dial, bounds)
     async with alongside(relay.run()):
         await relay.known.wait()
-        async with serving(Site([relay], bounds), briefing.gateway):
+        async with serving(Site([relay], bounds), bind(briefing.gateway)):
             await asyncio.Event().wait()
 
 

@@ -43,7 +43,7 @@ class _Figures(Collector):
             "croupier_gateway_closed", "Connections that the gateway closed.", labels=["reason"]
         )
         for code in (CloseCode.NO_HELLO, CloseCode.TOO_SLOW, CloseCode.SILENT, CloseCode.FLOOD):
-            closed.add_metric([code.name.lower()], sockets.closed[code])
+            closed.add_metric([code.name.lower()], sockets.closed_for(code))
         yield closed
 
 

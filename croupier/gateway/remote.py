@@ -10,7 +10,7 @@ from typing import Final
 from croupier.gateway import metrics
 from croupier.gateway.bounds import Bounds
 from croupier.gateway.relay import Relay
-from croupier.gateway.serving import alongside, listening, prepare_process, serving
+from croupier.gateway.serving import address_of, alongside, bind, listening, prepare_process, serving
 from croupier.gateway.site import Site
 from croupier.gateway.uplink import Uplink
 from croupier.watchdog import keep_alive
@@ -29,19 +29,22 @@ async def serve(
     wanted: Bounds,
 ) -> None:
     uplink = Uplink(nats, Path())
-    bounds = prepare_process(wanted)
-    relays = [Relay(table, partial(uplink.dial, table), bounds) for table in tables]
-    site = Site(relays, bounds)
     async with contextlib.AsyncExitStack() as stack:
+        # First, so that a port in use is all that is said.
+        for_players = stack.enter_context(bind(listen))
+        for_metrics = None if metrics_at is None else stack.enter_context(bind(metrics_at))
+        bounds = prepare_process(wanted)
+        relays = [Relay(table, partial(uplink.dial, table), bounds) for table in tables]
+        site = Site(relays, bounds)
         stack.push_async_callback(uplink.close)
         await stack.enter_async_context(alongside(*(relay.run() for relay in relays)))
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(HEAD_START_S):
                 for relay in relays:
                     await relay.known.wait()
-        if metrics_at is not None:
-            await stack.enter_async_context(listening(metrics.routes(site), metrics_at, bounds))
-        address = await stack.enter_async_context(serving(site, listen))
-        print(f"http://{address.reachable()}/", flush=True)
+        if for_metrics is not None:
+            await stack.enter_async_context(listening(metrics.routes(site), for_metrics, bounds))
+        await stack.enter_async_context(serving(site, for_players))
+        print(f"http://{address_of(for_players).reachable()}/", flush=True)
         await keep_alive()
         await asyncio.Event().wait()

@@ -69,9 +69,8 @@ def raise_file_limit(wanted: int) -> int:
 
 @contextlib.asynccontextmanager
 async def listening(
-    routes: Iterable[web.RouteDef], address: Address, bounds: Bounds
-) -> AsyncIterator[Address]:
-    """Serve some routes. Gives the address, with its real port if 0 was asked for."""
+    routes: Iterable[web.RouteDef], listener: socket.socket, bounds: Bounds
+) -> AsyncIterator[None]:
     app = web.Application(client_max_size=1024)
     app.add_routes(routes)
     runner = web.AppRunner(
@@ -83,28 +82,31 @@ async def listening(
     )
     await runner.setup()
     try:
-        listener = _bind(address)
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, bounds.socket_bytes)
         await web.SockSite(runner, listener, backlog=ACCEPT_QUEUE).start()
-        yield address._replace(port=listener.getsockname()[1])
+        yield
     finally:
         await runner.cleanup()
 
 
 @contextlib.asynccontextmanager
-async def serving(site: Site, address: Address) -> AsyncIterator[Address]:
+async def serving(site: Site, listener: socket.socket) -> AsyncIterator[None]:
     """Serve players, and on the way out tell them that the gateway is going away."""
-    async with listening(site.routes(), address, site.bounds) as bound:
+    async with listening(site.routes(), listener, site.bounds):
         watch = asyncio.create_task(site.sockets.keep_watch())
-        log.info("listening", address=str(bound))
+        log.info("listening", address=str(address_of(listener)))
         try:
-            yield bound
+            yield
         finally:
             watch.cancel()
             await site.sockets.close()
 
 
-def _bind(address: Address) -> socket.socket:
+def address_of(listener: socket.socket) -> Address:
+    return Address(*listener.getsockname()[:2])
+
+
+def bind(address: Address) -> socket.socket:
     try:
         found = socket.getaddrinfo(*address, type=socket.SOCK_STREAM)
         family, _, _, _, where = min(found, key=lambda each: each[0] != socket.AF_INET)

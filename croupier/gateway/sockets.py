@@ -24,7 +24,7 @@ class Sockets:
     def __init__(self, bounds: Bounds) -> None:
         self.count = 0
         self.turned_away = 0
-        self.closed: Counter[CloseCode] = Counter()
+        self._closed: Counter[CloseCode] = Counter()
         self._bounds = bounds
         self._rounds: list[set[Connection]] = [set() for _ in range(ROUNDS)]
         self._next_round = itertools.cycle(self._rounds)
@@ -54,6 +54,12 @@ class Sockets:
         finally:
             self.count -= 1
         return socket
+
+    def closed_for(self, code: CloseCode) -> int:
+        """How many this gateway has closed, with those that have yet to hang up."""
+        return self._closed[code] + sum(
+            c.closed_with is code for c in itertools.chain(*self._rounds)
+        )
 
     async def keep_watch(self) -> None:
         """Ping whoever has been quiet, and close whoever stays so or has stopped reading."""
@@ -102,9 +108,9 @@ class Sockets:
             connection.fall_silent()
             if connection.closed_with is None:
                 await socket.close(drain=False)
-            else:
-                self.closed[connection.closed_with] += 1
         finally:
+            if connection.closed_with is not None:
+                self._closed[connection.closed_with] += 1
             conversation.end()
             watched.discard(connection)
             connection.hang_up()

@@ -55,7 +55,8 @@ def player_of(token: str, keys: Iterable[Ed25519PublicKey], table: str) -> str:
                 # A platform whose clock runs ahead must not lock its players out.
                 options={"require": ["sub", "aud", "exp"], "verify_iat": False},
             )
-            player: str = msgspec.convert(claims["sub"], Name)
+            # Through bytes, as on its way to the table: half a surrogate pair would stop there.
+            player: str = msgspec.json.decode(msgspec.json.encode(claims["sub"]), type=Name)
         except jwt.InvalidSignatureError:
             continue
         except jwt.ExpiredSignatureError:

@@ -22,7 +22,7 @@ from simulators.shoe.cable import Cable
 from simulators.shoe.cards import Shoe
 from simulators.shoe.devices import Send, make_device
 from simulators.shoe.faults import FaultDice, Pause, Scanner
-from simulators.shoe.script import ScriptedShoe, Step, parse_line
+from simulators.shoe.script import ScriptedShoe, Step, load_script, parse_line
 
 BETWEEN_CARDS_S = 0.4
 
@@ -61,7 +61,7 @@ def run(
     shoe = ScriptedShoe(Shoe(seed), scanner, dice, continuous=continuous)
     capture = load_capture(play) if play else []
     pause_s = 0 if fast else BETWEEN_CARDS_S
-    steps: Iterable[Step] = _load_script(script) if script else ()
+    steps: Iterable[Step] = load_script(script) if script else ()
     if coups:
         steps = itertools.repeat(Step("coup"), coups)
 
@@ -81,11 +81,6 @@ def run(
 
 def _print(**fields: object) -> None:
     print(json.dumps(fields), flush=True)
-
-
-def _load_script(path: Path) -> list[Step]:
-    lines = decode_text(path.read_bytes()).splitlines()
-    return [step for number, line in enumerate(lines, 1) for step in parse_line(line, number)]
 
 
 async def _play_back(cable: Cable, capture: list[Read]) -> None:

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Final, NamedTuple
 
 from croupier.errors import CroupierError
 from croupier.game.cards import Card, parse_card
 from croupier.game.coup import lay_out
+from drivers.text import decode_text
 from simulators.shoe.cards import Shoe
 from simulators.shoe.faults import OUT_OF_TURN, Act, Fault, FaultDice, Plug, Scanner
 
 WORDS: Final = ("draw", "coup", "shuffle", "cut", "unplug", "replug")
 CUT_CARDS: Final = 52
+MAX_FILE_BYTES: Final = 5_000_000
 
 _TOKEN: Final = re.compile(r"wait\s+\d{1,5}(?:\.\d+)?(?![^\s,;])|[^\s,;]+")
 _FAULTS: Final = {fault.value: fault for fault in Fault}
@@ -30,6 +33,15 @@ class Drawn(NamedTuple):
     acts: list[Act]
     card: Card | None = None
     fault: Fault | None = None
+
+
+def load_script(path: Path) -> list[Step]:
+    with path.open("rb") as file:
+        content = file.read(MAX_FILE_BYTES + 1)
+    if len(content) > MAX_FILE_BYTES:
+        raise CroupierError(f"The script {path} is larger than 5 MB.")
+    lines = decode_text(content).splitlines()
+    return [step for number, line in enumerate(lines, 1) for step in parse_line(line, number)]
 
 
 def parse_line(line: str, number: int) -> list[Step]:

@@ -58,6 +58,7 @@ def test_codes_may_be_uneven_when_no_zero_can_have_been_lost(load):
         (CLEAN + "0555,Joker\n", "'Joker', which is not a card on line 5"),
         (CLEAN + ",2S\n", "no code for 2S on line 5"),
         (CLEAN + "NR,2S\n", "failed read"),
+        (CLEAN + '"A\t1",2S\n', "stray byte in the code on line 5"),
         ("1,0101,AS\n", "no clear column"),
         ("", "has no row"),
         (b"PK\x03\x04", "save it as CSV"),
@@ -67,6 +68,14 @@ def test_codes_may_be_uneven_when_no_zero_can_have_been_lost(load):
 def test_a_bad_map_is_refused_with_the_cause(load, content, complaint):
     with pytest.raises(DriverError, match=complaint):
         load(content)
+
+
+def test_a_code_that_ends_in_an_apostrophe_survives_being_written(load):
+    assert load(format_code_map({"A'": "AS", "'B": "KH"})) == {"A'": "AS", "'B": "KH"}
+
+
+def test_a_code_is_compared_in_the_form_in_which_it_was_loaded(load):
+    assert load("]C0]A0X1,AS\n") == {"X1": "AS"}
 
 
 def test_a_missing_map_is_named(tmp_path):

@@ -17,6 +17,9 @@ from croupier.game.card_list import parse_card_list
         "AS\u00a0TH\u200b KD",
         "card\nAS\nTH\nKD",
         "sep=;\nShoe 12, dealt on 2025-03-01\n\nCarte;\nAS;\nTH;\nKD;",
+        'Tuesday\nNo.,Card,Note\n1,AS,\n2,TH,"bent, but read"\n,,\n3,KD,checked',
+        "coup\tcards\n1\tAS TH\n2\tKD",
+        "Tuesday, cards\nAS,TH\nKD",
         "# as dealt\nAS TH\n# KH was burned\nKD",
     ],
 )
@@ -44,6 +47,12 @@ def test_a_mistyped_first_card_is_not_a_header(first):
 def test_nothing_below_the_column_heading_is_a_header():
     with pytest.raises(CroupierError, match="On line 2, 'torn' is not a card"):
         parse_card_list("card\ntorn corner\nKD")
+
+
+@pytest.mark.parametrize("row", ["2,,torn", "2,KD,KX"])
+def test_another_column_never_hides_a_missing_or_mistyped_card(row):
+    with pytest.raises(CroupierError, match="is not a card"):
+        parse_card_list(f"number,card,note\n1,AS,\n{row}")
 
 
 def test_words_after_the_first_card_are_an_error_with_their_line():

@@ -24,13 +24,13 @@ def operator_key():
     return new_private_key()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def nats(tmp_path_factory):
     with Nats(tmp_path_factory.mktemp("nats")) as server:
         yield server
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def shared_table(tmp_path_factory, nats, operator_key):
     parent = tmp_path_factory.mktemp("table")
     (key := parent / "operator.pem").write_text(public_half(operator_key))
@@ -43,7 +43,7 @@ def shared_table(tmp_path_factory, nats, operator_key):
 
 @pytest.fixture
 def live(shared_table):
-    """The module's table, between coups."""
+    """The table that these tests share, between coups."""
     yield shared_table
     if "supervisor_called" in shared_table.status().holds:
         shared_table.do("resume")
@@ -51,7 +51,7 @@ def live(shared_table):
         shared_table.do("void", reason="The test is over.")
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def remote(tmp_path_factory, nats, shared_table):
     with Gateway(tmp_path_factory.mktemp("gateway"), nats.url) as gateway:
         yield gateway.until_ready()

@@ -1,6 +1,7 @@
 """A player, a NATS server and a remote gateway, each real."""
 
 import contextlib
+import functools
 import itertools
 import json
 import os
@@ -13,9 +14,11 @@ import urllib.error
 import urllib.request
 from pathlib import Path
 
+from jsonschema import Draft202012Validator
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from croupier.gateway.manual import json_schema
 from tests.harness import free_port, until
 
 PATIENCE_S = 60
@@ -27,8 +30,15 @@ def unique(word):
     return f"{word}-{next(_numbers)}"
 
 
+@functools.cache
+def checker(type):
+    shapes = json_schema()["$defs"]
+    (shape,) = (s for s in shapes.values() if s.get("properties", {}).get("type") == {"enum": [type]})
+    return Draft202012Validator(shape | {"$defs": shapes})
+
+
 class Client:
-    """`heard` is every message that has been read."""
+    """`heard` is every message that has been read. Each is checked against the feed's schema."""
 
     def __init__(self, url, **options):
         self._stack = contextlib.ExitStack()
@@ -46,8 +56,10 @@ class Client:
         self.socket.send(json.dumps({"type": type, **fields}))
 
     def read(self):
-        self.heard.append(json.loads(self.socket.recv(PATIENCE_S)))
-        return self.heard[-1]
+        message = json.loads(self.socket.recv(PATIENCE_S))
+        checker(message["type"]).validate(message)
+        self.heard.append(message)
+        return message
 
     def next(self, *types):
         while (message := self.read())["type"] not in types:

@@ -10,7 +10,7 @@ from croupier.table import commands as cmd
 from croupier.table.commands import RefusedError
 from drivers.reading import Reading
 from simulators.dealer.hands import Hands
-from simulators.dealer.moves import Truth, needs_supervisor, next_move
+from simulators.dealer.moves import Truth, is_by_eye, needs_supervisor, next_move
 from simulators.shoe.cards import Shoe
 from simulators.shoe.devices import DEVICES, Send, make_device
 from simulators.shoe.faults import Fault, FaultDice, Pause, Scanner
@@ -26,7 +26,7 @@ def table():
 
 class Bench:
     def __init__(self, table, protocol, rate, kinds=(), seed=1):
-        self.table, self.now, self.given = table, 0, Counter()
+        self.table, self.now, self.given, self.by_eye = table, 0, Counter(), 0
         self.device, self.codec = make_device(protocol, seed), codec(protocol)
         dice, continuous = FaultDice(seed, rate, kinds), table.state.rules.continuous
         self.hands = Hands(Shoe(seed), Scanner(self.device, seed), dice, continuous=continuous)
@@ -51,6 +51,7 @@ class Bench:
         if isinstance(reply, RefusedError):
             return reply.code
         self.given[command.name] += 1
+        self.by_eye += is_by_eye(command, view)
         self.hands.did(command, self.table.view)
         return ""
 
@@ -113,6 +114,26 @@ def test_each_fault_is_cleared_as_a_croupier_would(table, protocol, fault, cures
     assert [bench.deal() for _ in range(20)] == results(table)
     routine = {"new-shoe", "open", "close", "confirm", "count-repeat"}
     assert set(bench.given) - routine == cures
+
+
+@pytest.mark.parametrize(
+    ("protocol", "unseen"),
+    [
+        ("line", {"dropped", "flipped-bit"}),
+        ("beetek", {"dropped", "flipped-bit", "double-scan"}),
+        ("ssi", {"dropped", "double-scan"}),
+        ("angel-eye", {"dropped", "double-scan"}),
+    ],
+)
+def test_only_the_faults_that_the_manual_lists_go_without_a_warning(protocol, unseen):
+    def needs_the_eye(fault):
+        with contextlib.closing(Table()) as table:
+            bench = Bench(table, protocol, 0.2, [fault])
+            for _ in range(60 if fault is Fault.FLIPPED_BIT else 12):
+                bench.deal()
+        return bench.by_eye
+
+    assert set(filter(needs_the_eye, Fault)) == unseen
 
 
 def test_faults_do_not_change_the_cards_of_a_seed():

@@ -1,7 +1,7 @@
 """One coup under review: its timeline, replayed through the table's own fold, and its bets."""
 
-from collections import Counter
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 from typing import Final
 
 from croupier.archive import narration
@@ -132,12 +132,9 @@ class _Replay:
 
 
 def _corrected(felt: list[Slot], cards: tuple[Card, ...]) -> list[Slot]:
-    read = Counter(slot.card for slot in felt if slot.source == "read")
-    slots = []
-    for order, card in enumerate(cards):
-        slots.append(Slot(card, order, "read" if read[card] > 0 else "corrected"))
-        read[card] -= 1
-    return slots
+    runs = SequenceMatcher(None, [slot.card for slot in felt], cards).get_matching_blocks()
+    kept = {run.b + n: felt[run.a + n].source for run in runs for n in range(run.size)}
+    return [Slot(card, order, kept.get(order, "corrected")) for order, card in enumerate(cards)]
 
 
 def _amendment(event: ev.Event) -> tuple[PastCoup | None, PastCoup | None]:

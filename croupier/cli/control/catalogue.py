@@ -79,7 +79,7 @@ SECTIONS: Final = {
             q.Search,
             "Find coups, the newest first.",
         ),
-        Entry("timeline COUP", q.Timeline, "List all that happened in a coup."),
+        Entry("timeline COUP [--player NAME]", q.Timeline, "List all that happened in a coup."),
         Entry("bets COUP [--player NAME]", q.CoupBets, "List a coup's bets and payouts."),
         Entry("pdf COUP FILE [--player NAME]", SavePdf, "Save a coup's record as one page."),
         Entry("alarms [--open-only]", q.Alarms, "List alarms and players' queries."),

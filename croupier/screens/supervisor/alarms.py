@@ -1,5 +1,7 @@
 """Alarms and players' queries, each with its evidence."""
 
+from typing import Final
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
@@ -7,12 +9,30 @@ from croupier.screens import theme
 from croupier.screens.supervisor import forms
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor.desk import Desk
-from croupier.screens.supervisor.listing import Column, Listing, Pager, muted
+from croupier.screens.supervisor.listing import Column, Filler, Listing, Pager, muted
 from croupier.screens.supervisor.page import Page
 from croupier.table.commands import MAX_TEXT, Acknowledge
 from croupier.wire.queries import Alarms
-from croupier.wire.queries.answers import Alarm
+from croupier.wire.queries.answers import Alarm, AlarmKind
 from croupier.wire.views import StaffView
+
+_PROVE: Final = "Prove the shoe, which settles it at once."
+_RESHUFFLE: Final = "Pause the table, change the shoe, and review its coups."
+_WATCH_CROUPIER: Final = "Review this croupier's coups against the video."
+ADVICE: Final[dict[AlarmKind, str]] = {
+    "missing_card": _PROVE,
+    "extra_card": _PROVE,
+    "failed_proof": "Take these decks out of play, and prove the ones that replace them.",
+    "factory_order": _RESHUFFLE,
+    "repeated_shoe": _RESHUFFLE,
+    "player_edge": "Usually nothing. If much is staked on Après, switch those bets off.",
+    "edge_follower": "Read the player's betting list.",
+    "failed_reads": "Clean the reader, or replace it.",
+    "keyed_cards": _WATCH_CROUPIER,
+    "voids": _WATCH_CROUPIER,
+    "negative_balance": "Have the player pay in, or adjust their balance.",
+    "dispute": "Review the coup against the video.",
+}
 
 
 class AlarmsPage(Page):
@@ -28,6 +48,7 @@ class AlarmsPage(Page):
         self.setLayout(
             w.across((w.panel(header, self.listing), 1), (self.detail, 1), gap=16, margin=16)
         )
+        self.note.returnPressed.connect(self._acknowledge)
         self.which.activated.connect(self._load)
         self.listing.picked.connect(self._show)
         self.listing.filled.connect(self._keep_one_picked)
@@ -37,11 +58,10 @@ class AlarmsPage(Page):
 
     def _columns(self) -> list[Column[Alarm]]:
         return [
-            Column("Raised", 112, lambda alarm: self.desk.formats.minute(alarm.at), muted),
-            Column("What", 0, lambda alarm: alarm.title),
+            Column("Raised", lambda alarm: self.desk.formats.minute(alarm.at), muted),
+            Filler("What", lambda alarm: alarm.title),
             Column(
                 "Acknowledged by",
-                130,
                 lambda alarm: alarm.acknowledged_by or "Nobody yet",
                 lambda alarm: theme.MUTED if alarm.acknowledged_by else theme.WARNING,
             ),
@@ -59,14 +79,17 @@ class AlarmsPage(Page):
         scroll.viewport().setAutoFillBackground(False)
         self.to_coup = w.button("Review the coup", self._open_coup)
         self.to_player = w.button("Open the player", self._open_player)
-        self.apres = w.button("Switch the Après bets off…", lambda: forms.apres_off(self, desk))
+        self.advice = w.label(colour=theme.GOLD, wrap=True)
+        self.to_proof = w.button("Prove the shoe", desk.proof_wanted.emit)
+        self.apres = w.button("Après bets off…", lambda: forms.apres_off(self, desk))
         self.note = w.entry("What you found or did (optional)", MAX_TEXT)
         self.acknowledge = w.button("Acknowledge", self._acknowledge, "main")
         self.signed = w.label(colour=theme.GOOD, wrap=True)
         return w.panel(
             self.title,
             self.about,
-            w.across(self.to_coup, self.to_player, self.apres, None),
+            self.advice,
+            w.across(self.to_proof, self.to_coup, self.to_player, self.apres, None),
             (scroll, 1),
             self.signed,
             w.across((self.note, 1), self.acknowledge),
@@ -87,8 +110,8 @@ class AlarmsPage(Page):
     def _keep_one_picked(self) -> None:
         key, listing = self.alarm and self.alarm.key, self.listing
         if listing.current is None and not listing.pick(lambda alarm: alarm.key == key):
-            if not listing.pick(lambda _: True):
-                self._show(None)
+            listing.pick(lambda _: True)
+        self._show(listing.current)
 
     def _show(self, alarm: Alarm | None) -> None:
         if alarm is None or self.alarm is None or alarm.key != self.alarm.key:
@@ -98,7 +121,10 @@ class AlarmsPage(Page):
         self.about.setText(self._about(alarm) if alarm else "")
         self.evidence.setText("\n\n".join(alarm.evidence) if alarm else "")
         self.signed.setText(self._signature(alarm) if alarm else "")
-        self.to_coup.setVisible(bool(alarm and alarm.coup))
+        self.advice.setText(f"What to do: {ADVICE[alarm.kind]}" if alarm else "")
+        of_decks = bool(alarm and alarm.kind in ("missing_card", "extra_card"))
+        self.to_proof.setVisible(of_decks)
+        self.to_coup.setVisible(bool(alarm and alarm.coup) and not of_decks)
         self.to_player.setVisible(bool(alarm and alarm.player))
         self.apres.setVisible(bool(alarm and alarm.kind in ("player_edge", "edge_follower")))
         for part in (self.note, self.acknowledge):
@@ -123,7 +149,7 @@ class AlarmsPage(Page):
 
     def _open_coup(self) -> None:
         if self.alarm is not None:
-            self.desk.coup_wanted.emit(self.alarm.coup)
+            self.desk.coup_wanted.emit(self.alarm.coup, self.alarm.player or "")
 
     def _open_player(self) -> None:
         if self.alarm is not None:

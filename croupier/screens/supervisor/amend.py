@@ -1,6 +1,7 @@
 """Correcting or voiding a coup. Nothing can be committed that has not been previewed."""
 
 from collections import Counter
+from difflib import SequenceMatcher
 from typing import Final
 
 import msgspec
@@ -17,7 +18,8 @@ from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor import words
 from croupier.screens.supervisor.desk import Desk
 from croupier.screens.supervisor.forms import Form, required
-from croupier.screens.supervisor.listing import Column, Listing
+from croupier.screens.supervisor.listing import Column, Filler, Listing
+from croupier.screens.supervisor.replay import mark_sources
 from croupier.screens.supervisor.typed import read_cards
 from croupier.table.commands import Amendment, Command, Correct, Void
 from croupier.wire.link import Reply
@@ -46,7 +48,7 @@ class AmendForm(Form):
         self.gains = Listing(_gain_columns(desk.formats))
         self.gains.setMinimumHeight(100)
         self.build = self._build
-        self.resize(1040, 730)
+        self.resize(1040, min(780, parent.window().height()))
 
     def draft(self) -> Amendment:
         """The command as it stands in the form, to be previewed. Raises CroupierError."""
@@ -55,7 +57,7 @@ class AmendForm(Form):
     def finish(self) -> None:
         """Lay out the preview and the reason below what the subclass has added, and open."""
         for rows in (self.before, self.after):
-            rows.setFixedHeight(170)
+            rows.setFixedHeight(160)
         before, after = w.down(self.was, self.before), w.down(self.will_be, self.after)
         self.body.addLayout(w.across((before, 1), (after, 1), gap=16))
         self.body.addWidget(w.panel(self.total, self.gains, gap=4), 1)
@@ -176,11 +178,17 @@ class CorrectForm(AmendForm):
         if not self.moved.isHidden():
             raise CroupierError("")
         cards = read_cards(self.cards.text())
-        self.after.show_cards(cards)
+        self._show_after(cards)
         self._offer_dropped(list((Counter(self._recorded()) - Counter(cards)).elements()))
         burned = tuple(card for card, box in self.burned if box.isChecked())
         draft = Correct(cards=cards, burned=burned, reason="(preview)", preview=True)
         return replace(draft, coup=self.coup, revision=self.past.revision) if self.past else draft
+
+    def _show_after(self, cards: tuple[Card, ...]) -> None:
+        runs = SequenceMatcher(None, self._recorded(), cards).get_matching_blocks()
+        kept = {run.b + n for run in runs for n in range(run.size)}
+        self.after.show_cards(cards)
+        mark_sources(self.after, ("read" if n in kept else "corrected" for n in range(len(cards))))
 
     def describe(self, preview: Preview) -> str:
         burned = f", with {words.card_names(preview.burned)} burned" if preview.burned else ""
@@ -235,14 +243,11 @@ def _gain_columns(formats: words.Formats) -> list[Column[Gain]]:
         return formats.gain(gain.prison_cents) if gain.prison_cents else ""
 
     return [
-        Column("Player", 0, lambda gain: gain.player),
-        Column("In prison", 130, prison, figure=True),
-        Column(
-            "Change", 130, lambda g: formats.gain(g.cents), lambda g: w.gain_colour(g.cents), True
-        ),
+        Filler("Player", lambda gain: gain.player),
+        Column("In prison", prison, figure=True),
+        Column("Change", lambda g: formats.gain(g.cents), lambda g: w.gain_colour(g.cents), True),
         Column(
             "New balance",
-            150,
             lambda gain: formats.money(gain.balance),
             lambda gain: theme.DANGER if gain.balance < 0 else None,
             figure=True,

@@ -5,7 +5,9 @@ from typing import Final, Literal, NamedTuple, TypeAlias
 from croupier.screens.supervisor.words import card_names
 from croupier.wire.views import HoldView, StaffView
 
-Remedy: TypeAlias = Literal["resume", "burn", "correct", "new_shoe", "renumber", "reconcile"]
+Remedy: TypeAlias = Literal[
+    "resume", "burn", "manual", "correct", "new_shoe", "renumber", "reconcile"
+]
 
 _CHECKS: Final = {
     "restart": "a restart",
@@ -26,14 +28,16 @@ class Concern(NamedTuple):
 def concerns(view: StaffView) -> list[Concern]:
     found = []
     if view.stopped is not None:
-        text = f"The table has stopped, as it cannot record: {view.stopped.rstrip('.')}."
-        found.append(Concern(f"{text} It goes on by itself once it can.", True))
+        text = f"The table has stopped. {view.stopped.rstrip('.')}."
+        found.append(Concern(f"{text} Play goes on once that is mended.", True))
     if view.recovery == "renumber":
         text = "Restored from a backup. Play waits for the number of the next coup."
         found.append(Concern(text, True, "renumber"))
     if view.recovery == "reconcile":
         text = "Restored from a backup. Bets and transfers wait until the accounts are reconciled."
         found.append(Concern(text, True, "reconcile"))
+    if view.phase == "idle" and not (view.shoe_online or view.manual):
+        found.append(Concern("The reader is offline, so no coup can open.", False, "manual"))
     found += [_of_hold(view, hold) for hold in view.hold_details]
     return sorted(found, key=lambda concern: not concern.urgent)
 

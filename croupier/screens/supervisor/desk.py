@@ -26,7 +26,9 @@ class Desk(TableLink):
     """A sentence for the supervisor, and whether it is good news."""
     changed = Signal()
     """The records may differ from what a page shows."""
-    coup_wanted = Signal(object)
+    coup_wanted = Signal(object, str)
+    """A coup, and the player whose part in it matters, if any."""
+    proof_wanted = Signal()
     player_wanted = Signal(str)
     pin_given = Signal(str, str)
 

@@ -28,18 +28,23 @@ Gathering: TypeAlias = Generator[Question, Any, Dossier]
 
 
 def gather(info: TableInfo, made_by: str, coup: int, player: str | None) -> Gathering:
-    page: TimelinePage = yield Timeline(coup=coup, limit=MAX_PAGE)
+    page: TimelinePage = yield Timeline(coup=coup, player=player, limit=MAX_PAGE)
     summary, steps = page.summary, list(page.steps)
     while page.next is not None:
-        page = yield Timeline(coup=coup, limit=MAX_PAGE, cursor=page.next)
+        page = yield Timeline(coup=coup, player=player, limit=MAX_PAGE, cursor=page.next)
         steps += page.steps
     bets = [] if summary.status == "in_play" else (yield from _gather_bets(coup, player))
     page = yield Timeline(coup=coup, limit=1)
     if page.summary.revision != summary.revision:
         raise CroupierError(f"Coup {coup} changed while its record was being read: try again.")
     if player is not None:
-        steps = [step for step in steps if step.kind != "disputed" or step.actor == player]
+        steps = [step for step in steps if _is_for(player, step)]
     return Dossier(info, made_by, datetime.now(UTC).isoformat(), summary, steps, bets, player)
+
+
+def _is_for(player: str, step: Step) -> bool:
+    """Notes are the staff's, and other players' queries are their own."""
+    return step.actor == player if step.kind == "disputed" else step.kind != "noted"
 
 
 def _gather_bets(coup: int, player: str | None) -> Generator[Question, Any, list[PlayerBets]]:

@@ -14,15 +14,15 @@ _TITLES = (
 
 
 class Facts(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, *, brief: bool) -> None:
         super().__init__()
         self.of: dict[str, Fact] = {}
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
-        grid.setSpacing(12)
+        grid.setSpacing(6 if brief else 12)
         for row, titles in enumerate(_TITLES):
             for column, title in enumerate(titles):
-                self.of[title] = Fact(title)
+                self.of[title] = Fact(title, 15 if brief else 17, brief=brief)
                 grid.addWidget(self.of[title], row, column)
                 grid.setColumnStretch(column, 1)
 
@@ -58,10 +58,10 @@ class Facts(QWidget):
         ]
         detail = " · ".join([count(view.players, "player"), *parts])
         self.of["At stake"].show_fact(formats.money(sum(stakes.values())), detail)
-        takings = view.takings
+        staked, paid = view.takings.staked, view.takings.paid
         self.of["Last settled"].show_fact(
-            f"House {formats.gain(takings.staked - takings.paid)}",
-            f"{formats.round_money(takings.staked)} staked, {formats.round_money(takings.paid)} paid",
+            f"House {formats.gain(staked - paid)}",
+            f"{formats.round_money(staked)} staked, {formats.round_money(paid)} paid",
         )
 
     def _show_archive(self, view: StaffView) -> None:
@@ -78,12 +78,11 @@ class Facts(QWidget):
         behind = [each for each in every if each.lag or each.error]
         if behind:
             lines = [
-                f"{each.name}: {each.lag:,} behind" + (f". {each.error[:70]}" if each.error else "")
-                for each in behind
+                f"{each.name}: {(each.error or count(each.lag, 'event'))[:90]}" for each in behind
             ]
             colour = theme.DANGER if any(each.error for each in behind) else theme.WARNING
-            lag = count(max(each.lag for each in behind), "event")
-            publishers.show_fact(f"{lag} behind", "\n".join(lines), colour)
+            lag = max(each.lag for each in behind)
+            publishers.show_fact(f"{lag:,} behind", "\n".join(lines), colour)
         elif every:
             publishers.show_fact("Up to date", ", ".join(each.name for each in every), theme.GOOD)
         else:

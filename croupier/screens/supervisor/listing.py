@@ -1,24 +1,26 @@
 """A table of records, in plain text, that fetches more of them as it is scrolled."""
 
-import html
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Final, Generic, TypeAlias, TypeVar
 
 from msgspec.structs import replace
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from croupier.screens import theme
 from croupier.screens.painting import CENTRE, LEFT, RIGHT, draw_text, painter_on
 from croupier.screens.supervisor.desk import Desk
+from croupier.screens.supervisor.widgets import plain_tip
 from croupier.wire.queries import MAX_PAGE, Paged
 
 T = TypeVar("T")
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 
 ROW_HEIGHT: Final = 30
+WIDEST: Final = 230
+_GUTTER: Final = 18
 _TOP: Final = QModelIndex()
 _TEXT: Final = Qt.ItemDataRole.DisplayRole.value
 _TIP: Final = Qt.ItemDataRole.ToolTipRole.value
@@ -28,13 +30,17 @@ _COLOUR: Final = Qt.ItemDataRole.ForegroundRole.value
 
 @dataclass(frozen=True)
 class Column(Generic[T]):
+    """As wide as its widest text, up to `WIDEST`."""
+
     title: str
-    width: int
-    """With 0 it takes the room that is left."""
     text: Callable[[T], str]
     colour: Callable[[T], QColor | None] | None = None
     figure: bool = False
     """Set against the right edge."""
+
+
+class Filler(Column[T]):
+    """The column that takes the room that is left."""
 
 
 def muted(_: object) -> QColor:
@@ -69,9 +75,7 @@ class _Model(QAbstractTableModel, Generic[T]):
             return RIGHT if column.figure else LEFT
         if role == _COLOUR:
             return column.colour(record) if column.colour else None
-        # A tooltip guesses at markup, so it is given the text as markup that says only that.
-        text = column.text(record)
-        return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else None
+        return plain_tip(column.text(record))
 
 
 class Listing(QTableView, Generic[T]):
@@ -98,12 +102,14 @@ class Listing(QTableView, Generic[T]):
         self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
-        header.setMinimumSectionSize(12)
+        header.setMinimumSectionSize(40)
+        header.setDefaultSectionSize(40)
         for number, column in enumerate(columns):
-            if column.width:
-                header.resizeSection(number, column.width)
-            else:
+            if isinstance(column, Filler):
                 header.setSectionResizeMode(number, QHeaderView.ResizeMode.Stretch)
+        self.setFont(theme.font(14))
+        self._fit_columns(())
+        header.sectionResized.connect(self._refit_rows)
         self.selectionModel().currentRowChanged.connect(self._tell_picked)
         self.activated.connect(lambda index: self.opened.emit(self.records[index.row()]))
 
@@ -122,6 +128,7 @@ class Listing(QTableView, Generic[T]):
         self._model.records = list(records)
         self._model.endResetModel()
         self.notice = self.empty if notice is None else notice
+        self._fit_columns(records)
         self._fit_rows()
         self.viewport().update()
 
@@ -131,6 +138,7 @@ class Listing(QTableView, Generic[T]):
             self._model.beginInsertRows(_TOP, first, first + len(records) - 1)
             self.records.extend(records)
             self._model.endInsertRows()
+            self._fit_columns(records)
             self._fit_rows(first)
 
     def pick(self, wanted: Callable[[T], bool]) -> bool:
@@ -146,26 +154,31 @@ class Listing(QTableView, Generic[T]):
         if index.isValid():
             self.picked.emit(self.records[index.row()])
 
+    def _fit_columns(self, records: Sequence[T]) -> None:
+        """They only widen, so that they hold still from one search to the next."""
+        measure = self.fontMetrics().horizontalAdvance
+        for number, column in enumerate(self._model.columns):
+            if not isinstance(column, Filler):
+                texts = {column.title, *map(column.text, records)}
+                width = min(max(map(measure, texts)) + _GUTTER, WIDEST)
+                self.setColumnWidth(number, max(width, self.columnWidth(number)))
+
+    def _refit_rows(self, section: int) -> None:
+        if isinstance(self._model.columns[section], Filler):
+            self._fit_rows()
+
     def _fit_rows(self, first: int = 0) -> None:
         if not self.wordWrap():
             return
-        widths = map(self.columnWidth, range(len(self._model.columns)))
-        wide = [
-            (c, width - 8)
-            for c, width in zip(self._model.columns, widths, strict=True)
-            if not c.width
+        wrapping = [
+            (column.text, self.columnWidth(number) - 8)
+            for number, column in enumerate(self._model.columns)
+            if isinstance(column, Filler) or self.columnWidth(number) == WIDEST
         ]
-        metrics, flags = self.fontMetrics(), Qt.TextFlag.TextWordWrap.value
+        box, flags = self.fontMetrics().boundingRect, Qt.TextFlag.TextWordWrap.value
         for row, record in enumerate(self.records[first:], first):
-            heights = [
-                metrics.boundingRect(0, 0, w, 0, flags, c.text(record)).height() for c, w in wide
-            ]
+            heights = (box(0, 0, wide, 0, flags, text(record)).height() for text, wide in wrapping)
             self.setRowHeight(row, max(heights) + 12)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        if event.size().width() != event.oldSize().width():
-            self._fit_rows()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -9,7 +9,7 @@ from croupier.screens import theme
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor import words
 from croupier.screens.supervisor.desk import Desk
-from croupier.screens.supervisor.listing import Column, Listing, muted
+from croupier.screens.supervisor.listing import Column, Filler, Listing, muted
 from croupier.screens.supervisor.tile import Tile
 from croupier.wire.views import PastCoup, StaffView
 
@@ -17,13 +17,15 @@ from croupier.wire.views import PastCoup, StaffView
 class LivePage(QScrollArea):
     def __init__(self, desks: Sequence[Desk]) -> None:
         super().__init__()
-        self.tiles = [Tile(desk) for desk in desks]
+        self.tiles = [Tile(desk, compact=len(desks) > 2) for desk in desks]
         grid = QGridLayout()
         grid.setContentsMargins(16, 16, 16, 16)
         grid.setSpacing(16)
         for number, tile in enumerate(self.tiles):
             grid.addWidget(tile, *divmod(number, 2))
             grid.setColumnStretch(number % 2, 1)
+        if len(desks) > 2:
+            grid.setRowStretch(grid.rowCount(), 1)
         if len(desks) == 1:
             grid.addWidget(self._recent(desks[0]), 0, 1)
         page = QWidget()
@@ -33,20 +35,20 @@ class LivePage(QScrollArea):
 
     def _recent(self, desk: Desk) -> QWidget:
         columns: list[Column[PastCoup]] = [
-            Column("Coup", 70, lambda coup: str(coup.coup), muted),
-            Column("Result", 0, words.result, lambda c: theme.WARNING if c.revision > 1 else None),
+            Column("Coup", lambda coup: str(coup.coup), muted),
+            Filler("Result", words.result, lambda c: theme.WARNING if c.revision > 1 else None),
         ]
         self.recent = Listing(columns, "No coup has been dealt yet.")
         self.recent.clicked.connect(partial(self._open_current, desk))
         self.recent.opened.connect(partial(self._open_current, desk))
         desk.state_changed.connect(self._list_recent)
         side = w.panel(w.label("Last coups", 17, bold=True), self.recent)
-        side.setFixedWidth(300)
+        side.setFixedWidth(320)
         return side
 
     def _open_current(self, desk: Desk, _: object) -> None:
         if coup := self.recent.current:
-            desk.coup_wanted.emit(coup.coup)
+            desk.coup_wanted.emit(coup.coup, "")
 
     def _list_recent(self, view: StaffView) -> None:
         if (coups := list(reversed(view.recent))) != self.recent.records:

@@ -3,7 +3,7 @@
 from croupier.errors import CroupierError
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor.desk import Desk
-from croupier.screens.supervisor.listing import Column, Listing, Pager, muted
+from croupier.screens.supervisor.listing import Column, Filler, Listing, Pager, muted
 from croupier.screens.supervisor.page import Page, Period
 from croupier.screens.supervisor.words import TOPICS
 from croupier.wire.queries import EventLog
@@ -16,11 +16,11 @@ class LogPage(Page):
         self.topic, self.period = w.Choice({None: "Everything", **TOPICS}), Period(desk)
         self.problem = w.Problem()
         columns: list[Column[Logged]] = [
-            Column("Time", 170, lambda event: desk.formats.moment(event.at), muted),
-            Column("Topic", 110, lambda event: TOPICS[event.topic], muted),
-            Column("Who", 140, lambda event: event.actor),
-            Column("Coup", 80, lambda event: str(event.coup or ""), muted),
-            Column("What", 0, _story),
+            Column("Time", lambda event: desk.formats.moment(event.at), muted),
+            Column("Topic", lambda event: TOPICS[event.topic], muted),
+            Column("Who", lambda event: event.actor),
+            Column("Coup", lambda event: str(event.coup or ""), muted),
+            Filler("What", _story),
         ]
         self.listing = Listing(columns, "Nothing of that kind happened then.", wrap=True)
         self._pager = Pager(desk, self.listing, lambda page: page.events)
@@ -47,7 +47,7 @@ class LogPage(Page):
 
     def _open_coup(self, event: Logged) -> None:
         if event.coup:
-            self.desk.coup_wanted.emit(event.coup)
+            self.desk.coup_wanted.emit(event.coup, "")
 
 
 def _story(event: Logged) -> str:

@@ -34,8 +34,10 @@ class Period:
 
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
-        self.since = w.entry("YYYY-MM-DD HH:MM", 40)
-        self.until = w.entry("day, time, or both", 40)
+        self.since = w.entry("YYYY-MM-DD", 40)
+        self.until = w.entry("and/or HH:MM", 40)
+        for box in (self.since, self.until):
+            box.setToolTip("A gaming day, a time, or both: 2026-03-01 21:30")
         self.parts = (w.captioned("From", self.since), w.captioned("To", self.until))
 
     def read(self) -> tuple[str | None, str | None]:

@@ -86,9 +86,9 @@ def _paint_head(painter: QPainter, dossier: Dossier) -> None:
     draw_text(painter, _band(490, 290, 0.45), words.result(coup), 170, theme.INK, RIGHT, bold=True)
     _rule(painter, 820, theme.INK)
     facts = (
-        ("Table", dossier.info.id, 0, 0.2),
-        ("Betting opened", formats.moment(coup.opened_at), 0.2, 0.42),
-        ("Shoe", str(coup.shoe), 0.42, 0.51),
+        ("Table", dossier.info.id, 0, 0.17),
+        ("Betting opened", formats.moment(coup.opened_at), 0.17, 0.42),
+        ("Shoe", str(coup.shoe), 0.43, 0.51),
         ("Croupier", coup.croupier or "Virtual shoe", 0.51, 0.71),
         ("Call", coup.call or "None", 0.71, 1.01),
     )

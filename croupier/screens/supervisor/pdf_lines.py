@@ -1,7 +1,7 @@
 """What goes on a coup's page, line by line, and what gives way when there is too much."""
 
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 from typing import Final, NamedTuple, TypeAlias
 
 from croupier.screens.supervisor import words
@@ -26,10 +26,10 @@ class Line(NamedTuple):
 Wrap: TypeAlias = Callable[[str, float], list[str]]
 """Breaks a text into lines of at most a fraction of the page's width."""
 
-_STEP_COLUMNS: Final = ((0, 0.11), (0.11, 0.23), (0.23, 0.79), (0.8, 1))
+_STEP_COLUMNS: Final = ((0, 0.135), (0.135, 0.26), (0.26, 0.69), (0.7, 1))
 _BET_COLUMNS: Final = ((0, 0.17), (0.17, 0.67), (0.67, 0.78), (0.78, 0.89), (0.89, 1))
 _CARDS_ABREAST: Final = 2
-_TEXT_WIDTH: Final = 0.76
+_MOST_PACKED_BYTES: Final = 10
 
 
 def _step_line(*texts: str, bold: bool = False) -> Line:
@@ -81,20 +81,20 @@ def timeline_lines(dossier: Dossier, wrap: Wrap, *, packed: bool, room: int | No
 
 
 def _is_plain_card(step: Step) -> bool:
-    return step.kind == "card_read" and step.card is not None and not step.incident
+    short = len(step.raw) <= 2 * _MOST_PACKED_BYTES
+    return step.kind == "card_read" and short and not step.incident
 
 
 def _block(dossier: Dossier, step: Step, wrap: Wrap) -> _Block:
     time = words.Formats(dossier.info).instant(step.at, dossier.summary.opened_at)
-    if step.raw:
-        texts = wrap(words.step_text(step), _STEP_COLUMNS[2][1] - _STEP_COLUMNS[2][0])
-        lines = [_step_line(time, step.actor, texts[0], words.raw_bytes(step.raw))]
-    else:
-        texts = wrap(words.step_text(step), _TEXT_WIDTH)
-        first = _step_line(time, step.actor, "", "")
-        lines = [Line((*first.cells[:2], Cell(texts[0], _STEP_COLUMNS[2][0], 1)))]
-    lines[0] = lines[0]._replace(bold=step.incident)
-    lines += [Line((Cell(text, _STEP_COLUMNS[2][0], 1),)) for text in texts[1:]]
+    start, end = _STEP_COLUMNS[2][0], _STEP_COLUMNS[2][1] if step.raw else 1
+    texts = wrap(words.step_text(step), end - start)
+    raws = wrap(words.raw_bytes(step.raw), 1 - _STEP_COLUMNS[3][0])
+    lines = []
+    for at, who, text, raw in zip_longest([time], [step.actor], texts, raws, fillvalue=""):
+        cells = _step_line(at, who, "", raw).cells
+        bold = step.incident and bool(at)
+        lines.append(Line((*cells[:2], Cell(text, start, end), cells[3]), bold))
     weight = 4 if step.after else 3 if step.card else 1 if step.reason else 2
     return _Block(lines, 1, weight)
 
@@ -111,11 +111,11 @@ def _packed_cards(dossier: Dossier, steps: Sequence[Step]) -> list[_Block]:
                 Cell(
                     formats.instant(step.at, dossier.summary.opened_at),
                     left,
-                    left + 0.11,
+                    left + 0.12,
                     faint=True,
                 ),
-                Cell(f"{words.card_names([step.card or ''])} read", left + 0.11, left + 0.23),
-                Cell(words.raw_bytes(step.raw), left + 0.23, left + share, faint=True),
+                Cell(f"{words.card_names([step.card or ''])} read", left + 0.12, left + 0.22),
+                Cell(words.raw_bytes(step.raw), left + 0.22, left + share, faint=True),
             ]
         blocks.append(_Block([Line(tuple(cells))], len(abreast), 3))
     return blocks

@@ -7,7 +7,7 @@ from croupier.screens import theme
 from croupier.screens.supervisor import forms, words
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor.desk import Desk
-from croupier.screens.supervisor.listing import Column, Listing, Pager, muted
+from croupier.screens.supervisor.listing import Column, Filler, Listing, Pager, muted
 from croupier.screens.supervisor.page import Page
 from croupier.table.commands import Balance
 from croupier.wire.link import Reply
@@ -111,7 +111,7 @@ class PlayersPage(Page):
 
     def _open_coup(self, record: Played | Moved | StatementLine) -> None:
         if coup := _coup_of(record):
-            self.desk.coup_wanted.emit(coup)
+            self.desk.coup_wanted.emit(coup, self._wanted)
 
     def _played_columns(self) -> list[Column[Played | Moved]]:
         formats = self.desk.formats
@@ -122,6 +122,8 @@ class PlayersPage(Page):
             return words.result(entry.coup) + (" · queried" if entry.disputed else "")
 
         def detail(entry: Played | Moved) -> str:
+            if isinstance(entry, Moved) and entry.kind == "correction":
+                return "The difference, which the coup's own line includes"
             if isinstance(entry, Moved):
                 return entry.reason or entry.id or ""
             return " · ".join(map(formats.bet, entry.bets))
@@ -130,13 +132,12 @@ class PlayersPage(Page):
             return entry.cents if isinstance(entry, Moved) else entry.net
 
         return [
-            Column("Time", 170, lambda entry: formats.moment(entry.at), muted),
-            Column("Coup", 80, lambda entry: str(_coup_of(entry) or "")),
-            Column("What", 250, what),
-            Column("Detail", 0, detail),
+            Column("Time", lambda entry: formats.moment(entry.at), muted),
+            Column("Coup", lambda entry: str(_coup_of(entry) or "")),
+            Column("What", what),
+            Filler("Detail", detail),
             Column(
                 "Net",
-                130,
                 lambda e: formats.gain(cents(e)),
                 lambda e: w.gain_colour(cents(e)),
                 True,
@@ -146,18 +147,17 @@ class PlayersPage(Page):
     def _statement_columns(self) -> list[Column[StatementLine]]:
         formats = self.desk.formats
         return [
-            Column("Time", 170, lambda line: formats.moment(line.at), muted),
-            Column("Coup", 80, lambda line: str(line.coup or "")),
-            Column("What", 250, lambda line: _named(line.reason)),
-            Column("Reference", 0, lambda line: line.id or "", muted),
+            Column("Time", lambda line: formats.moment(line.at), muted),
+            Column("Coup", lambda line: str(line.coup or "")),
+            Column("What", lambda line: _named(line.reason)),
+            Filler("Reference", lambda line: line.id or "", muted),
             Column(
                 "Change",
-                130,
                 lambda e: formats.gain(e.cents),
                 lambda e: w.gain_colour(e.cents),
                 True,
             ),
-            Column("Balance", 140, lambda line: formats.money(line.balance), figure=True),
+            Column("Balance", lambda line: formats.money(line.balance), figure=True),
         ]
 
 

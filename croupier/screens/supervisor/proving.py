@@ -40,7 +40,7 @@ class CardSpread(QWidget):
     def show_cards(self, title: str, cards: Sequence[Card]) -> None:
         self.title, self.cards = title, cards
         self.setAccessibleName(f"{title}: {words.card_names(cards)}")
-        self.setToolTip(f"<p>{words.card_names(cards)}</p>")
+        self.setToolTip(w.plain_tip(words.card_names(cards)))
         self.setVisible(bool(cards))
         self.update()
 

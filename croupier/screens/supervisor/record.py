@@ -12,7 +12,7 @@ from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor.amend import CorrectForm, VoidForm
 from croupier.screens.supervisor.desk import Desk
 from croupier.screens.supervisor.dossier import Dossier, Gathering, gather
-from croupier.screens.supervisor.listing import Column, Listing, Pager, muted
+from croupier.screens.supervisor.listing import Column, Filler, Listing, Pager, muted
 from croupier.screens.supervisor.pdf import write_pdf
 from croupier.screens.supervisor.replay import Replay
 from croupier.wire.queries import MAX_PAGE, CoupBets, Timeline
@@ -27,17 +27,20 @@ class CoupRecord(QStackedWidget):
         self.coup: int | None = None
         self.summary: CoupSummary | None = None
         self._player: str | None = None
+        self.whose = w.entry("Only this player…")
+        self.queried = w.label(colour=theme.WARNING, wrap=True)
         self._step: int | None = None
-        self.title, self.standing = w.heading(), w.label("", 17, bold=True)
+        self.title, self.standing = w.heading(), w.label(bold=True)
         self.about = w.label(colour=theme.MUTED, wrap=True)
         self.timeline = Listing(self._step_columns(), wrap=True)
-        self.bets = Listing(self._bet_columns(), "Nobody had a bet on this coup.", wrap=True)
+        self.bets = Listing(self._bet_columns(), "No bet played.", wrap=True)
         self.replay = Replay(desk, self.timeline)
         self._steps = Pager(desk, self.timeline, self._take_timeline)
         self._bets = Pager(desk, self.bets, lambda page: page.players)
         self._lay_out()
         self.timeline.filled.connect(self._show_summary)
         self.bets.opened.connect(lambda bets: desk.player_wanted.emit(bets.player))
+        self.whose.editingFinished.connect(self._change_player)
         desk.state_changed.connect(self._follow)
 
     def _lay_out(self) -> None:
@@ -49,23 +52,30 @@ class CoupRecord(QStackedWidget):
         self.tabs.tabBar().setDrawBase(False)
         self.tabs.addTab(self.timeline, "Timeline")
         self.tabs.addTab(self.bets, "Bets")
+        self.whose.setAccessibleName("Only this player")
+        self.whose.setToolTip("Adds their slips to the timeline, and leaves out others' bets.")
+        self.whose.setFixedWidth(220)
+        self.tabs.setCornerWidget(self.whose)
         buttons = (self.note, self.pdf, self.void, self.correct)
-        header = w.across(self.title, self.standing, None, w.across(*buttons, gap=6), gap=14)
-        self.blank = w.label("", colour=theme.MUTED, wrap=True)
-        self.blank.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.addWidget(w.panel(self.blank))
-        self.addWidget(w.panel(header, self.about, (self.replay, 2), (self.tabs, 3), gap=8))
+        header = w.across(self.title, None, *buttons, gap=6)
+        about = w.down(w.across(self.standing, (self.about, 1)), self.queried, gap=4)
+        self.addWidget(w.panel())
+        self.addWidget(w.panel(header, about, (self.replay, 2), (self.tabs, 3), gap=8))
 
-    def show_coup(self, coup: int | None, player: str | None = None) -> None:
-        """With a `player`, only their bets are listed, and only theirs go into the PDF."""
-        self.coup, self.summary, self._player = coup, None, player
+    def show_coup(self, coup: int | None) -> None:
+        """With a name in `whose`, the record and its PDF are of that player's part."""
+        self.coup, self.summary, self._player = coup, None, self.whose.text().strip() or None
         self._bets.clear("")
         self.setEnabled(False)
         if coup is None:
             self._steps.clear("")
             self.setCurrentIndex(0)
         else:
-            self._steps.load(Timeline(coup=coup, limit=MAX_PAGE))
+            self._steps.load(Timeline(coup=coup, player=self._player, limit=MAX_PAGE))
+
+    def _change_player(self) -> None:
+        if (self.whose.text().strip() or None) != self._player:
+            self.show_coup(self.coup)
 
     def reload(self) -> None:
         self._steps.refresh()
@@ -92,16 +102,28 @@ class CoupRecord(QStackedWidget):
         plain = coup.status == "confirmed" and coup.revision == 1
         self.standing.set_colour(theme.GOOD if plain else theme.WARNING)
         dealer = f"dealt by {coup.croupier}" if coup.croupier else "virtual shoe"
-        money = f"{formats.money(coup.staked)} staked, {formats.money(coup.paid)} paid"
+        money = f"{formats.round_money(coup.staked)} staked, {formats.round_money(coup.paid)} paid"
         when = f"{formats.moment(coup.opened_at)} {formats.local(coup.opened_at):%Z}"
         self.about.setText(f"{when} · shoe {coup.shoe} · {dealer} · {money}")
-        whose = "of the player searched for" if self._player else f"({coup.players:,})"
+        self._show_query()
+        whose = "of this player" if self._player else f"({coup.players:,})"
         self.tabs.setTabText(1, f"Bets {whose}")
         self.void.setEnabled(coup.status != "void")
         self.correct.setEnabled(coup.croupier is not None)
         self.replay.show_coup(coup)
         self.setCurrentIndex(1)
         self.setEnabled(True)
+
+    def _show_query(self) -> None:
+        """The latest, which is otherwise at the far end of the timeline."""
+        queries = [
+            " ".join(f"{step.actor} asks: {step.reason or 'no reason given'}".split())
+            for step in self.timeline.records
+            if step.kind == "disputed" and self._player in (None, step.actor)
+        ]
+        text = queries[-1] if queries else ""
+        self.queried.setText(text[:200] + "…" if len(text) > 200 else text)
+        self.queried.setVisible(bool(text))
 
     def _amend(self, form: type[CorrectForm | VoidForm]) -> None:
         coup, view = self.summary, self.desk.state
@@ -158,18 +180,18 @@ class CoupRecord(QStackedWidget):
             return self.desk.formats.instant(step.at, self.timeline.records[0].at)
 
         return [
-            Column("Time", 106, time, muted),
-            Column("Who", 96, lambda step: step.actor, muted),
-            Column("What", 0, words.step_text, lambda s: theme.WARNING if s.incident else None),
-            Column("Reader's bytes", 150, lambda step: words.raw_bytes(step.raw), muted),
+            Column("Time", time, muted),
+            Column("Who", lambda step: step.actor, muted),
+            Filler("What", words.step_text, lambda s: theme.WARNING if s.incident else None),
+            Column("Reader's bytes", lambda step: words.raw_bytes(step.raw), muted),
         ]
 
     def _bet_columns(self) -> list[Column[PlayerBets]]:
         formats = self.desk.formats
         return [
-            Column("Player", 140, lambda each: each.player),
-            Column("Bets", 0, formats.bets),
-            Column("Staked", 90, lambda each: formats.money(each.staked), figure=True),
-            Column("Paid", 90, lambda each: formats.money(each.returned + each.freed), figure=True),
-            Column("Net", 100, lambda e: formats.gain(e.net), lambda e: w.gain_colour(e.net), True),
+            Column("Player", lambda each: each.player),
+            Filler("Bets", formats.bets),
+            Column("Staked", lambda each: formats.money(each.staked), figure=True),
+            Column("Paid", lambda each: formats.money(each.returned + each.freed), figure=True),
+            Column("Net", lambda e: formats.gain(e.net), lambda e: w.gain_colour(e.net), True),
         ]

@@ -1,5 +1,7 @@
 """A coup's rows, as it now stands or at any step of its timeline."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
@@ -10,7 +12,16 @@ from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor import words
 from croupier.screens.supervisor.desk import Desk
 from croupier.screens.supervisor.listing import Listing
+from croupier.table.state import Source
 from croupier.wire.queries.answers import CoupSummary, Step
+
+
+def mark_sources(rows: CoupRows, sources: Iterable[Source]) -> None:
+    """Tag the cards on show that the reader did not give. There is a source for each."""
+    remaining = iter(sources)
+    for strip in (rows.black, rows.red):
+        places = tuple(replace(place, source=next(remaining)) for place in strip.state.places)
+        strip.show_state(strip.state._replace(places=places))
 
 
 class Replay(QWidget):
@@ -48,9 +59,16 @@ class Replay(QWidget):
         elif summary.status == "in_play" and self._timeline.records:
             self._show_step(self._timeline.records[-1], "In play: the record so far")
         else:
-            call = f" · {summary.call}" if summary.call else ""
-            self.strip.say(f"As it stands: {words.result(summary)}{call}", theme.RAISED)
-            self.rows.show_cards(summary.black + summary.red, past=summary.status == "void")
+            self._show_standing(summary)
+
+    def _show_standing(self, summary: CoupSummary) -> None:
+        cards = summary.black + summary.red
+        self.strip.say(f"As it stands: {words.result(summary)}", theme.NIGHT)
+        self.rows.show_cards(cards, past=summary.status == "void")
+        endings = [step for step in self._timeline.records if step.kind in ("confirmed", "revised")]
+        felt = [each for each in endings[-1].felt if each.place != "stray"] if endings else []
+        if cards == tuple(each.card for each in felt):
+            mark_sources(self.rows, [each.source for each in felt])
 
     def _show_step(self, step: Step, title: str) -> None:
         beside = [each.card for each in step.felt if each.place == "stray"]
@@ -58,7 +76,7 @@ class Replay(QWidget):
         if beside and step.red_total < ROW_TARGET:
             felt = tuple(each for each in felt if each.place != "stray")
             title += f" · strays: {words.card_names(beside[:8])}"
-        self.strip.say(title, theme.KEYED if self._timeline.current else theme.RAISED)
+        self.strip.say(title, theme.KEYED if self._timeline.current else theme.NIGHT)
         if step.after is not None and not felt:
             self.rows.show_cards(step.after.black + step.after.red)
         elif (view := self._desk.state) is not None:

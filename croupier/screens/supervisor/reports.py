@@ -1,5 +1,6 @@
 """Play summed up by gaming day, croupier's turn or shoe."""
 
+from datetime import date
 from typing import Final
 
 from croupier.errors import CroupierError
@@ -8,7 +9,7 @@ from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor import words
 from croupier.screens.supervisor.chart import Chart, Series
 from croupier.screens.supervisor.desk import Desk
-from croupier.screens.supervisor.listing import Column, Listing, Pager, muted
+from croupier.screens.supervisor.listing import Column, Filler, Listing, Pager, muted
 from croupier.screens.supervisor.page import Page, Period
 from croupier.wire.queries import Reports
 from croupier.wire.queries.answers import ReportRow
@@ -25,7 +26,7 @@ class ReportsPage(Page):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.by, self.period, self.problem = w.Choice(_GROUPINGS), Period(desk), w.Problem()
-        self.listing = Listing(self._columns(), "No coup was dealt in that period.")
+        self.listing = Listing(self._columns(), "No coup was dealt in that period.", wrap=True)
         self._pager = Pager(desk, self.listing, lambda page: page.rows)
         titles = ("Coups", "Staked", "Paid", "House", "Expected")
         self.totals = {title: w.Fact(title, 19) for title in titles}
@@ -52,25 +53,24 @@ class ReportsPage(Page):
 
         def incidents(row: ReportRow) -> str:
             counts = ((name, row.incidents.get(kind)) for kind, name in words.INCIDENTS.items())
-            return ", ".join(f"{name} {number}" for name, number in counts if number)
+            return ", ".join(f"{name} {n}".replace(" ", "\u00a0") for name, n in counts if n)
 
         return [
-            Column("", 130, self._name),
-            Column("From", 112, lambda row: formats.minute(row.started_at), muted),
-            Column("Numbers", 140, lambda row: f"{row.first_coup}–{row.last_coup}", muted),
-            Column("Coups", 60, lambda row: f"{row.coups:,}", figure=True),
-            Column("Staked", 125, lambda row: formats.money(row.staked), figure=True),
-            Column("Paid", 125, lambda row: formats.money(row.paid), figure=True),
+            Column("Of", self._name),
+            Column("From", lambda row: formats.minute(row.started_at), muted),
+            Column("Numbers", lambda row: f"{row.first_coup}–{row.last_coup}", muted),
+            Column("Coups", lambda row: f"{row.coups:,}", figure=True),
+            Column("Staked", lambda row: formats.money(row.staked), figure=True),
+            Column("Paid", lambda row: formats.money(row.paid), figure=True),
             Column(
                 "House",
-                120,
                 lambda r: formats.gain(r.house),
                 lambda r: w.gain_colour(r.house),
                 True,
             ),
-            Column("Expected", 110, lambda row: formats.gain(row.expected), muted, figure=True),
-            Column("", 20, lambda _: ""),
-            Column("Coups with incidents", 0, incidents),
+            Column("Expected", lambda row: formats.gain(row.expected), muted, figure=True),
+            Column("", lambda _: ""),
+            Filler("Coups with incidents", incidents),
         ]
 
     def _name(self, row: ReportRow) -> str:
@@ -87,7 +87,7 @@ class ReportsPage(Page):
             return
         self.problem.say("")
         self._grouping = self.by.currentData()
-        self._pager.load(Reports(by=self._grouping, since=since, until=until))
+        self._pager.load(Reports(by=self._grouping, since=since, until=until, limit=100))
         self._sum_up()
 
     def _sum_up(self) -> None:
@@ -104,7 +104,9 @@ class ReportsPage(Page):
         self._plot(rows[:CHARTED][::-1])
 
     def _plot(self, rows: list[ReportRow]) -> None:
-        labels = [row.label[5:] if self._grouping == "day" else row.label for row in rows]
+        labels = [row.label for row in rows]
+        if self._grouping == "day":
+            labels = [f"{date.fromisoformat(day):%d %b}" for day in labels]
         self.house.plot(
             labels,
             Series("Actual", theme.GOLD, [row.house for row in rows]),

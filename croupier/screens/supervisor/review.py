@@ -7,7 +7,7 @@ from croupier.screens import theme
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor import words
 from croupier.screens.supervisor.desk import Desk
-from croupier.screens.supervisor.listing import Column, Listing, Pager, muted
+from croupier.screens.supervisor.listing import Column, Filler, Listing, Pager, muted
 from croupier.screens.supervisor.page import Page, Period
 from croupier.screens.supervisor.record import CoupRecord
 from croupier.screens.supervisor.typed import read_number
@@ -48,16 +48,16 @@ class ReviewPage(Page):
             (self.results, 1),
         )
         self.incident.setAccessibleName("Incident")
-        finder.setFixedWidth(510)
-        self.setLayout(w.across(finder, (self.record, 1), gap=16, margin=16))
+        finder.setMinimumWidth(480)
+        self.setLayout(w.across((finder, 2), (self.record, 3), gap=16, margin=16))
         self.setFocusProxy(self.coup)
 
     def _columns(self) -> list[Column[CoupSummary]]:
         return [
-            Column("Coup", 62, lambda coup: str(coup.coup)),
-            Column("Opened", 104, lambda coup: self.desk.formats.minute(coup.opened_at), muted),
-            Column("Result", 156, words.result),
-            Column("Incidents", 0, lambda c: words.incidents(c.incidents), lambda _: theme.WARNING),
+            Column("Coup", lambda coup: str(coup.coup)),
+            Column("Opened", lambda coup: self.desk.formats.minute(coup.opened_at), muted),
+            Column("Result", words.result),
+            Filler("Incidents", lambda c: words.incidents(c.incidents), lambda _: theme.WARNING),
         ]
 
     def _boxes(self) -> tuple[QLineEdit, ...]:
@@ -71,13 +71,14 @@ class ReviewPage(Page):
             self._pager.refresh()
             self.record.reload()
 
-    def clear(self, coup: int | None = None) -> None:
-        """Drop every condition, or all but a coup's number."""
+    def clear(self, coup: int | None = None, player: str = "") -> None:
+        """Drop every condition, or all but a coup's number. `player` is for that coup's record."""
         for box in self._boxes():
             box.clear()
         self.incident.setCurrentIndex(0)
         self.coup.setText(str(coup or ""))
         self.search()
+        self.record.whose.setText(player)
 
     def search(self) -> None:
         try:
@@ -95,12 +96,13 @@ class ReviewPage(Page):
             self.problem.say(str(error))
             return
         self.problem.say("")
+        self.record.whose.setText(self._searched.player or "")
         self.record.show_coup(None)
         self._pager.load(self._searched)
 
     def _show_picked(self, coup: CoupSummary) -> None:
         if coup.coup != self.record.coup:
-            self.record.show_coup(coup.coup, self._searched.player if self._searched else None)
+            self.record.show_coup(coup.coup)
 
     def _keep_a_coup_picked(self) -> None:
         if self.results.current is None:

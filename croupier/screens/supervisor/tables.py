@@ -3,11 +3,22 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from croupier.client.target import Target
 from croupier.screens.idle import IDLE_MS, IdleLock, is_busy
 from croupier.screens.supervisor.desk import Desk
+
+
+class _Absence(IdleLock):
+    """Only a touch counts the minutes afresh. If each coup did, a screen would never lock while
+    its tables played."""
+
+    is_long = False
+
+    def touch(self) -> None:
+        self.is_long = False
+        super().touch()
 
 
 class Tables(QObject):
@@ -15,11 +26,14 @@ class Tables(QObject):
     that lists a supervisor of that name."""
 
     changed = Signal()
+    left_idle = Signal(object)
+    """A `Desk` to lock: five minutes have passed, and it has neither a coup nor a hold."""
 
     def __init__(self, targets: Sequence[Target], parent: QObject, idle_ms: int = IDLE_MS) -> None:
         super().__init__(parent)
         self.desks = [Desk(target, self) for target in targets]
-        self.idle = IdleLock(self, idle_ms)
+        self.idle = _Absence(self, idle_ms)
+        self.idle.expired.connect(self._note_absence)
         self._typed: dict[Desk, tuple[str, str]] = {}
         self._accepted: tuple[str, str] | None = None
         self._offered: set[Desk] = set()
@@ -76,6 +90,16 @@ class Tables(QObject):
             if desk not in self._offered and not desk.trouble and name in desk.staff("supervisor"):
                 desk.sign_in(name, pin)
 
+    def _note_absence(self) -> None:
+        self.idle.is_long, self._accepted = True, None
+        self._lock_quiet()
+
+    def _lock_quiet(self) -> None:
+        for desk in self.desks:
+            if self.idle.is_long and desk.member and not (desk.live and is_busy(desk.state)):
+                self.left_idle.emit(desk)
+
     def _tell(self) -> None:
-        self.idle.set_busy(any(desk.live and is_busy(desk.state) for desk in self.desks))
+        if self.idle.is_long:
+            QTimer.singleShot(0, self, self._lock_quiet)  # Not from inside a link's own signal.
         self.changed.emit()

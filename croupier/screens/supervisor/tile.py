@@ -31,24 +31,30 @@ _PHASES: Final = {
 
 
 class Tile(QFrame):
+    """Four `compact` ones fit on a screen."""
+
     sign_in_wanted = Signal()
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, *, compact: bool = False) -> None:
         super().__init__()
         self.desk = desk
         self.title, self.phase = w.heading(), w.label("", 17, theme.GOLD, bold=True)
         self.modes = w.label("", colour=theme.WARNING, bold=True)
-        self.rows, self.rows_caption, self.facts = CoupRows(), w.caption(), Facts()
+        self.rows, self.rows_caption, self.facts = CoupRows(), w.caption(), Facts(brief=compact)
         self.rows.setMinimumHeight(140)
+        if compact:
+            self.rows.setFixedHeight(104)
+            self.rows_caption.hide()
         self.sign_in = w.button("Sign in", self.sign_in_wanted.emit, "main")
         self.concerns: list[Concern] = []
         self._strips = w.down(gap=6)
         self._body = QWidget()
+        gap = 6 if compact else 14
         felt = w.down(self.rows_caption, (self.rows, 1), gap=4)
-        self._body.setLayout(w.down((felt, 1), self.facts, self._controls(), gap=14))
+        self._body.setLayout(w.down((felt, 1), self.facts, self._controls(), gap=gap))
         header = w.across(self.title, self.phase, None, self.modes, self.sign_in, gap=16)
         self.setObjectName("panel")
-        self.setLayout(w.down(header, self._strips, (self._body, 1000), None, margin=16))
+        self.setLayout(w.down(header, self._strips, (self._body, 1000), None, gap=6, margin=14))
         self._redraw = QTimer(self, singleShot=True, interval=REDRAW_MS)
         self._redraw.timeout.connect(self.refresh)
         for signal in (
@@ -142,6 +148,7 @@ class Tile(QFrame):
         remedies: dict[Remedy, tuple[str, Callable[[], object]]] = {
             "resume": ("Resume play", self._resume),
             "burn": ("Burn them", lambda: desk.do(cmd.Burn(), "The strays were burned.")),
+            "manual": ("Switch manual mode on", self._toggle_manual),
             "correct": ("Correct…", self._correct),
             "new_shoe": ("New shoe…", self._new_shoe),
             "renumber": ("Give it…", lambda: forms.renumber(self, desk)),

@@ -1,5 +1,6 @@
 """Small parts that every page is made of."""
 
+import html
 from collections.abc import Callable
 from typing import Literal, TypeAlias, TypeVar
 
@@ -99,6 +100,11 @@ def entry(hint: str = "", longest: int = MAX_NAME) -> QLineEdit:
     return QLineEdit(placeholderText=hint, maxLength=longest)
 
 
+def plain_tip(text: str) -> str:
+    """A tooltip guesses at markup, so it is given the text as markup that says only that."""
+    return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
 def gain_colour(cents: int) -> QColor:
     return theme.GOOD if cents > 0 else theme.DANGER if cents < 0 else theme.MUTED
 
@@ -122,11 +128,13 @@ class Choice(QComboBox):
 
 
 class Fact(QWidget):
-    """A caption, a figure, and a line of detail."""
+    """A caption, a figure, and a line of detail, which a `brief` one keeps for its tooltip."""
 
-    def __init__(self, title: str, size: int = 17) -> None:
+    def __init__(self, title: str, size: int = 17, *, brief: bool = False) -> None:
         super().__init__()
-        self.value, self.detail = label("", size, bold=True), caption(wrap=True)
+        self.value, self.detail = label("", size, bold=True, wrap=True), caption(wrap=True)
+        if brief:
+            self.detail.hide()
         self.setLayout(down(caption(title), self.value, self.detail, None, gap=2))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
@@ -134,6 +142,7 @@ class Fact(QWidget):
         self.value.setText(value)
         self.value.set_colour(colour)
         self.detail.setText(detail)
+        self.setToolTip(plain_tip(detail))
 
 
 class Strip(QFrame):

@@ -79,7 +79,7 @@ class SupervisorWindow(QWidget):
         self._bar.setLayout(row)
         self.picker.setVisible(len(self.desks) > 1)
         self.name.setVisible(len(self.desks) == 1)
-        self.banner = w.Strip(w.button("Go to Live", lambda: self.tabs.setCurrentIndex(0)))
+        self.banner = w.Strip(w.button("Show me", self._go_to_urgent))
         self._banner_box = QWidget()
         self._banner_box.setLayout(w.down(self.banner))
         self._banner_box.setContentsMargins(16, 12, 16, 0)
@@ -94,12 +94,13 @@ class SupervisorWindow(QWidget):
         self.tabs.currentChanged.connect(self._route)
         self.picker.currentIndexChanged.connect(self._route)
         self.tables.changed.connect(self._route)
-        self.tables.idle.expired.connect(self._lock_idle)
+        self.tables.left_idle.connect(lambda desk: self.sign_ins[desk].lock())
         for desk, tile in zip(self.desks, self.live.tiles, strict=True):
             desk.told.connect(partial(self._tell, desk))
             desk.signed_out.connect(partial(self._forget_pages, desk))
             desk.coup_wanted.connect(partial(self.open_coup, desk))
             desk.player_wanted.connect(partial(self.open_player, desk))
+            desk.proof_wanted.connect(partial(self._go, desk, ProvingPage))
             tile.sign_in_wanted.connect(partial(self._go, desk, ReviewPage))
         for index in range(len(_PAGES)):
             shortcut = QShortcut(QKeySequence(f"Ctrl+{index + 1}"), self, autoRepeat=False)
@@ -116,8 +117,8 @@ class SupervisorWindow(QWidget):
         assert isinstance(page, kind)
         return page
 
-    def open_coup(self, desk: Desk, coup: int) -> None:
-        self.open_page(ReviewPage, desk).clear(coup)
+    def open_coup(self, desk: Desk, coup: int, player: str = "") -> None:
+        self.open_page(ReviewPage, desk).clear(coup, player)
 
     def open_player(self, desk: Desk, player: str) -> None:
         self.open_page(PlayersPage, desk).show_player(player)
@@ -164,21 +165,25 @@ class SupervisorWindow(QWidget):
         urgent = [f"{desk.title}: {text}" for desk in self.desks for text in _urgent_at(desk)]
         if set(urgent) - set(self._urgent):
             QApplication.alert(self)
+            QApplication.beep()
         if urgent != self._urgent:
             self._urgent = urgent
-            self.banner.say("\n".join(urgent[:3]), theme.ALARM)
+            more = [f"And {len(urgent) - 3} more."] if len(urgent) > 3 else []
+            self.banner.say("\n".join(urgent[:3] + more), theme.ALARM)
         # With many tables, the one that calls may be scrolled out of sight.
-        in_sight = page is self.live and len(self.desks) <= 2
+        in_sight = page is self.live and len(self.desks) <= 4
         self._banner_box.setVisible(bool(urgent) and not in_sight)
+
+    def _go_to_urgent(self) -> None:
+        self.tabs.setCurrentIndex(0)
+        for tile in reversed(self.live.tiles):
+            if _urgent_at(tile.desk):
+                self.live.ensureWidgetVisible(tile)
 
     def _tell(self, desk: Desk, text: str, good: bool) -> None:
         self.news.setText(f"{desk.title}: {text}" if len(self.desks) > 1 else text)
         self.news.set_colour(theme.GOOD if good else theme.DANGER)
         self._fading.start()
-
-    def _lock_idle(self) -> None:
-        self.tables.lock()
-        self.sign_ins[self.desk].lock()
 
     def _forget_pages(self, desk: Desk, _: object) -> None:
         self.news.clear()

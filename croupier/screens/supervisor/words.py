@@ -125,7 +125,9 @@ def result(coup: PastCoup | CoupSummary) -> str:
 def standing(coup: CoupSummary) -> str:
     if coup.status == "in_play":
         return "In play"
-    return coup.status.title() + (f", revision {coup.revision}" if coup.revision > 1 else "")
+    if coup.revision == 1:
+        return coup.status.title()
+    return f"{'Void' if coup.status == 'void' else 'Corrected'}, revision {coup.revision}"
 
 
 def incidents(kinds: Iterable[Incident]) -> str:

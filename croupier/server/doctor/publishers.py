@@ -1,19 +1,51 @@
-"""Whether each publisher can reach its destination. None is given a message."""
+"""Whether each publisher can reach its destination, and keeps up. None is given a message."""
 
 import asyncio
 from collections.abc import Iterator
 from typing import Final
 
+from prometheus_client.parser import text_string_to_metric_families
+
 from croupier.publish.interface import DeliveryError
 from croupier.publish.registry import Outlet, make_outlets
-from croupier.server.doctor.patient import Finding, Patient, fail, ok
+from croupier.server.doctor.patient import Finding, Patient, fail, get, ok, warn
 
 PATIENCE_S: Final = 20.0
+MOST_LAG: Final = 1_000
 
 
 def check(patient: Patient) -> Iterator[Finding]:
-    outlets = make_outlets(patient.settings, patient.folder)
-    yield from asyncio.run(_reach_all(outlets)) or [ok("There are none.")]
+    if not (outlets := make_outlets(patient.settings, patient.folder)):
+        yield ok("There are none.")
+        return
+    tried, figures = asyncio.run(_reach_all(outlets)), _figures(patient)
+    for outlet, finding in zip(outlets, tried, strict=True):
+        name = outlet.name
+        lag = figures.get(("croupier_publisher_lag", name), 0)
+        if finding.verdict == "failed":
+            yield finding
+        elif figures.get(("croupier_publisher_failing", name)):
+            yield fail(
+                f"{name} cannot deliver, and is {lag} behind: the table's log has the cause. "
+                "Check the secret, and the receiver's own log."
+            )
+        elif lag > MOST_LAG:
+            yield warn(f"{name} is {lag} messages behind: see that its receiver keeps up.")
+        else:
+            yield finding
+
+
+def _figures(patient: Patient) -> dict[tuple[str, str], int]:
+    """Only the running table knows whether a destination takes what it is sent."""
+    address = patient.folder.address_of("operator") if patient.is_running else None
+    if address is None or (answer := get(address, "/metrics")) is None or answer[0] != 200:
+        return {}
+    return {
+        (sample.name, sample.labels["publisher"]): int(sample.value)
+        for family in text_string_to_metric_families(answer[1])
+        for sample in family.samples
+        if "publisher" in sample.labels
+    }
 
 
 async def _reach_all(outlets: list[Outlet]) -> list[Finding]:
@@ -29,7 +61,7 @@ async def _reach(outlet: Outlet) -> Finding:
     except Exception as error:
         # Another's words may hold a secret. A DeliveryError's are fit for staff.
         cause = str(error) if isinstance(error, DeliveryError) else type(error).__name__
-        return fail(f"{outlet.name}: {cause}: start it, or mend its [[publish]] block.")
+        return fail(f"{outlet.name}: {cause}. Start the receiver, or mend this [[publish]] block.")
     finally:
         await outlet.publisher.close()
     return ok(f"{outlet.name} can be reached.")

@@ -10,7 +10,9 @@ from cryptography import x509
 from croupier.errors import CroupierError
 from croupier.server import preflight
 from croupier.server.doctor.patient import Finding, Patient, fail, ok, warn
+from croupier.server.office.operator_port import SHORTEST_KEY
 from croupier.server.roster import Roster
+from drivers.text import decode_text
 
 RENEW_WITHIN: Final = timedelta(days=30)
 _RECOVERY: Final = {
@@ -47,12 +49,16 @@ def staff(patient: Patient) -> Iterator[Finding]:
 
 def keys(patient: Patient) -> Iterator[Finding]:
     folder, link = patient.folder, patient.settings.staff
-    for path in (folder.token_key, folder.operator_key):
-        if not path.read_bytes().strip():
-            raise CroupierError(f"{path} is empty: put it back from a backup.")
-    preflight.token_keys(patient.settings, folder)
-    preflight.staff_tls(patient.settings, folder)
-    yield _validity(folder.file(link.tls_cert)) if link.tls_cert else ok("The keys can be used.")
+    if len(decode_text(folder.operator_key.read_bytes()).strip()) < SHORTEST_KEY:
+        cure = f"put {SHORTEST_KEY} random characters or more in it"
+        yield fail(f"{folder.operator_key} is too short for the operator's API: {cure}.")
+    try:
+        preflight.token_keys(patient.settings, folder)
+        preflight.staff_tls(patient.settings, folder)
+    except CroupierError as error:
+        yield fail(f"{error} Put the right file there, from a backup if need be.")
+        return
+    yield _validity(folder.file(link.tls_cert)) if link.tls_cert else ok("Tokens can be signed.")
 
 
 def _validity(path: Path) -> Finding:
@@ -68,7 +74,7 @@ def _validity(path: Path) -> Finding:
         return fail(f"The certificate {path} expired on {ends:%Y-%m-%d}: {cure}.")
     if now > ends - RENEW_WITHIN:
         return warn(f"The certificate {path} expires on {ends:%Y-%m-%d}: {cure}.")
-    return ok(f"The keys can be used. The staff link's certificate lasts until {ends:%Y-%m-%d}.")
+    return ok(f"The staff link's certificate lasts until {ends:%Y-%m-%d}.")
 
 
 def journal(patient: Patient) -> Iterator[Finding]:

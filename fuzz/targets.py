@@ -1,0 +1,7 @@
+"""Every target, by name."""
+
+from typing import Final
+
+from fuzz import files, messages, readers
+
+TARGETS: Final = readers.TARGETS | files.TARGETS | messages.TARGETS

@@ -1,0 +1,13 @@
+"""Fuzzing runs by hand. This only keeps its targets in step with the product."""
+
+import pytest
+
+from fuzz.targets import TARGETS
+
+
+@pytest.mark.parametrize("name", TARGETS)
+def test_each_target_passes_its_own_samples(name):
+    check, samples = TARGETS[name]
+    assert samples
+    for sample in samples:
+        check(sample)

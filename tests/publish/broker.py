@@ -1,0 +1,109 @@
+"""A real nats-server on loopback, and a consumer's view of it."""
+
+import asyncio
+import base64
+import contextlib
+import json
+import os
+import shutil
+import signal
+import subprocess
+
+import nats
+import nkeys
+from nats.js.errors import NotFoundError
+
+from tests.harness import free_port, until
+
+PROGRAM = shutil.which("nats-server", path=f"{os.environ['PATH']}:/usr/sbin")
+
+
+class Broker:
+    """`reader` is how the test's own client signs in."""
+
+    def __init__(self, parent, config="", *, jetstream=True, **reader):
+        self.store, self._reader, self._process = parent / "jetstream", reader, None
+        self._config, self._log = parent / "nats.conf", parent / "nats.log"
+        self.where = f"127.0.0.1:{free_port()}"
+        self.url = f"nats://{self.where}"
+        self.block = {"kind": "nats", "url": self.url, "gateways": False}
+        storage = f'jetstream {{ store_dir: "{parent}" }}' if jetstream else ""
+        self._config.write_text(f"listen: {self.where}\n{storage}\n{config}\n")
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop(signal.SIGKILL)
+
+    def start(self):
+        with self._log.open("wb") as log:
+            self._process = process = subprocess.Popen([PROGRAM, "-c", self._config], stderr=log)
+        until(lambda: "Server is ready" in self._log.read_text() or process.poll() is not None)
+        assert process.poll() is None, self._log.read_text()
+
+    def send_signal(self, how):
+        self._process.send_signal(how)
+
+    def stop(self, how=signal.SIGTERM):
+        self.send_signal(how)
+        self._process.wait(60)
+
+    def ask(self, question):
+        async def run():
+            async with await nats.connect(self.url, connect_timeout=60, **self._reader) as client:
+                return await question(client.jetstream(timeout=60))
+
+        return asyncio.run(run())
+
+    def events(self, subject="croupier.table-1.events"):
+        async def read(jetstream):
+            with contextlib.suppress(NotFoundError):
+                stream = await jetstream.find_stream_name_by_subject(subject)
+                last = (await jetstream.stream_info(stream)).state.last_seq
+                stored = [await jetstream.get_msg(stream, n) for n in range(1, last + 1)]
+                return [json.loads(each.data) for each in stored if each.subject == subject]
+            return []
+
+        return self.ask(read)
+
+    def wait_for(self, count, **which):
+        return until(lambda: len(events := self.events(**which)) >= count and events)
+
+
+def operator_mode(creds):
+    """A server's settings for signed credentials. Writes a user's to `creds`, as `nsc` would."""
+    operator = _key(nkeys.PREFIX_BYTE_OPERATOR)
+    system, account = _key(nkeys.PREFIX_BYTE_ACCOUNT), _key(nkeys.PREFIX_BYTE_ACCOUNT)
+    user = _key(nkeys.PREFIX_BYTE_USER)
+    unlimited = dict.fromkeys(["subs", "data", "payload"], -1)
+    limits = unlimited | dict.fromkeys(["conn", "disk_storage", "streams", "consumer"], -1)
+    creds.write_text(
+        f"-----BEGIN NATS USER JWT-----\n{_jwt(account, user, type='user', **unlimited)}\n"
+        "------END NATS USER JWT------\n\n"
+        f"-----BEGIN USER NKEY SEED-----\n{user.seed.decode()}\n------END USER NKEY SEED------\n"
+    )
+    return f"""
+        operator: "{_jwt(operator, operator, type="operator")}"
+        system_account: "{system.public_key.decode()}"
+        resolver: MEMORY
+        resolver_preload: {{
+          {system.public_key.decode()}: "{_jwt(operator, system, type="account")}"
+          {account.public_key.decode()}: "{_jwt(operator, account, type="account", limits=limits)}"
+        }}
+    """
+
+
+def _key(prefix):
+    return nkeys.from_seed(nkeys.encode_seed(os.urandom(32), prefix))
+
+
+def _jwt(issuer, subject, **claims):
+    def encoded(data):
+        return base64.urlsafe_b64encode(data).rstrip(b"=")
+
+    names = {"iss": issuer.public_key.decode(), "sub": subject.public_key.decode()}
+    parts = [{"typ": "JWT", "alg": "ed25519-nkey"}, names | {"nats": claims | {"version": 2}}]
+    signed = b".".join(encoded(json.dumps(part).encode()) for part in parts)
+    return (signed + b"." + encoded(issuer.sign(signed))).decode()

@@ -1,0 +1,282 @@
+"""A moment of each kind that the console must show, each reached on a real table."""
+
+import contextlib
+
+from croupier.game.bets import Bet
+from croupier.game.cards import DECK
+from croupier.screens.console.actions import usual_menu
+from croupier.screens.console.keying import keying_menu
+from croupier.screens.console.menus import Keying
+from croupier.screens.console.questions import question_menu
+from croupier.screens.console.situation import Situation
+from croupier.screens.phrases import TROUBLES
+from croupier.server.table_views import table_info
+from croupier.table import system
+from croupier.wire.views import Health, PublisherHealth
+from drivers.reading import Reading
+from tests import harness
+from tests.harness import Table
+
+LOW_CARDS = " ".join(rank + suit for rank in "A2" for suit in "SHDC" * 4)
+SCENES = {}
+
+
+def scene(play):
+    """`play` works the table, and may return changes to the situation, the view or the menu."""
+    SCENES[play.__name__] = play
+    return play
+
+
+def situation(table, language="en", **changes):
+    view = table.view
+    view.gateways, view.archive_online = 1, True
+    view.health = Health((PublisherHealth("webhook", 0),))
+    for name in set(changes) & set(view.__struct_fields__):
+        setattr(view, name, changes.pop(name))
+    return Situation(view, table_info(table.settings), "claire", language)._replace(**changes)
+
+
+def stage(name, language="en"):
+    """A scene's situation and menu."""
+    with contextlib.closing(Table(mode="timed" if name == "timed" else "live")) as table:
+        changes = SCENES[name](table) or {}
+        dialogue = changes.pop("dialogue", None)
+        if "trouble" in changes:
+            changes["trouble"] = TROUBLES[changes["trouble"]](language, address="127.0.0.1:8040")
+        now = situation(table, language, **changes)
+    if dialogue is None:
+        return now, usual_menu(now)
+    ask = keying_menu if isinstance(dialogue, Keying) else question_menu
+    return now._replace(asking=True), ask(now, dialogue)
+
+
+def place_bets(table):
+    table.bet("p1", red=40_00, couleur=20_00)
+    table.bet("p2", black=25_00, apres=5_00)
+    table.bet("p3", Bet("exact", 2_00, total=31), inverse=10_00, red=15_00)
+
+
+@scene
+def fresh(table):
+    pass
+
+
+@scene
+def paid(table):
+    for cards in (harness.REFAIT, harness.RED_INVERSE, harness.BLACK_COULEUR, harness.TIE_35):
+        table.deal(cards, fresh=False)
+    table.do("open")
+    table.do("cancel")
+    place_bets(table)
+    table.deal(harness.RED_COULEUR, fresh=False)
+
+
+@scene
+def betting(table):
+    paid(table)
+    place_bets(table)
+
+
+@scene
+def last_bets(table):
+    betting(table)
+    table.do("last-bets")
+    table.do("close-table")
+
+
+@scene
+def crowded(table):
+    betting(table)
+    stakes = dict.fromkeys(("red", "black", "couleur", "inverse", "apres", "exact"), 21_000_000_00)
+    health = Health((PublisherHealth("nats", 123_456, "No route"),))
+    return {"players": 10_000, "stakes": stakes, "coup": 812_345, "health": health}
+
+
+@scene
+def dealing(table):
+    betting(table)
+    table.do("close")
+    table.scan("QH 4C 9S 3D 7C 5H AS 8D")
+
+
+@scene
+def dealt(table):
+    dealing(table)
+    table.do("card", card="JD")
+    table.scan("TC")
+
+
+@scene
+def long_rows(table):
+    table.close_betting()
+    table.scan(LOW_CARDS)
+
+
+@scene
+def unread(table):
+    dealing(table)
+    table.scan("?? 4D")
+
+
+@scene
+def repeat(table):
+    dealing(table)
+    table.scan("8D?")
+    table.do("call")
+
+
+@scene
+def stray(table):
+    betting(table)
+    table.scan("KH")
+
+
+@scene
+def many_strays(table):
+    table.scan("KH 2C 3D 9S 5H")
+
+
+@scene
+def impossible(table):
+    table.close_betting()
+    table.scan("2S " * 7)
+
+
+@scene
+def keyed_impossible(table):
+    table.close_betting()
+    table.scan("2S " * 6)
+    table.do("card", card="2S")
+
+
+@scene
+def restarted(table):
+    dealing(table)
+    table.restart()
+
+
+@scene
+def every_hold(table):
+    table.scan("2S " * 7 + "?? 4D 4D?")
+    table.hear(Reading("corrupt"))
+    table.do("pause")
+
+
+@scene
+def paused(table):
+    table.do("pause")
+
+
+@scene
+def which_card(table):
+    unread(table)
+    return {"dialogue": Keying("H")}
+
+
+@scene
+def which_place(table):
+    restarted(table)
+    return {"dialogue": Keying("H", "7")}
+
+
+@scene
+def which_of_many_places(table):
+    long_rows(table)
+    table.scan("??")
+    return {"dialogue": Keying("H", "7", page=2)}
+
+
+@scene
+def new_shoe_question(table):
+    return {"dialogue": "new-shoe?"}
+
+
+@scene
+def cancel_question(table):
+    betting(table)
+    return {"dialogue": "cancel?"}
+
+
+@scene
+def prove_question(table):
+    return {"dialogue": "prove?"}
+
+
+@scene
+def shoe_finished(table):
+    table.close_betting()
+    table.hear(Reading("cut"))
+    table.scan(harness.REFAIT)
+    table.do("confirm")
+
+
+@scene
+def offline(table):
+    table.hear(Reading("offline"))
+    table.do("checked")
+
+
+@scene
+def manual(table):
+    offline(table)
+    table.do("manual", on=True)
+    table.close_betting()
+    table.do("card", card="9D")
+
+
+@scene
+def closed(table):
+    table.do("close-table")
+
+
+@scene
+def proving(table):
+    table.do("prove")
+    table.scan(" ".join(DECK * 2))
+
+
+@scene
+def proved(table):
+    table.do("prove")
+    table.scan(" ".join((DECK * 6)[24:]) + " KC")
+    table.do("end-proof")
+
+
+@scene
+def timed(table):
+    table.wait(3_000)
+
+
+@scene
+def onlooker(table):
+    dealing(table)
+    return {"me": "marc"}
+
+
+@scene
+def relief(table):
+    paid(table)
+    return {"me": "marc"}
+
+
+@scene
+def restored(table):
+    table.step(chores=system.restore(2))
+
+
+@scene
+def unreconciled(table):
+    restored(table)
+    table.do("renumber", coup=50)
+
+
+@scene
+def stopped(table):
+    dealing(table)
+    table.core.stopped = "The journal cannot be written: database or disk is full."
+
+
+@scene
+def cut_off(table):
+    dealing(table)
+    return {"trouble": "unreachable"}

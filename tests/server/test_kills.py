@@ -1,0 +1,193 @@
+"""`kill -9` at random moments, while a croupier deals and players bet."""
+
+import asyncio
+import contextlib
+import json
+import os
+import random
+import subprocess
+import sys
+import threading
+import time
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+import aiohttp
+import psutil
+import pytest
+
+from croupier.journal.reader import JournalReader
+from croupier.table import commands as cmd
+from croupier.table import events as ev
+from simulators.dealer.moves import Truth, needs_supervisor, next_move
+from simulators.night.model import Model
+from simulators.players import Player
+from simulators.shoe.cards import Shoe
+from tests.harness import PIN, LiveTable, StaffLine, croupier, until
+
+KILLS = int(os.environ.get("CROUPIER_TEST_KILLS", "12"))
+FUNDS = 100_000_00
+CONSOLE = f"""
+import sys
+from croupier.client.target import find_table
+from croupier.screens.console import open_console
+sys.exit(open_console(find_table(sys.argv[1]), sign_in=("claire", "{PIN}")))
+"""
+
+
+@dataclass
+class Witness(Player):
+    heard: list = field(default_factory=list)
+
+    def hear(self, message):
+        self.heard.append(message)
+        super().hear(message)
+
+    def told(self, kind):
+        return [message for message in self.heard if message["type"] == kind]
+
+
+class Dealer:
+    """Remembers the true cards of each coup, and signs in again whenever the table is back."""
+
+    def __init__(self, live):
+        self.cards, self.keyed = defaultdict(tuple), 0
+        self.last_coup = threading.Event()
+        self._live, self._shoes, self._dice = live, {}, random.Random(2)
+
+    def work(self):
+        address = self._live.folder.address_of("staff")
+        while True:
+            with contextlib.suppress(OSError), contextlib.ExitStack() as lines:
+                staff = [
+                    lines.enter_context(contextlib.closing(StaffLine(address, name)))
+                    for name in ("claire", "simon")
+                ]
+                while self._move(*staff):
+                    pass
+                return
+            time.sleep(0.02)
+
+    def _move(self, croupier, supervisor):
+        view = croupier.status()
+        if view.phase == "idle" and self.last_coup.is_set():
+            return False
+        move = next_move(view, Truth(view.shoe, view.coup, self.cards[view.coup]))
+        if move == "draw":
+            card = self._shoes.setdefault(view.shoe, Shoe(view.shoe)).draw()
+            self.cards[view.coup] += (card,)
+            self._live.send(card)
+            self._glance(croupier, lambda now: now.step != view.step, 5)
+        elif move == "wait":
+            self._glance(croupier, lambda now: now.shoe_online, 5)
+        else:
+            if isinstance(move, cmd.KeyCard):
+                self._glance(croupier, lambda now: now.step != view.step, 1)
+            elif isinstance(move, cmd.Close):
+                self._glance(croupier, lambda now: now.players > 15, self._dice.uniform(0, 0.3))
+            line = supervisor if needs_supervisor(move, view) else croupier
+            self.keyed += line.order(move, view.step).ok and isinstance(move, cmd.KeyCard)
+        return True
+
+    def _glance(self, line, condition, seconds):
+        deadline = time.monotonic() + seconds
+        until(lambda: condition(line.status()) or time.monotonic() > deadline)
+
+
+class Killer:
+    def __init__(self, live):
+        self.killed = Counter()
+        self._live, self._dice = live, random.Random(1)
+        self._console = self._open_console()
+
+    def work(self):
+        victims = [self._table, self._gateway, self._table, self._screen] * KILLS
+        for kill in victims[:KILLS]:
+            time.sleep(self._dice.uniform(0, 1.5))
+            kill()
+            self.killed[kill.__name__.strip("_")] += 1
+
+    def close(self):
+        self._console.kill()
+        self._console.wait()
+
+    def _table(self):
+        self._live.kill()
+        if self._dice.random() < 0.2:
+            self._live.launch()
+            time.sleep(self._dice.uniform(0, 1))
+            self._live.kill()
+            self.killed["table, while starting"] += 1
+        self._live.start()
+
+    def _gateway(self):
+        until(lambda: self._live.child("croupier.gateway")).kill()
+
+    def _screen(self):
+        console = psutil.Process(self._console.pid)
+        until(lambda: self._console.poll() is not None or console.net_connections("tcp"))
+        assert self._console.poll() is None, "the console ended by itself"
+        self.close()
+        self._console = self._open_console()
+
+    def _open_console(self):
+        return subprocess.Popen([sys.executable, "-c", CONSOLE, self._live.dir])
+
+
+async def play_the_night(live, players, dealer, killer):
+    async with aiohttp.ClientSession() as session:
+        playing = [asyncio.create_task(each.play(session, [live.feed])) for each in players]
+        await asyncio.gather(*(each.seated.wait() for each in players))
+        dealing = asyncio.create_task(asyncio.to_thread(dealer.work))
+        try:
+            await asyncio.to_thread(killer.work)
+        finally:
+            dealer.last_coup.set()
+            await dealing
+        with JournalReader.open(live.folder.journal) as journal:
+            seq = journal.head().seq
+        await asyncio.to_thread(until, lambda: all(p.seq >= seq and not p.slip for p in players))
+        for task in playing:
+            task.cancel()
+        await asyncio.wait(playing)
+
+
+@pytest.mark.timeout(300 + 10 * KILLS)
+async def test_no_kill_loses_a_slip_or_an_event_or_pays_twice(tmp_path):
+    with LiveTable(tmp_path) as live, contextlib.closing(Killer(live)) as killer:
+        players = [Witness(f"p{n}", live.token(f"p{n}"), seed=1, think_s=0.2) for n in range(20)]
+        for player in players:
+            live.fund(player.name, FUNDS)
+        dealer = Dealer(live)
+        await play_the_night(live, players, dealer, killer)
+        balances = {player.name: live.balance(player.name) for player in players}
+    with JournalReader.open(live.folder.journal) as journal:
+        public = {seq: json.loads(body) for seq, body in journal.public(0, 10**9)}
+        slips, settled = (
+            [entry.event for entry in journal.entries(0, 10**9, kind)]
+            for kind in (ev.SlipAccepted, ev.Settled)
+        )
+    results = {each["coup"]: each for each in public.values() if each["type"] == "result"}
+    assert results
+    assert all(tuple(r["black"] + r["red"]) == dealer.cards[coup] for coup, r in results.items())
+
+    for player in players:
+        assert player.faults == []
+        events = [each for each in player.heard if "seq" in each and each["type"] != "state"]
+        assert events == [public[seq] for seq in range(1, len(public) + 1)]
+        acknowledged = {each["id"] for each in player.told("accepted")}
+        assert acknowledged
+        assert acknowledged == {slip.id for slip in slips if slip.player == player.name}
+
+    paid = Counter((each.coup, payout.player) for each in settled for payout in each.payouts)
+    assert set(paid.values()) == {1}
+    model = Model()
+    for coup in sorted(results):
+        model.slips = {slip.player: slip.bets for slip in slips if slip.coup == coup}
+        model.result(coup, dealer.cards[coup])
+    assert balances == {name: FUNDS + model.balance(name) for name in balances}
+    assert croupier("verify", live.dir).returncode == 0
+    print(
+        f"killed {dict(killer.killed)} in {len(results)} coups: {len(slips)} slips, "
+        f"{len(public)} events, {dealer.keyed} cards keyed in after a restart"
+    )
