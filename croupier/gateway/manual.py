@@ -50,7 +50,9 @@ def json_schema() -> Json:
 def asyncapi() -> Json:
     tags = {str(m.__struct_config__.tag): m for m in (*FROM_CLIENT, *FROM_GATEWAY)}
     home = "#/components/schemas/"
-    messages = {tag: {"name": tag, "payload": {"$ref": home + m.__name__}} for tag, m in tags.items()}
+    messages = {
+        tag: {"name": tag, "payload": {"$ref": home + m.__name__}} for tag, m in tags.items()
+    }
     table = {"type": "string", "description": "Which table, where a gateway serves several."}
     query = {"type": "object", "properties": {"table": table}}
     return {
@@ -74,7 +76,9 @@ def _operation(action: str, summary: str, models: Sequence[type[Struct]]) -> Jso
         "action": action,
         "summary": summary,
         "channel": {"$ref": "#/channels/feed"},
-        "messages": [{"$ref": f"#/channels/feed/messages/{m.__struct_config__.tag}"} for m in models],
+        "messages": [
+            {"$ref": f"#/channels/feed/messages/{m.__struct_config__.tag}"} for m in models
+        ],
     }
 
 

@@ -10,7 +10,14 @@ from typing import Final
 from croupier.gateway import metrics
 from croupier.gateway.bounds import Bounds
 from croupier.gateway.relay import Relay
-from croupier.gateway.serving import address_of, alongside, bind, listening, prepare_process, serving
+from croupier.gateway.serving import (
+    address_of,
+    alongside,
+    bind,
+    listening,
+    prepare_process,
+    serving,
+)
 from croupier.gateway.site import Site
 from croupier.gateway.uplink import Uplink
 from croupier.watchdog import keep_alive

@@ -33,7 +33,9 @@ def unique(word):
 @functools.cache
 def checker(type):
     shapes = json_schema()["$defs"]
-    (shape,) = (s for s in shapes.values() if s.get("properties", {}).get("type") == {"enum": [type]})
+    (shape,) = (
+        s for s in shapes.values() if s.get("properties", {}).get("type") == {"enum": [type]}
+    )
     return Draft202012Validator(shape | {"$defs": shapes})
 
 

@@ -67,7 +67,9 @@ def test_the_page_names_every_message_query_and_limit():
     assert [words for words in expected if words not in PAGE] == []
 
 
-@pytest.mark.parametrize(("language", "program"), [("python", sys.executable), ("javascript", "node")])
+@pytest.mark.parametrize(
+    ("language", "program"), [("python", sys.executable), ("javascript", "node")]
+)
 def test_the_ten_line_client_bets_and_is_paid(live, tmp_path, language, program):
     (source,) = re.findall(f"```{language}\n(.*?)```", PAGE, re.DOTALL)
     assert source.count("\n") <= 10

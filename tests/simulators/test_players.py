@@ -30,8 +30,13 @@ def test_players_are_funded_bet_on_every_coup_and_agree_with_the_table(live):
         assert process.wait(60) == 0, process.stderr.read()
         tally = json.loads(process.stdout.read())
     assert tally | {"resent": 0} == {
-        **{"players": 30, "coups": 6, "accepted": 180, "refused": 0},
-        **{"resent": 0, "settled": 180, "faults": 0},
+        "players": 30,
+        "coups": 6,
+        "accepted": 180,
+        "refused": 0,
+        "resent": 0,
+        "settled": 180,
+        "faults": 0,
     }
 
 

@@ -90,7 +90,7 @@ class AmendForm(Form):
         except CroupierError as error:
             self.problem.say(str(error))
             return
-        self.desk.send(self, draft, lambda reply: self._asked is draft and self._show(draft, reply))
+        self.desk.send(self, draft, lambda reply: self._show(draft, reply))
 
     def table_moved(self, view: StaffView) -> None:
         self.seen, self.step = view, view.step
@@ -108,6 +108,8 @@ class AmendForm(Form):
             raise CroupierError(f"Coup {self.coup} has ended. Close this, and find it in Review.")
 
     def _show(self, draft: Amendment, reply: Reply) -> None:
+        if draft is not self._asked:
+            return
         untouched = reply.code == "no_change" and isinstance(draft, Correct)
         self.problem.say("" if reply.ok or untouched else reply.message)
         if not reply.ok:

@@ -49,12 +49,12 @@ class Facts(QWidget):
         self.of["Shoe"].show_fact(f"Number {view.shoe}", detail)
 
     def _show_money(self, view: StaffView, formats: Formats) -> None:
-        stakes = {**view.stakes, "prison": view.in_prison}
-        names = {**CHANCES, "prison": "In prison"}
+        stakes = {name: view.stakes.get(on, 0) for on, name in CHANCES.items()}
+        stakes["In prison"] = view.in_prison
         parts = [
-            f"{name} {formats.round_money(stakes[on])}".replace(" ", "\u00a0")
-            for on, name in names.items()
-            if stakes.get(on)
+            f"{name} {formats.round_money(cents)}".replace(" ", "\u00a0")
+            for name, cents in stakes.items()
+            if cents
         ]
         detail = " · ".join([count(view.players, "player"), *parts])
         self.of["At stake"].show_fact(formats.money(sum(stakes.values())), detail)

@@ -226,8 +226,8 @@ class Pager(Generic[T]):
         self._desk.ask(
             self._listing,
             question,
-            lambda page: self._pending is question and self._take(question, page),
-            lambda message: self._pending is question and self._fail(message),
+            lambda page: self._take(question, page) if self._pending is question else None,
+            lambda message: self._fail(message) if self._pending is question else None,
         )
 
     def _take(self, question: Paged, page: Any) -> None:

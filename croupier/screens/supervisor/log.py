@@ -13,7 +13,7 @@ from croupier.wire.queries.answers import Logged
 class LogPage(Page):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self.topic, self.period = w.Choice({None: "Everything", **TOPICS}), Period(desk)
+        self.topic, self.period = w.Choice({None: "Everything"}, TOPICS), Period(desk)
         self.problem = w.Problem()
         columns: list[Column[Logged]] = [
             Column("Time", lambda event: desk.formats.moment(event.at), muted),

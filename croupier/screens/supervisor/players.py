@@ -76,7 +76,7 @@ class PlayersPage(Page):
     def _ask_balance(self) -> None:
         name = self._wanted
         self.desk.send(
-            self, Balance(name), lambda reply: name == self._wanted and self._show(reply)
+            self, Balance(name), lambda reply: self._show(reply) if name == self._wanted else None
         )
 
     def _show(self, reply: Reply) -> None:

@@ -21,7 +21,7 @@ class ReviewPage(Page):
         self.coup, self.shoe, self.period = w.entry("", 16), w.entry("", 16), Period(desk)
         self.croupier, self.player = w.entry(), w.entry()
         self.croupier.setCompleter(QCompleter(desk.staff("croupier"), self))
-        self.incident = w.Choice({None: "All coups", "any": "Any incident", **words.INCIDENTS})
+        self.incident = w.Choice({None: "All coups", "any": "Any incident"}, words.INCIDENTS)
         self.problem = w.Problem()
         self.results = Listing(self._columns(), "No coup matches.")
         self.record = CoupRecord(desk)

@@ -49,7 +49,7 @@ def read_cards(text: str) -> tuple[Card, ...]:
 
 
 def read_moment(text: str, now: datetime) -> str | None:
-    """A day or a time as the archive takes it. A time alone is the last that it was on the clock."""
+    """A day or a time as the archive takes it. A time alone means its latest occurrence."""
     text = " ".join(text.split())
     if not text:
         return None

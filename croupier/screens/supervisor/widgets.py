@@ -1,8 +1,8 @@
 """Small parts that every page is made of."""
 
 import html
-from collections.abc import Callable
-from typing import Literal, TypeAlias, TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPaintEvent, QPen
@@ -112,10 +112,10 @@ def gain_colour(cents: int) -> QColor:
 class Choice(QComboBox):
     """`currentData` is the key of the option chosen."""
 
-    def __init__(self, options: dict[object, str]) -> None:
+    def __init__(self, *groups: Mapping[Any, str]) -> None:
         super().__init__()
         self.setMaxVisibleItems(16)
-        for key, text in options.items():
+        for key, text in (option for group in groups for option in group.items()):
             self.addItem(text, key)
 
     def paintEvent(self, event: QPaintEvent) -> None:
