@@ -21,7 +21,7 @@ import sqlite3
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Final, NamedTuple
 
@@ -29,7 +29,7 @@ import msgspec
 import psutil
 
 from benchmarks.long_history import COUP_MS, PIN, STARTS_MS, SUPERVISOR, built
-from benchmarks.stage import verdict
+from benchmarks.stage import serving, verdict
 from croupier.archive import Archive
 from croupier.client.staff import signed_in
 from croupier.client.target import find_table
@@ -39,8 +39,6 @@ from croupier.settings import load_settings
 from croupier.wire import link as wire
 from croupier.wire import queries as q
 from croupier.wire.times import timestamp
-
-__all__ = ["built", "main"]
 
 PLAYERS_MS: Final = 50
 SUPERVISORS_MS: Final = 200
@@ -172,31 +170,14 @@ def _run(command: str, folder: Folder) -> _Run:
 
 
 def _restart(folder: Folder) -> _Run:
-    with _serving(folder, stopped_by=signal.SIGKILL):
+    with serving(folder, stopped_by=signal.SIGKILL):
         pass
     began = time.monotonic()
-    with _serving(folder, stopped_by=signal.SIGTERM) as table:
+    with serving(folder) as table:
         seconds = time.monotonic() - began
         asyncio.run(_until_answered(folder))
         resident = sum(each.memory_info().rss for each in (table, *table.children()))
     return _Run(seconds, resident / _MIB)
-
-
-@contextlib.contextmanager
-def _serving(folder: Folder, stopped_by: signal.Signals) -> Iterator[psutil.Process]:
-    folder.addresses.unlink(missing_ok=True)
-    with subprocess.Popen(_arguments("serve", folder), stderr=subprocess.DEVNULL) as serve:
-        table = psutil.Process(serve.pid)
-        try:
-            while not folder.addresses.exists():
-                if serve.poll() is not None:
-                    raise CroupierError(f"The table in {folder.path} did not start.")
-                time.sleep(0.005)
-            yield table
-        finally:
-            children = table.children() if serve.poll() is None else []
-            serve.send_signal(stopped_by)
-    psutil.wait_procs(children, timeout=5)
 
 
 async def _until_answered(folder: Folder) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -113,7 +114,7 @@ async def running_table() -> AsyncIterator[Stage]:
         folder.settings.write_text(SETTINGS.format(port=port))
         Roster(folder.staff).add("croupier", "croupier", PIN)
         Roster(folder.staff).add("supervisor", "supervisor", PIN)
-        with _serving(folder) as table:
+        with serving(folder) as table:
             target = find_table(parent)
             async with (
                 signed_in(target, "croupier", PIN) as croupier,
@@ -136,18 +137,22 @@ def _pty() -> Iterator[tuple[int, str]]:
 
 
 @contextlib.contextmanager
-def _serving(folder: Folder) -> Iterator[psutil.Process]:
+def serving(folder: Folder, stopped_by: int = signal.SIGTERM) -> Iterator[psutil.Process]:
+    folder.addresses.unlink(missing_ok=True)
     log = folder.path / "serve.log"
     command = [sys.executable, "-m", "croupier", "serve", str(folder.path)]
     with log.open("wb") as stderr, subprocess.Popen(command, stdout=stderr, stderr=stderr) as serve:
+        table = psutil.Process(serve.pid)
         try:
             while not folder.addresses.exists():
                 if serve.poll() is not None:
                     raise CroupierError(f"The table did not start: {log.read_text()}")
-                time.sleep(0.02)
-            yield psutil.Process(serve.pid)
+                time.sleep(0.005)
+            yield table
         finally:
-            serve.terminate()
+            children = table.children() if serve.poll() is None else []
+            serve.send_signal(stopped_by)
+    psutil.wait_procs(children, timeout=5)
 
 
 async def _do(staff: Staff, command: cmd.Command) -> None:

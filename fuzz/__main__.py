@@ -14,7 +14,7 @@ HANG_S: Final = 20
 
 
 def run(
-    name: Annotated[str, typer.Argument(metavar="TARGET", help="See fuzz/README.md.")],
+    name: Annotated[str, typer.Argument(metavar="TARGET", help="A name from fuzz/targets.py.")],
     seconds: Annotated[int, typer.Option(min=1, help="How long to go on.")] = 60,
     work: Annotated[Path, typer.Option(help="Where inputs are kept.")] = Path("fuzz/work"),
     replay: Annotated[

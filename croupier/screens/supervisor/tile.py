@@ -121,7 +121,7 @@ class Tile(QFrame):
         self.pause.setText("Resume" if "supervisor_called" in view.holds else "Pause")
         close = "Close after this coup" if in_play else "Close table"
         reopen = "Stay open" if in_play else "Open table"
-        self.closing.setText(reopen if view.closing else close)
+        self.closing.setText(reopen if view.closing or view.phase == "closed" else close)
         self.correct.setEnabled(view.phase in ("dealing", "dealt") and not self._is_timed())
         self.void.setEnabled(in_play)
         self.manual.setText(f"Switch manual mode {'off' if view.manual else 'on'}")
@@ -189,7 +189,7 @@ class Tile(QFrame):
 
 def _modes(view: StaffView) -> list[str]:
     modes = {
-        "Closing": view.closing and view.phase != "closed",
+        "Closing": view.closing,
         "Manual mode": view.manual,
         "Après off": view.apres_off,
     }

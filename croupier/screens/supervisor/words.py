@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Final
 from zoneinfo import ZoneInfo
 
+from croupier.game.bets import Chance
 from croupier.game.cards import Card
 from croupier.screens.cards import card_name
 from croupier.screens.money import format_money
@@ -35,7 +36,7 @@ TOPICS: Final[dict[Topic, str]] = {
     "account": "Accounts",
     "alarm": "Alarms",
 }
-CHANCES: Final = {
+CHANCES: Final[dict[Chance, str]] = {
     "red": "Red",
     "black": "Black",
     "couleur": "Couleur",

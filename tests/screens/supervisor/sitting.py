@@ -2,12 +2,11 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
+from PySide6.QtWidgets import QAbstractButton, QLabel
 
 from croupier.client.target import find_table
 from croupier.screens.supervisor.forms import Form
 from croupier.screens.supervisor.window import SupervisorWindow
-from croupier.screens.theme import apply_theme
 from tests.harness import PIN
 from tests.screens.support import wait
 
@@ -42,7 +41,6 @@ def cells(listing):
 
 class Sitting:
     def __init__(self, *tables, **options):
-        apply_theme(QApplication.instance())
         self.window = SupervisorWindow([find_table(table.dir) for table in tables], **options)
         self.window.show()
         self.tiles = self.window.live.tiles
@@ -81,6 +79,9 @@ class Sitting:
             write(form.fields[title.replace("_", " ").capitalize()], text)
         click(form, form.commit.text())
         wait(lambda: not self.forms)
+
+    def open(self, kind):
+        return self.window.open_page(kind)
 
     def sees(self, text, within=None):
         wait(lambda: text in words(within or self.window))

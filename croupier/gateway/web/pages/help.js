@@ -14,7 +14,7 @@ const EXAMPLE = {
   winner: "black",
 };
 
-function factsOf(terms) {
+function factsOf(terms, info) {
   const seconds = (ms) => number(ms / 1000);
   return {
     decks: terms.decks,
@@ -27,6 +27,7 @@ function factsOf(terms) {
     betting: seconds(terms.betting_ms),
     pause: seconds(terms.pause_ms),
     draw: seconds(terms.draw_ms),
+    delay: seconds(info.video_delay_ms),
   };
 }
 
@@ -34,8 +35,8 @@ function payRow({ bet, total, pays, return_to_player }) {
   return [betName({ on: bet, total }), t("pays", { pays }), percent(return_to_player, 2)];
 }
 
-function drawTerms(terms) {
-  const facts = factsOf(terms);
+function drawTerms(terms, info) {
+  const facts = factsOf(terms, info);
   const say = (...keys) => keys.filter(Boolean).map((key) => h("p", {}, t(`help.${key}`, facts)));
   const section = (key, ...parts) => h("section", {}, h("h3", {}, t(`help.${key}.title`)), parts);
   const define = (key, name = t(`bet.${key}`)) => [
@@ -68,11 +69,16 @@ function drawTerms(terms) {
     ),
     section("doubling", say("doubling")),
     section("shoe", say(terms.continuous ? "continuous" : "cut", isTimed && "virtual")),
-    section("faults", say("void", "dropped", "query")),
+    section(
+      "faults",
+      say(!isTimed && "errors", info.video_url && "video", info.video_delay_ms && "delay"),
+      say("void", "dropped", "query"),
+    ),
   );
 }
 
 export function helpPage({ feed }) {
-  const terms = loaded(() => feed.requests.query({ ask: "help" }), drawTerms);
+  const draw = (answer) => drawTerms(answer, feed.shown.info);
+  const terms = loaded(() => feed.requests.query({ ask: "help" }), draw);
   return { content: [h("h2", {}, t("help.title")), terms.element], refresh: terms.refresh };
 }

@@ -52,6 +52,11 @@ export default {
   "help.virtual":
     "The shoe is virtual. Before its first coup the table publishes a commitment: the SHA-256 of a secret salt and the cards in order. When the shoe ends the table reveals both, so that you can check that no card was moved.",
   "help.faults.title": "If something goes wrong",
+  "help.errors":
+    "A croupier or a card reader can make a mistake. When a card is in doubt the table pauses, takes no bets and stops its countdown until the cards have been checked. The cards on the felt decide.",
+  "help.video":
+    "The video runs behind the table, and can stall. Betting closes by the table’s clock, not the video’s.",
+  "help.delay": "Cards and results are held back {delay} s to match it.",
   "help.void":
     "A void coup returns every stake and premium. If a supervisor corrects a coup, it is settled again and the difference goes to your balance, up or down.",
   "help.dropped": "A confirmed slip plays, and is paid, even if your connection drops.",

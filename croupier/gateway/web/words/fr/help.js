@@ -53,6 +53,11 @@ export default {
   "help.virtual":
     "Le sabot est virtuel. Avant son premier coup, la table publie une empreinte : le SHA-256 d’un sel secret et des cartes dans l’ordre. À la fin du sabot, elle dévoile les deux, et vous pouvez vérifier qu’aucune carte n’a bougé.",
   "help.faults.title": "En cas d’incident",
+  "help.errors":
+    "Un croupier ou un lecteur de cartes peut se tromper. En cas de doute sur une carte, la table s’interrompt, ne prend plus de mises et suspend son décompte jusqu’à la vérification. Les cartes sur le tapis font foi.",
+  "help.video":
+    "La vidéo est en retard sur la table, et peut se figer. Les jeux ferment à l’heure de la table, non à celle de la vidéo.",
+  "help.delay": "Cartes et résultats sont retardés de {delay} s pour la suivre.",
   "help.void":
     "Un coup annulé rend toutes les mises et les primes. Si un superviseur corrige un coup, il est réglé à nouveau et la différence, en plus ou en moins, est portée à votre solde.",
   "help.dropped": "Un ticket confirmé joue, et est payé, même si votre connexion est coupée.",

@@ -1,0 +1,136 @@
+"""From a player's query to their corrected balance."""
+
+import subprocess
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
+
+from croupier.screens.supervisor.alarms import AlarmsPage
+from croupier.screens.supervisor.log import LogPage
+from croupier.screens.supervisor.players import PlayersPage
+from croupier.screens.supervisor.review import ReviewPage
+from tests.harness import BLACK_COULEUR, RED_COULEUR, RED_INVERSE
+from tests.screens.supervisor.sitting import cells, click, words, write
+from tests.screens.support import playing, wait
+
+ADA = "<b>ada</b>"
+BLACK_WINS = "KD QS 9H 2C JH JC 8S 5D"
+"""`RED_COULEUR`, had its 7♣ been a 2♣."""
+
+
+@pytest.fixture
+def ada(live):
+    """She lost 10.00 on Black in coup 2 of three, and has queried it."""
+    with playing(live, ADA) as ada:
+        live.deal(RED_INVERSE)
+        live.open()
+        assert ada.bet(2, black=10_00)["type"] == "accepted"
+        live.deal(RED_COULEUR)
+        assert ada.next("settled")["balance"] == 90_00
+        live.deal(BLACK_COULEUR)
+        ada.query(2, "<i>That was a two</i>")
+        yield ada
+
+
+def find_coup(simon, number):
+    review = simon.open(ReviewPage)
+    write(review.coup, str(number), enter=True)
+    wait(lambda: review.record.summary and review.record.summary.coup == number)
+    return review.record
+
+
+def test_from_the_search_to_the_corrected_balance(live, ada, simon):
+    wait(lambda: simon.window.desk.state.health.alarms)
+    review = simon.open(ReviewPage)
+    write(review.player, ADA, enter=True)
+    wait(lambda: [row[0] for row in cells(review.results)] == ["2"])
+    simon.sees("<b>ada</b> asks: <i>That was a two</i>")
+    assert "37 43 0d" in [row[3] for row in cells(review.record.timeline)]
+
+    click(review, "Correct…")
+    form = simon.form()
+    write(form.cards, BLACK_WINS.lower())
+    wait(lambda: form.previewed)
+    assert "Before: 36–33 Red, Couleur" in words(form)
+    assert "After: 31–33 Black, Inverse" in words(form)
+    assert cells(form.gains) == [[ADA, "", "+€20.00", "€110.00"]]
+    assert live.balance(ADA) == 90_00
+    click(form, "Correct coup 2")
+    simon.sees("Fill in the reason.", form)
+    simon.commit(reason="The video shows 2♣")
+
+    told = ada.next("settled")
+    assert (told["coup"], told["revision"], told["net"], told["balance"]) == (2, 2, 10_00, 110_00)
+    simon.sees("Corrected, revision 2")
+    players = simon.open(PlayersPage)
+    write(players.name, ADA, enter=True)
+    simon.sees("€110.00", players.balance)
+    log = simon.open(LogPage).listing
+    wait(lambda: any("The video shows 2♣" in row[4] and row[2] == "simon" for row in cells(log)))
+    labels = [each for each in simon.window.findChildren(QLabel) if "<" in each.text()]
+    assert {each.textFormat() for each in labels} == {Qt.TextFormat.PlainText}
+
+
+def test_a_query_is_an_alarm_that_leads_to_its_coup_and_is_acknowledged_by_name(ada, simon):
+    alarms = simon.open(AlarmsPage)
+    simon.sees("<i>That was a two</i>")
+    click(alarms, "Review the coup")
+    simon.sees("Coup 2")
+    simon.open(AlarmsPage)
+    write(alarms.note, "The seven is plain", enter=True)
+    wait(lambda: not alarms.listing.records)
+    alarms.which.setCurrentIndex(1)
+    alarms.which.activated.emit(1)
+    simon.sees("Acknowledged by simon")
+
+
+def test_cards_that_do_not_fit_cannot_be_committed(ada, simon):
+    click(find_coup(simon, 2), "Correct…")
+    form = simon.form()
+    for typed, complaint in (("KD QS 9H", "Black row reaches only 29"), ("KD QX", "QX")):
+        write(form.cards, typed)
+        wait(lambda: complaint in form.problem.text())  # noqa: B023
+        assert not form.commit.isEnabled()
+
+
+def test_a_void_returns_the_stake(ada, simon):
+    click(find_coup(simon, 2), "Void…")
+    simon.commit(reason="A card was marked")
+    assert ada.next("settled")["balance"] == 100_00
+    simon.sees("Void, revision 2")
+
+
+def test_a_replay_steps_card_by_card_and_says_that_it_is_one(ada, simon):
+    replay = find_coup(simon, 2).replay
+    click(replay, "Replay card by card")
+    click(replay, "Next card ▶")
+    assert "REPLAY, not live" in words(replay)
+    assert replay.rows.black.accessibleName() == "BLACK 20: K♦ Q♠"
+    click(replay, "End replay")
+    assert "As it stands: 36–33 Red, Couleur" in words(replay)
+
+
+def test_the_record_is_one_page_of_pdf(ada, simon, tmp_path):
+    record = find_coup(simon, 2)
+    click(record, "Note…")
+    simon.commit(note="=1+1 <u>seen</u>")
+    wait(lambda: any(step.kind == "noted" for step in record.timeline.records))
+    record.save_pdf(path := tmp_path / "coup.pdf")
+    simon.sees("Coup 2 is saved")
+    text = subprocess.run(["pdftotext", path, "-"], capture_output=True, text=True).stdout
+    assert text.count("\f") == 1
+    for expected in (ADA, "=1+1 <u>seen</u>", "Rouge gagne et la couleur", "claire"):
+        assert expected in text
+
+
+def test_a_balance_is_adjusted_and_a_player_blocked(live, ada, simon):
+    players = simon.open(PlayersPage)
+    write(players.name, ADA, enter=True)
+    click(players, "Adjust the balance…")
+    simon.commit(amount="2,50", reason="Goodwill")
+    assert live.balance(ADA) == 92_50
+    click(players, "Block…")
+    simon.commit(reason="Asked for by the platform")
+    simon.sees("Blocked", players.status)
+    assert ada.bet(live.open().coup, red=5_00)["type"] == "refused"
