@@ -156,7 +156,7 @@ def _bets(bets: Iterable[Bet]) -> str:
 def _of_cards(event: ev.Event) -> str | None:
     match event:
         case ev.CardRead(card=card) if card == UNREAD:
-            return f"The reader failed to read a card. {event.detail}".strip()
+            return event.detail or "The reader failed to read a card."
         case ev.CardRead(card=card):
             return f"{card} was read{', perhaps twice' if event.repeat else ''}."
         case ev.CardDrawn(card=card):

@@ -147,7 +147,9 @@ class Core:
         try:
             events, data = self._consider(turn, order)
         except RefusedError as refusal:
-            if order.actor.role != "player":
+            # A screen previews each pause in the typing, which is no attempt to change anything.
+            only_looking = isinstance(command, cmd.Amendment) and command.preview
+            if order.actor.role != "player" and (refusal.code == "wrong_role" or not only_looking):
                 refused = ev.CommandRefused(self.state.coup, command.name, refusal.code)
                 self._happen(order.actor, [refused], now)
             return refusal

@@ -1,0 +1,142 @@
+"""`python -m tests.pictures FOLDER`: pictures of the real screens and page, at a real table."""
+
+import contextlib
+import os
+import random
+import sys
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from croupier.game.coup import lay_out
+from croupier.screens.supervisor.alarms import AlarmsPage
+from croupier.screens.supervisor.log import LogPage
+from croupier.screens.supervisor.players import PlayersPage
+from croupier.screens.supervisor.proving import ProvingPage
+from croupier.screens.supervisor.reports import ReportsPage
+from croupier.screens.supervisor.review import ReviewPage
+from croupier.screens.theme import apply_theme
+from simulators.shoe.cards import Shoe
+from tests.gateway.web import browsing
+from tests.gateway.web.places import ready
+from tests.harness import PIN, RED_COULEUR, LiveTable
+from tests.screens.console.seat import Seat
+from tests.screens.supervisor.sitting import Sitting, click, write
+from tests.screens.support import playing, wait
+
+PHONE = {"width": 390, "height": 800}
+
+
+def play(table, players, coups):
+    dice, shoes = random.Random(3), {}
+    for _ in range(coups):
+        view = table.open()
+        for player in players:
+            player.bet(view.coup, **{dice.choice(["red", "black", "couleur", "inverse"]): 20_00})
+        shoe, cards = shoes.setdefault(view.shoe, Shoe(view.shoe)), []
+        while not lay_out(cards).is_complete:
+            cards.append(shoe.draw())
+        table.deal(" ".join(cards))
+    table.do("new-shoe")
+
+
+def save(widget, name):
+    QTest.qWait(300)
+    widget.grab().save(f"{name}.png")
+
+
+def page_and_console(table, browser, players):
+    table.fund("player-4", 500_00)
+    desk, phone = (
+        browsing.Seat(browser, size).join(table.url, table.token("player-4"))
+        for size in (browsing.DESKTOP, PHONE)
+    )
+    seat = Seat(table, sign_in=("claire", PIN))
+    wait(lambda: seat.window.link.live)
+    coup = table.open().coup
+    for player in players:
+        player.bet(coup, black=25_00, inverse=10_00)
+    desk.bet(red=20, couleur=10)
+    phone.place(apres=2)
+    phone.page.screenshot(path="page-phone.png")
+    phone("#undo").click()
+    save(seat.window, "console-betting")
+    table.do("close")
+    seat.scan("KD QS 9H 7C JH ??")
+    save(seat.window, "console-hold")
+    seat.press("+")
+    save(seat.window, "console-keying")
+    seat.press("/ Enter")
+    seat.scan("8S 5D")
+    save(seat.window, "console")
+    assert table.do("confirm").recent[-1].black == tuple(RED_COULEUR.split()[:4])
+    expect(desk("#net")).to_be_visible()
+    desk.page.screenshot(path="page.png")
+    for name in ("bets", "archive", "help"):
+        for each, suffix in ((desk, ""), (phone, "-phone")):
+            each.go(name)
+            expect(each("#page h3, #page .chart").first).to_be_visible()
+            each.page.screenshot(path=f"page-{name}{suffix}.png")
+    for name in ("lobby", "overlay"):
+        desk.page.goto(f"{table.url}/{name}", wait_until="networkidle")
+        desk.page.screenshot(path=f"page-{name}.png")
+    seat.close()
+    players[0].query(coup, "The last card of Noir looked like a two")
+
+
+def supervisor(table, players):
+    coup = table.open().coup
+    players[1].bet(coup, red=30_00)
+    table.do("close")
+    table.scan("4H 9C QD 6S 5C KH")
+    table.do("call")
+    simon = Sitting(table)
+    save(simon.window, "supervisor-sign-in")
+    save(simon.sign_in().window, "supervisor-live")
+    table.do("resume")
+    alarms = simon.open(AlarmsPage)
+    wait(lambda: alarms.listing.pick(lambda alarm: alarm.kind == "dispute"))
+    save(simon.window, "supervisor-alarms")
+    review = simon.open(ReviewPage)
+    wait(lambda: review.results.pick(lambda each: each.coup == coup - 1))
+    wait(lambda: review.record.summary)
+    save(simon.window, "supervisor-review")
+    review.record.save_pdf(Path("coup.pdf"))
+    click(review, "Correct…")
+    form = simon.form()
+    write(form.cards, form.cards.text().replace("7C", "2C"))
+    write(form.reason, "The video shows the 2 of clubs")
+    save(wait(lambda: form.previewed and form), "supervisor-correct")
+    simon.commit()
+    simon.open(PlayersPage).show_player("player-1")
+    save(simon.window, "supervisor-players")
+    reports = simon.open(ReportsPage)
+    reports.by.setCurrentIndex(2)
+    reports.load()
+    save(simon.window, "supervisor-reports")
+    for kind, name in ((LogPage, "log"), (ProvingPage, "proving")):
+        simon.open(kind)
+        save(simon.window, f"supervisor-{name}")
+    simon.close()
+
+
+def main(folder):
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    apply_theme(QApplication(["croupier"]))
+    with contextlib.ExitStack() as stack:
+        table = ready(
+            stack.enter_context(LiveTable(stack.enter_context(tempfile.TemporaryDirectory())))
+        )
+        players = [stack.enter_context(playing(table, f"player-{n}", 900_00)) for n in (1, 2, 3)]
+        browser = stack.enter_context(browsing.launch(stack.enter_context(sync_playwright())))
+        stack.enter_context(contextlib.chdir(folder))
+        play(table, players, 110)
+        page_and_console(table, browser, players)
+        supervisor(table, players)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
