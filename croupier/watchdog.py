@@ -10,6 +10,8 @@ def notify(news: str) -> None:
     """Send `READY=1`, `WATCHDOG=1` or `STOPPING=1`."""
     if path := os.environ.get("NOTIFY_SOCKET"):
         with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as out:
+            # A listener that has stopped reading must not stop the table.
+            out.setblocking(False)
             out.sendto(news.encode(), "\0" + path[1:] if path.startswith("@") else path)
 
 

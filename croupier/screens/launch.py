@@ -15,6 +15,7 @@ from croupier.errors import CroupierError
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication, QWidget
 
+STOP_SIGNALS: Final = frozenset({signal.SIGINT, signal.SIGTERM})
 NO_DISPLAY: Final = (
     "There is no display to open a window on: run this from a desktop, or use `croupier ctl`."
 )
@@ -34,14 +35,15 @@ def run_screen(build: Callable[[], "QWidget"], *, fullscreen: bool = False) -> i
 
     `build` should import the window's module itself, which is safe by then.
     """
-    application = _start_qt()
-    with _quitting_on_signals(application):
+    # Qt aborts the process if KeyboardInterrupt is raised while it loads.
+    with _hearing_signals() as ear:
+        application = _start_qt()
         window = build()
         if fullscreen:
             window.showFullScreen()
         else:
             window.show()
-        with _reporting_to_systemd():
+        with _quitting_on(ear, application), _reporting_to_systemd():
             status = application.exec()
         window.close()
     return status
@@ -88,28 +90,35 @@ def _explaining_an_abort() -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def _quitting_on_signals(application: "QApplication") -> Iterator[None]:
-    """Python runs a signal's handler only when it runs at all, so a socket wakes Qt's loop."""
-    from PySide6.QtCore import QSocketNotifier, QTimer
-
-    def stop(_number: int, _frame: object) -> None:
-        # By a timer, since the loop may not have begun.
-        QTimer.singleShot(0, lambda: application.exit(0))
-
+def _hearing_signals() -> Iterator[socket.socket]:
+    """Ctrl-C and SIGTERM each leave their number on a socket, and do nothing else."""
     bell, ear = socket.socketpair()
     with bell, ear:
         bell.setblocking(False)
-        notifier = QSocketNotifier(ear.fileno(), QSocketNotifier.Type.Read)
-        notifier.activated.connect(lambda: ear.recv(64))
         old_bell = signal.set_wakeup_fd(bell.fileno())
-        handlers = {each: signal.signal(each, stop) for each in (signal.SIGINT, signal.SIGTERM)}
+        handlers = {each: signal.signal(each, lambda *_: None) for each in STOP_SIGNALS}
         try:
-            yield
+            yield ear
         finally:
-            notifier.setEnabled(False)
             signal.set_wakeup_fd(old_bell)
             for number, handler in handlers.items():
                 signal.signal(number, handler)
+
+
+@contextlib.contextmanager
+def _quitting_on(ear: socket.socket, application: "QApplication") -> Iterator[None]:
+    from PySide6.QtCore import QSocketNotifier
+
+    def heard() -> None:
+        if not STOP_SIGNALS.isdisjoint(ear.recv(64)):
+            application.exit(0)
+
+    notifier = QSocketNotifier(ear.fileno(), QSocketNotifier.Type.Read)
+    notifier.activated.connect(heard)
+    try:
+        yield
+    finally:
+        notifier.setEnabled(False)
 
 
 @contextlib.contextmanager

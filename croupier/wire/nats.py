@@ -11,14 +11,19 @@ from urllib.parse import quote, unquote, urlsplit
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, model_validator
 
 from croupier.errors import CroupierError
+from drivers.text import decode_text
 
 if TYPE_CHECKING:
-    from nats.aio.client import Client
+    from nats.aio.client import Client, RawCredentials
 
 CONNECT_TIMEOUT_S: Final = 5
 PING_S: Final = 2
 """A server that misses three pings is given up for lost."""
 _PORT: Final = 4222
+_PLAINER: Final = {
+    "authorization violation": "it refused our credentials",
+    "secure connection not available": "it does not offer TLS",
+}
 
 
 class NatsError(CroupierError):
@@ -177,7 +182,7 @@ def describe(error: BaseException) -> str:
     if isinstance(error, ConnectionRefusedError):
         return "nothing listens there"
     text = str(error).removeprefix("nats: ").strip("' .") or type(error).__name__
-    return "it refused our credentials" if "authorization violation" in text.lower() else text
+    return _PLAINER.get(text.lower(), text)
 
 
 def _file(base: Path, name: str) -> Path:
@@ -189,11 +194,14 @@ def _file(base: Path, name: str) -> Path:
     return path
 
 
-def _credentials(path: Path) -> str:
-    content = path.read_bytes()
-    if b"BEGIN NATS USER JWT" not in content or b"BEGIN USER NKEY SEED" not in content:
+def _credentials(path: Path) -> "RawCredentials":
+    """Tidied, since nats-py takes a stray space or carriage return for part of the key."""
+    from nats.aio.client import RawCredentials
+
+    content = "".join(f"{line.strip()}\n" for line in decode_text(path.read_bytes()).splitlines())
+    if "BEGIN NATS USER JWT" not in content or "BEGIN USER NKEY SEED" not in content:
         raise NatsError(f"{path} is not a NATS credentials file, with a user's JWT and seed.")
-    return str(path)
+    return RawCredentials(content)
 
 
 def _tls(options: NatsOptions, base: Path) -> ssl.SSLContext:

@@ -2,11 +2,13 @@
 
 import json
 import signal
+import socket
 import sqlite3
 import stat
 
 import pytest
 
+from croupier import watchdog
 from tests.deploy.support import (
     DEPLOY,
     PROGRAM,
@@ -155,3 +157,12 @@ class TestBackup:
         done = back_up(spare_kb=10**15)
         assert (done.returncode, set(shelf.iterdir())) == (1, before)
         assert "too little room" in done.stderr
+
+
+def test_a_listener_that_never_reads_cannot_block_the_watchdog(monkeypatch):
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as deaf:
+        deaf.bind("")
+        monkeypatch.setenv("NOTIFY_SOCKET", "@" + deaf.getsockname()[1:].decode())
+        for _ in range(2000):
+            watchdog.notify("WATCHDOG=1")
+        assert deaf.recv(64) == b"WATCHDOG=1"

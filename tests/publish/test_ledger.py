@@ -55,7 +55,7 @@ def test_every_movement_of_a_players_money_is_an_entry(night):
 def test_a_platform_can_keep_the_books_from_it_alone(night):
     balances, accounts = Counter(), Counter()
     for seq, entry in enumerate(ledger_of(night), start=1):
-        msgspec.convert(entry, AnyLedgerEntry)
+        msgspec.json.decode(json.dumps(entry), type=AnyLedgerEntry)
         balances[entry["player"]] += entry["cents"]
         assert (entry["seq"], entry["balance"]) == (seq, balances[entry["player"]])
         for posting in entry["postings"]:

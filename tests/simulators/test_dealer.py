@@ -129,9 +129,8 @@ def test_only_the_faults_that_the_manual_lists_go_without_a_warning(protocol, un
     def needs_the_eye(fault):
         with contextlib.closing(Table()) as table:
             bench = Bench(table, protocol, 0.2, [fault])
-            for _ in range(60 if fault is Fault.FLIPPED_BIT else 12):
-                bench.deal()
-        return bench.by_eye
+            coups = 200 if fault is Fault.FLIPPED_BIT else 12
+            return any(bench.deal() and bench.by_eye for _ in range(coups))
 
     assert set(filter(needs_the_eye, Fault)) == unseen
 

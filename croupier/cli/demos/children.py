@@ -22,7 +22,7 @@ class Children:
 
     def __init__(self, log_folder: Path, environment: Mapping[str, str]) -> None:
         self._log_folder = log_folder
-        self._environment = {**os.environ, **environment}
+        self._environment = {**os.environ, **environment, "NOTIFY_SOCKET": ""}
         self._running: dict[str, subprocess.Popen[bytes]] = {}
 
     def __enter__(self) -> Self:

@@ -21,7 +21,9 @@ def check(patient: Patient) -> Iterator[Finding]:
 def _exposed(patient: Patient) -> Iterator[Finding]:
     for path in dict.fromkeys(_private(patient)):
         if path.exists() and (mode := stat.S_IMODE(path.stat().st_mode)) & 0o077:
-            cure = f"chmod {700 if path.is_dir() else 600} {shlex.quote(str(path))}"
+            # SQLite's side files take their mode from the database.
+            kin = "*" if path.suffix == ".db" else ""
+            cure = f"chmod {700 if path.is_dir() else 600} {shlex.quote(str(path))}{kin}"
             yield fail(f"{path} is open to other users (mode {mode:03o}): run `{cure}`.")
     for path in (patient.folder.path, patient.folder.settings):
         if path.stat().st_mode & stat.S_IWOTH:
