@@ -30,6 +30,15 @@ def test_a_preview_shows_what_each_gains_and_changes_nothing(table):
     assert correct(table, RED_COULEUR, coup=1, revision=1) == preview
 
 
+def test_a_list_that_does_not_fit_is_logged_only_if_it_was_meant(table):
+    table.deal(BLACK_COULEUR)
+    position = table.journal.position
+    assert refusal(table, "AS", coup=1, preview=True) == "does_not_fit"
+    assert table.journal.position == position
+    assert refusal(table, "AS", coup=1) == "does_not_fit"
+    assert table.journal.position == position + 1
+
+
 def test_only_the_difference_is_posted_and_only_once(table):
     table.bet("ada", red=10_00)
     table.deal(BLACK_COULEUR)
