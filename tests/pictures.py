@@ -132,6 +132,7 @@ def main(folder):
         )
         players = [stack.enter_context(playing(table, f"player-{n}", 900_00)) for n in (1, 2, 3)]
         browser = stack.enter_context(browsing.launch(stack.enter_context(sync_playwright())))
+        os.makedirs(folder, exist_ok=True)
         stack.enter_context(contextlib.chdir(folder))
         play(table, players, 110)
         page_and_console(table, browser, players)

@@ -72,7 +72,7 @@ class Dealer:
         view = croupier.status()
         if view.phase == "idle" and self.last_coup.is_set():
             return False
-        move = next_move(view, Truth(view.shoe or 0, view.coup, self.cards[view.coup]))
+        move = next_move(view, Truth(view.shoe or None, view.coup, self.cards[view.coup]))
         if move == "draw":
             card = self._shoes.setdefault(view.shoe, Shoe(view.shoe)).draw()
             self.cards[view.coup] += (card,)
