@@ -1,5 +1,6 @@
 """The look of both screens: a dark room, green baize, ivory cards and a little gold."""
 
+import os
 from functools import lru_cache
 from typing import Final
 
@@ -59,6 +60,8 @@ def palette() -> QPalette:
 
 
 def apply_theme(application: QApplication) -> None:
+    # Qt draws text above 64 pixels from its outlines every time, which doubles a card's paint.
+    os.environ.setdefault("QT_MAX_CACHED_GLYPH_SIZE", "400")
     application.setStyle("Fusion")
     application.setPalette(palette())
     application.setFont(font(15))
