@@ -20,6 +20,7 @@ from statistics import median
 from typing import Final
 
 import numpy as np
+import psutil
 
 from benchmarks.crowd import THREE_BETS, Crowd, client_frame
 from benchmarks.stage import Stage, finish, running_table, verdict
@@ -33,7 +34,13 @@ BETWEEN_CARDS_S: Final = 0.05
 
 
 class RestlessCrowd(Crowd):
+    """It runs at the lowest priority, since real players would not be on the table's machine."""
+
     _betting = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        psutil.Process(self._process.pid).nice(19)
 
     async def keep_betting(self, coup: int) -> None:
         """Have everyone send a slip, unless their last are still on their way."""

@@ -20,8 +20,8 @@ from croupier.logs import set_up_logs
 from croupier.wire.address import Address
 
 GRACE_S: Final = 3.0
-NICENESS: Final = 10
-"""When cores are short, the table and the console come before any child."""
+NICENESS: Final = {"gateway": 5, "bridge": 5, "office": 15}
+"""When cores are short, the table and the console come first, and then the players."""
 
 
 class Briefing(msgspec.Struct, frozen=True):
@@ -56,7 +56,7 @@ async def until_signalled(work: Awaitable[None]) -> None:
 def run_child(name: str, work: Callable[[Briefing], Awaitable[None]]) -> None:
     """The whole of a child's `__main__`."""
     if sys.platform != "win32":
-        os.nice(NICENESS)
+        os.nice(NICENESS[name])
     set_up_logs(name)
     if not (first_line := sys.stdin.buffer.readline()):
         return

@@ -56,6 +56,8 @@ class Inputs(NamedTuple):
     readings: Sequence[Reading] = ()
     orders: Sequence[Order] = ()
     slips: Sequence[tuple[Ticket, PlaceSlip]] = ()
+    card_waits: Callable[[], object] = bool
+    """Once it is true no more slips are taken. Those that are left get no answer."""
 
 
 @dataclass(slots=True)
@@ -141,6 +143,8 @@ class Core:
             self._effects.replies.append((order.ticket, self._obey(order, now)))
         for ticket, slip in inputs.slips:
             self._take_slip(ticket, slip, now)
+            if inputs.card_waits():
+                break
 
     def _obey(self, order: Order, now: int) -> object:
         command, turn = order.command, self.turn(order.actor, now)

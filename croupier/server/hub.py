@@ -22,7 +22,7 @@ from croupier.wire import link as wire
 from drivers.reading import Reading
 
 SLIPS_A_STEP: Final = 96
-"""Few enough that a card waits only a few milliseconds behind them."""
+"""A card cuts them short, but must still wait for their commit."""
 ORDERS_A_STEP: Final = 32
 MAX_QUEUED_SLIPS: Final = 50_000
 MAX_QUEUED_ORDERS: Final = 2_000
@@ -130,7 +130,9 @@ class Hub:
         chores, self._chores = [*self._clock_jump(), *self._chores], []
         readings = [reading for some, _ in heard for reading in some]
         was_stopped = self.core.stopped
-        effects = self.core.step(Inputs(chores, readings, orders, slips), now_ms())
+        inputs = Inputs(chores, readings, orders, slips, card_waits=self._heard.__len__)
+        effects = self.core.step(inputs, now_ms())
+        self._slips.extendleft(reversed(slips[len(effects.answers) :]))
         self.audience.tell(effects, stop_changed=self.core.stopped != was_stopped)
         self._after(effects, heard, was_stopped)
 
