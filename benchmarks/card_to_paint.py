@@ -5,13 +5,17 @@ there is no display. The floor is taken after each card, in the console's proces
 pty, one durable commit of one row, and one repaint of the whole of the same window. The console
 itself repaints only what changed, which is how it can come in under the floor.
 
-Then a crowd connects, and every card is drawn while a slip from each of them is on its way. Cards
-are dealt only after the close, when those slips are refused as late. So each coup also has one
-stray, drawn while slips are being accepted, which makes the console paint a hold and chime.
+Then a crowd connects. First it plays as at a real table: all bet, betting closes, and each card is
+drawn while the one before may still be going out to them. Then it floods the table, so that every
+card is drawn while a slip from each of them is on its way. After the close those slips are refused
+as late, so each coup also has one stray, drawn while slips are being accepted.
+
+A tail means little on a machine that itself stands still, so that is measured too.
 """
 
 import asyncio
 import json
+import multiprocessing
 import os
 import random
 import time
@@ -115,7 +119,23 @@ async def _alone(dealer: Dealer, console: TimedConsole, coups: int) -> None:
     print(f"Median {ratio:.2f}× the floor; within {FLOOR_TIMES}×: {verdict(ratio <= FLOOR_TIMES)}")
 
 
-async def _crowded(dealer: Dealer, crowd: RestlessCrowd, coups: int) -> float:
+async def _in_turn(dealer: Dealer, crowd: RestlessCrowd, coups: int) -> float:
+    """Returns the 99th percentile."""
+    cards: list[float] = []
+    pauses = random.Random(2)
+    for _ in range(coups):
+        await crowd.keep_betting(await dealer.open())
+        await crowd.rest()
+        await dealer.order(cmd.Close())
+        while not dealer.dealt:
+            await asyncio.sleep(pauses.uniform(1, 6) * BETWEEN_CARDS_S)
+            cards.append(await dealer.draw())
+        await dealer.order(cmd.Confirm())
+    print(f"{crowd.size:,} players, who all bet on every coup")
+    return _report("card to paint", cards)
+
+
+async def _flooded(dealer: Dealer, crowd: RestlessCrowd, coups: int) -> float:
     """Returns the 99th percentile."""
     cards: list[float] = []
     strays: list[float] = []
@@ -136,19 +156,41 @@ async def _crowded(dealer: Dealer, crowd: RestlessCrowd, coups: int) -> float:
             cards.append(await dealer.draw())
         await crowd.rest()
         await dealer.order(cmd.Confirm())
-    print(f"{crowd.size:,} players connected and betting")
+    print(f"{crowd.size:,} players, who all send slips without a pause")
     _report("cards of a coup", cards)
     _report("strays in betting", strays)
-    _report("all", cards + strays)
-    return float(np.percentile(cards + strays, 99))
+    return _report("all", cards + strays)
 
 
-def _report(what: str, seconds: list[float]) -> None:
-    usual, slow, worst = np.percentile(seconds, (50, 99, 100)) * 1e3
+def _report(what: str, seconds: list[float]) -> float:
+    """Returns the 99th percentile."""
+    usual, most, slow, worst = np.percentile(seconds, (50, 90, 99, 100)) * 1e3
     print(
-        f"  {what:18} median {usual:6.2f} ms   p99 {slow:6.2f} ms   "
+        f"  {what:18} median {usual:6.2f} ms   p90 {most:6.2f} ms   p99 {slow:6.2f} ms   "
         f"worst {worst:6.2f} ms   ({len(seconds)} cards)",
         flush=True,
+    )
+    return float(slow) / 1e3
+
+
+def _stalls(seconds: float) -> list[float]:
+    """The gaps, longer than the target, in a loop that does nothing but read the clock."""
+    gaps, last = [], time.monotonic()
+    end = last + seconds
+    while last < end:
+        if (now := time.monotonic()) - last > CROWDED_P99_S:
+            gaps.append(now - last)
+        last = now
+    return gaps
+
+
+def _report_stalls(seconds: float) -> None:
+    cores = os.cpu_count() or 1
+    with multiprocessing.get_context("spawn").Pool(cores) as pool:
+        gaps = [gap for some in pool.map(_stalls, [seconds] * cores, 1) for gap in some]
+    print(
+        f"With an empty loop on each core, the machine stood still for "
+        f"{sum(gaps) / cores / seconds:.1%} of the time, up to {max(gaps, default=0) * 1e3:.0f} ms"
     )
 
 
@@ -159,10 +201,11 @@ async def _measure(quick: bool) -> None:
         await _alone(dealer, console, coups)
         with RestlessCrowd() as crowd:
             await stage.seat(crowd, players)
-            p99_s = await _crowded(dealer, crowd, coups)
-    if not quick:
-        print(f"p99 within {CROWDED_P99_S * 1e3:.0f} ms: {verdict(p99_s <= CROWDED_P99_S)}")
+            for play in (_in_turn, _flooded):
+                met = verdict(await play(dealer, crowd, coups) <= CROWDED_P99_S)
+                print(f"p99 within {CROWDED_P99_S * 1e3:.0f} ms: {met}")
 
 
 def main(quick: bool = False) -> None:
     asyncio.run(_measure(quick))
+    _report_stalls(2 if quick else 20)

@@ -52,6 +52,7 @@ class Figures(NamedTuple):
     bare: Cost
     nats: Cost | None
     players: Cost
+    bare_beside_players: Cost
 
 
 class BareLoop:
@@ -138,7 +139,7 @@ def _usual(costs: list[Cost]) -> Cost:
 
 
 async def _measure(size: int, rounds: int) -> Figures:
-    watchers, bare, nats, players = [], [], [], []
+    watchers, bare, nats, players, bare_later = [], [], [], [], []
     with contextlib.ExitStack() as stack:
         loop = BareLoop(stack.enter_context(Crowd()), size, stack)
         broker = _nats_program() and NatsWebSocket(stack.enter_context(Crowd()), size, stack)
@@ -156,26 +157,28 @@ async def _measure(size: int, rounds: int) -> Figures:
             with Crowd() as crowd:
                 await quiet(stage.gateway)
                 await stage.seat(crowd, size)
-                for _ in range(rounds // 2):
+                for _ in range(rounds // 3):
                     players.append((await _confirm(stage, crowd, betting=True))[0])
-                    bare.append(loop.send(sent))
-    return Figures(_usual(watchers), _usual(bare), _usual(nats) if nats else None, _usual(players))
+                    bare_later.append(loop.send(sent))
+    brokered = _usual(nats) if nats else None
+    return Figures(_usual(watchers), _usual(bare), brokered, _usual(players), _usual(bare_later))
 
 
 def _show(size: int, figures: Figures) -> None:
     print(f"{size:,} clients")
-    for name, cost in (
-        ("bare socket loop", figures.bare),
-        ("nats-server's WebSocket", figures.nats),
-        ("confirm to result, watchers", figures.watchers),
-        ("confirm to settled, players", figures.players),
+    for name, cost, loop in (
+        ("bare socket loop", figures.bare, figures.bare),
+        ("nats-server's WebSocket", figures.nats, figures.bare),
+        ("confirm to result, watchers", figures.watchers, figures.bare),
+        ("the loop, in players' rounds", figures.bare_beside_players, figures.bare_beside_players),
+        ("confirm to settled, players", figures.players, figures.bare_beside_players),
     ):
-        ratio = cost and f"{cost}   {cost.seconds / figures.bare.seconds:.2f}x the loop"
-        print(f"  {name:28}{ratio or 'not measured: nats-server is not installed'}", flush=True)
+        ratio = cost and f"{cost}   {cost.seconds / loop.seconds:.2f}x the loop"
+        print(f"  {name:30}{ratio or 'not measured: nats-server is not installed'}", flush=True)
 
 
 def main(quick: bool = False) -> None:
-    size, rounds = (2_000, 5) if quick else (10_000, 15)
+    size, rounds = (2_000, 6) if quick else (10_000, 45)
     _show(size // 10, few := asyncio.run(_measure(size // 10, rounds)))
     _show(size, many := asyncio.run(_measure(size, rounds)))
     growth = (
@@ -188,11 +191,11 @@ def main(quick: bool = False) -> None:
     )
     if quick:
         return
-    for name, cost, target in (
-        ("Watchers", many.watchers, WATCHERS_TARGET),
-        ("Players", many.players, PLAYERS_TARGET),
+    for name, cost, loop, target in (
+        ("Watchers", many.watchers, many.bare, WATCHERS_TARGET),
+        ("Players", many.players, many.bare_beside_players, PLAYERS_TARGET),
     ):
-        met = verdict(cost.seconds <= target * many.bare.seconds)
+        met = verdict(cost.seconds <= target * loop.seconds)
         print(f"{name} within {target:g}x the loop: {met}")
     if many.nats is not None:
         print(f"Ahead of nats-server: {verdict(many.watchers.seconds < many.nats.seconds)}")
