@@ -6,6 +6,7 @@ import random
 import sys
 import tempfile
 from pathlib import Path
+from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 from PySide6.QtTest import QTest
@@ -132,7 +133,7 @@ def main(folder):
         )
         players = [stack.enter_context(playing(table, f"player-{n}", 900_00)) for n in (1, 2, 3)]
         browser = stack.enter_context(browsing.launch(stack.enter_context(sync_playwright())))
-        os.makedirs(folder, exist_ok=True)
+        Path(folder).mkdir(parents=True, exist_ok=True)
         stack.enter_context(contextlib.chdir(folder))
         play(table, players, 110)
         page_and_console(table, browser, players)
