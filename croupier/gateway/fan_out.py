@@ -122,6 +122,8 @@ class Connection:
         self.fall_silent()
         if not self._transport.is_closing() or self._transport.get_write_buffer_size():
             self._transport.abort()
+        # An aborted transport refers to itself, and so would stay until a full collection.
+        self._transport._read_ready_cb = None  # type: ignore[attr-defined]
 
 
 def _take_none(frames: bytes) -> int:
