@@ -6,7 +6,6 @@ import random
 import sys
 import tempfile
 from pathlib import Path
-from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 from PySide6.QtTest import QTest

@@ -118,7 +118,7 @@ def result(coup: PastCoup | CoupSummary) -> str:
     if coup.winner is None:
         return "In play"
     totals = f"{coup.black_total}–{coup.red_total}"
-    if coup.colour is None:
+    if coup.winner == "tie" or coup.colour is None:
         return f"{totals} Après"
     return f"{totals} {CHANCES[coup.winner]}, {CHANCES[coup.colour]}"
 
