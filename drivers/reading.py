@@ -46,7 +46,8 @@ class Codec(Protocol):
     def opened(self, now: float) -> bytes:
         """The port has opened. Returns what to send first."""
 
-    def feed(self, data: bytes, now: float) -> list[Reading]: ...
+    def feed(self, data: bytes, now: float) -> list[Reading]:
+        """`data` is never empty."""
 
     def tick(self, now: float) -> list[Reading]:
         """Time has passed with no bytes."""

@@ -42,7 +42,7 @@ class Protocol(NamedTuple):
 def check(protocol: Protocol, data: bytes) -> None:
     parts = _HAPPENING.split(data)
     sent = [_UNSEALED.sub(lambda found: protocol.seal(found[1]), part) for part in parts[::2]]
-    readings = _decode(protocol, sent, parts[1::2], lambda whole: [whole])
+    readings = _decode(protocol, sent, parts[1::2], lambda whole: [whole] if whole else [])
     assert _decode(protocol, sent, parts[1::2], _in_pieces) == readings
     for reading in readings:
         assert bool(reading.card) == (reading.kind in ("card", "repeat")), reading
