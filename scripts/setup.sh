@@ -127,6 +127,7 @@ sync_environment() {
     say "Making the Python environment in $VENV."
     UV_PROJECT_ENVIRONMENT=$VENV env -u VIRTUAL_ENV "$UV" sync "${options[@]}" ||
         fail "The Python environment could not be made."
+    "$VENV/bin/python" -m compileall -q "$ROOT"/{croupier,drivers,simulators}
     rm -f "$VENV"/.synced-*
     fingerprint >"$VENV/.synced-$1"
 }

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import sys
 import time
 from typing import Final
 
@@ -10,6 +9,7 @@ import msgspec
 import structlog
 
 from croupier.child import GRACE_S, Briefing
+from croupier.server.launch import Child, launch
 
 FIRST_RESTART_S: Final = 0.1
 LONGEST_RESTART_S: Final = 5.0
@@ -18,14 +18,15 @@ STEADY_S: Final = 5.0
 _log = structlog.get_logger()
 
 
-async def keep_running(module: str, briefing: Briefing) -> None:
+async def keep_running(module: str, briefing: Briefing, first: Child | None) -> None:
     delay_s = FIRST_RESTART_S
     while True:
         started = time.monotonic()
         try:
-            ending: object = await _run_once(module, briefing)
+            ending: object = await _run_once(first or launch(module), briefing)
         except OSError as error:
             ending = str(error)
+        first = None
         if time.monotonic() - started > STEADY_S:
             delay_s = FIRST_RESTART_S
         await asyncio.sleep(delay_s)
@@ -33,20 +34,16 @@ async def keep_running(module: str, briefing: Briefing) -> None:
         delay_s = min(delay_s * 1.5, LONGEST_RESTART_S)
 
 
-async def _run_once(module: str, briefing: Briefing) -> int:
-    # -P: a folder called `drivers` or `croupier` where the user stands must not be imported.
-    child = await asyncio.create_subprocess_exec(
-        sys.executable, "-P", "-m", module, stdin=asyncio.subprocess.PIPE
-    )
+async def _run_once(child: Child, briefing: Briefing) -> int:
     assert child.stdin is not None
     try:
-        child.stdin.write(msgspec.json.encode(briefing) + b"\n")
-        return await child.wait()
+        with contextlib.suppress(BrokenPipeError):
+            child.stdin.write(msgspec.json.encode(briefing) + b"\n")
+        return await asyncio.to_thread(child.wait)
     finally:
         child.stdin.close()
         try:
-            await asyncio.wait_for(child.wait(), GRACE_S + 1)
+            await asyncio.wait_for(asyncio.to_thread(child.wait), GRACE_S + 1)
         except TimeoutError:
-            with contextlib.suppress(ProcessLookupError):
-                child.kill()
-            await child.wait()
+            child.kill()
+            await asyncio.to_thread(child.wait)

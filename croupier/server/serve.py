@@ -25,6 +25,7 @@ from croupier.server import preflight
 from croupier.server.children import keep_running
 from croupier.server.core import Core
 from croupier.server.hub import Hub, now_ms
+from croupier.server.launch import BRIDGE, GATEWAY, OFFICE, Child
 from croupier.server.relay import Relay
 from croupier.server.roster import Roster
 from croupier.server.service_port import ServicePeer, ServicePort
@@ -54,7 +55,7 @@ class _SetUp:
     operator: Address
 
 
-def serve(folder: Folder) -> None:
+def serve(folder: Folder, launched: dict[str, Child]) -> None:
     settings = load_settings(folder.settings)
     check_publishers(settings, folder)
     preflight.reader_codec(settings, folder)
@@ -76,9 +77,8 @@ def serve(folder: Folder) -> None:
         stack.callback(folder.addresses.unlink, missing_ok=True)
         set_up_logs("table")
         _keep_pauses_short()
-        asyncio.run(
-            until_signalled(_run(core, _SetUp(folder, settings, keys, tls, staff, *addresses)))
-        )
+        set_up = _SetUp(folder, settings, keys, tls, staff, *addresses)
+        asyncio.run(until_signalled(_run(core, set_up, launched)))
     _log.info("the table has shut down")
 
 
@@ -96,7 +96,7 @@ def _keep_pauses_short() -> None:
     gc.set_threshold(20_000, 20, 20)
 
 
-async def _run(core: Core, set_up: _SetUp) -> None:
+async def _run(core: Core, set_up: _SetUp, launched: dict[str, Child]) -> None:
     folder, settings, loop = set_up.folder, set_up.settings, asyncio.get_running_loop()
     hub, info = Hub(core), table_info(settings)
     relay = Relay(hub.audience)
@@ -114,7 +114,10 @@ async def _run(core: Core, set_up: _SetUp) -> None:
         as_json = settings.model_dump_json()
         path = str(folder.path.resolve())
         briefing = Briefing(path, as_json, table, services.key, set_up.gateway, set_up.operator)
-        tasks = [asyncio.create_task(keep_running(name, briefing)) for name in _children(settings)]
+        tasks = [
+            asyncio.create_task(keep_running(name, briefing, launched.get(name)))
+            for name in _children(settings)
+        ]
         stack.push_async_callback(_cancel, tasks)
         if settings.table.mode == "live":
             _start_reader(stack, hub, set_up)
@@ -129,8 +132,7 @@ def _children(settings: Settings) -> list[str]:
         each.kind == "nats" and each.events == "public" and each.options.get("gateways", True)
         for each in settings.publish
     )
-    bridge = ["croupier.gateway.bridge"] if has_remote_gateways else []
-    return ["croupier.gateway", "croupier.server.office", *bridge]
+    return [GATEWAY, OFFICE, BRIDGE] if has_remote_gateways else [GATEWAY, OFFICE]
 
 
 def _start_reader(stack: contextlib.AsyncExitStack, hub: Hub, set_up: _SetUp) -> None:
