@@ -1,6 +1,7 @@
 """Launching the table's children. This imports nothing heavy, so that it can be done first."""
 
 import contextlib
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -16,7 +17,10 @@ Child: TypeAlias = subprocess.Popen[bytes]
 def launch(module: str) -> Child:
     """It loads its code, and then waits for its briefing."""
     # -P: a folder called `drivers` or `croupier` where the user stands must not be imported.
-    return subprocess.Popen([sys.executable, "-P", "-m", module], stdin=subprocess.PIPE, bufsize=0)
+    command = [sys.executable, "-P", "-m", module]
+    # Or numpy starts a spinning thread on each core, at a priority above the child's own.
+    environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+    return subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, env=environment)
 
 
 @contextlib.contextmanager
