@@ -1,7 +1,10 @@
 """Launching the table's children. This imports nothing heavy, so that it can be done first."""
 
 import contextlib
+import gc
+import importlib
 import os
+import runpy
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -17,7 +20,7 @@ Child: TypeAlias = subprocess.Popen[bytes]
 def launch(module: str) -> Child:
     """It loads its code, and then waits for its briefing."""
     # -P: a folder called `drivers` or `croupier` where the user stands must not be imported.
-    command = [sys.executable, "-P", "-m", module]
+    command = [sys.executable, "-P", "-m", __name__, module]
     # Or numpy starts a spinning thread on each core, at a priority above the child's own.
     environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
     return subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, env=environment)
@@ -31,4 +34,22 @@ def head_start() -> Iterator[dict[str, Child]]:
         for module in (GATEWAY, OFFICE):
             children[module] = stack.enter_context(launch(module))
             stack.callback(children[module].kill)
+        load_lightly()
         yield children
+
+
+def load_lightly() -> None:
+    """Spares the imports that follow two costs that buy nothing."""
+    gc.set_threshold(20_000)  # Loading makes a great many objects, and no garbage.
+    if "rich" not in sys.modules:
+        # structlog loads all of rich if it finds it, for tracebacks that our logs never draw.
+        sys.modules["rich"] = None  # type: ignore[assignment]
+        try:
+            importlib.import_module("structlog")
+        finally:
+            del sys.modules["rich"]
+
+
+if __name__ == "__main__":
+    load_lightly()
+    runpy.run_module(sys.argv[1], run_name="__main__", alter_sys=True)
