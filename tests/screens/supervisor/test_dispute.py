@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel
 from croupier.screens.supervisor.alarms import AlarmsPage
 from croupier.screens.supervisor.log import LogPage
 from croupier.screens.supervisor.players import PlayersPage
+from croupier.screens.supervisor.reports import ReportsPage
 from croupier.screens.supervisor.review import ReviewPage
 from tests.harness import BLACK_COULEUR, RED_COULEUR, RED_INVERSE
 from tests.screens.supervisor.sitting import cells, click, words, write
@@ -134,3 +135,12 @@ def test_a_balance_is_adjusted_and_a_player_blocked(live, ada, simon):
     simon.commit(reason="Asked for by the platform")
     simon.sees("Blocked", players.status)
     assert ada.bet(live.open().coup, red=5_00)["type"] == "refused"
+
+
+@pytest.mark.parametrize("kind", [ReviewPage, LogPage, ReportsPage])
+def test_a_bad_date_is_named_until_it_is_mended(simon, kind):
+    page = simon.open(kind)
+    write(page.period.since, "2026-02-30", enter=True)
+    assert "2026-02-30" in words(page)
+    write(page.period.since, "2026-02-28", enter=True)
+    assert not page.problem.isVisible()
