@@ -1,6 +1,5 @@
 """The log of significant events."""
 
-from croupier.errors import CroupierError
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor.desk import Desk
 from croupier.screens.supervisor.listing import Column, Filler, Listing, Pager, muted
@@ -37,12 +36,9 @@ class LogPage(Page):
         self._pager.refresh()
 
     def load(self) -> None:
-        try:
-            since, until = self.period.read()
-        except CroupierError as error:
-            self.problem.say(str(error))
+        if not (period := self.problem.check(self.period.read)):
             return
-        self.problem.say("")
+        since, until = period
         self._pager.load(EventLog(topic=self.topic.currentData(), since=since, until=until))
 
     def _open_coup(self, event: Logged) -> None:

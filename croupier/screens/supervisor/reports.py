@@ -3,7 +3,6 @@
 from datetime import date
 from typing import Final
 
-from croupier.errors import CroupierError
 from croupier.screens import theme
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor import words
@@ -80,12 +79,9 @@ class ReportsPage(Page):
         self._pager.refresh()
 
     def load(self) -> None:
-        try:
-            since, until = self.period.read()
-        except CroupierError as error:
-            self.problem.say(str(error))
+        if not (period := self.problem.check(self.period.read)):
             return
-        self.problem.say("")
+        since, until = period
         self._grouping = self.by.currentData()
         self._pager.load(Reports(by=self._grouping, since=since, until=until, limit=100))
         self._sum_up()

@@ -2,7 +2,6 @@
 
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
-from croupier.errors import CroupierError
 from croupier.screens import theme
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor import words
@@ -81,24 +80,24 @@ class ReviewPage(Page):
         self.record.whose.setText(player)
 
     def search(self) -> None:
-        try:
-            since, until = self.period.read()
-            self._searched = Search(
-                coup=_number(self.coup, "coup"),
-                shoe=_number(self.shoe, "shoe"),
-                since=since,
-                until=until,
-                croupier=self.croupier.text().strip() or None,
-                player=self.player.text().strip() or None,
-                incident=self.incident.currentData(),
-            )
-        except CroupierError as error:
-            self.problem.say(str(error))
+        if (search := self.problem.check(self._conditions)) is None:
             return
-        self.problem.say("")
-        self.record.whose.setText(self._searched.player or "")
+        self._searched = search
+        self.record.whose.setText(search.player or "")
         self.record.show_coup(None)
-        self._pager.load(self._searched)
+        self._pager.load(search)
+
+    def _conditions(self) -> Search:
+        since, until = self.period.read()
+        return Search(
+            coup=_number(self.coup, "coup"),
+            shoe=_number(self.shoe, "shoe"),
+            since=since,
+            until=until,
+            croupier=self.croupier.text().strip() or None,
+            player=self.player.text().strip() or None,
+            incident=self.incident.currentData(),
+        )
 
     def _show_picked(self, coup: CoupSummary) -> None:
         if coup.coup != self.record.coup:

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from croupier.errors import CroupierError
 from croupier.screens import theme
 from croupier.screens.labels import PlainLabel
 from croupier.screens.painting import painter_on
@@ -28,6 +29,7 @@ Part: TypeAlias = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """With a number, its share of the spare room. None is empty room."""
 Tone: TypeAlias = Literal["plain", "main", "grave"]
 Box = TypeVar("Box", bound=QBoxLayout)
+Typed = TypeVar("Typed")
 
 
 def _filled(box: Box, parts: tuple[Part, ...], gap: int, margin: int) -> Box:
@@ -181,3 +183,13 @@ class Problem(PlainLabel):
     def say(self, text: str) -> None:
         self.setText(text)
         self.setVisible(bool(text))
+
+    def check(self, read: Callable[[], Typed]) -> Typed | None:
+        """What `read` makes of the typing, or None, having said what is wrong with it."""
+        try:
+            typed = read()
+        except CroupierError as error:
+            self.say(str(error))
+            return None
+        self.say("")
+        return typed
