@@ -182,7 +182,7 @@ def describe(error: BaseException) -> str:
     if isinstance(error, ConnectionRefusedError):
         return "nothing listens there"
     text = str(error).removeprefix("nats: ").strip("' .") or type(error).__name__
-    return _PLAINER.get(text.lower(), text)
+    return next((plain for raw, plain in _PLAINER.items() if raw in text.lower()), text)
 
 
 def _file(base: Path, name: str) -> Path:
