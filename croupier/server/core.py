@@ -57,7 +57,7 @@ class Inputs(NamedTuple):
     orders: Sequence[Order] = ()
     slips: Sequence[tuple[Ticket, PlaceSlip]] = ()
     card_waits: Callable[[], object] = bool
-    """Once it is true no more slips are taken. Those that are left get no answer."""
+    """Once it is true no more slips are taken."""
 
 
 @dataclass(slots=True)
@@ -69,6 +69,8 @@ class Effects:
     replies: list[tuple[Ticket, object]] = field(default_factory=list)
     """For each order: its data, None, or a RefusedError."""
     answers: list[tuple[Ticket, private.Private]] = field(default_factory=list)
+    slips_left: int = 0
+    """So many of the last slips gave way to a card, and must be offered again."""
     notices: list[tuple[str, private.Private]] = field(default_factory=list)
     new_slips: list[tuple[Ticket, ev.SlipAccepted]] = field(default_factory=list)
 
@@ -141,9 +143,10 @@ class Core:
             self._happen(SYSTEM, system.on_deadline(self.turn(SYSTEM, now)), now)
         for order in inputs.orders:
             self._effects.replies.append((order.ticket, self._obey(order, now)))
-        for ticket, slip in inputs.slips:
+        for taken, (ticket, slip) in enumerate(inputs.slips, start=1):
             self._take_slip(ticket, slip, now)
             if inputs.card_waits():
+                self._effects.slips_left = len(inputs.slips) - taken
                 break
 
     def _obey(self, order: Order, now: int) -> object:

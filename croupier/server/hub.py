@@ -132,7 +132,7 @@ class Hub:
         was_stopped = self.core.stopped
         inputs = Inputs(chores, readings, orders, slips, card_waits=self._heard.__len__)
         effects = self.core.step(inputs, now_ms())
-        self._slips.extendleft(reversed(slips[len(effects.answers) :]))
+        self._slips.extendleft(reversed(slips[len(slips) - effects.slips_left :]))
         self.audience.tell(effects, stop_changed=self.core.stopped != was_stopped)
         self._after(effects, heard, was_stopped)
 
