@@ -1,11 +1,6 @@
 """`croupier-sim`. A simulator's module is imported only when it is asked for."""
 
-import sys
-from importlib import import_module
-
-import typer
-
-from croupier.cli.main import run_plainly
+from croupier.cli.main import command_line, run_plainly
 from croupier.errors import CroupierError
 from drivers import DriverError
 
@@ -23,12 +18,8 @@ def _about() -> None:
 
 
 def _run() -> None:
-    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-    app.callback()(_about)
-    for name in [name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS:
-        app.command(name)(import_module(COMMANDS[name]).run)
     try:
-        app(prog_name="croupier-sim")
+        command_line(_about, COMMANDS)(prog_name="croupier-sim")
     except DriverError as error:
         raise CroupierError(str(error)) from error
 

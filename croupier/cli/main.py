@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from importlib import import_module
 
 import typer
@@ -49,15 +49,24 @@ def _about(
     """Run a Trente et Quarante table."""
 
 
-def _build(names: tuple[str, ...]) -> typer.Typer:
-    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-    app.callback()(_about)
-    for name in names:
-        module = import_module(f"croupier.cli.{name.replace('-', '_')}")
+def command_line(about: Callable[..., None], modules: Mapping[str, str]) -> typer.Typer:
+    """A command for each module, which has either a `run` or an `app` of its own."""
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,  # Its boxes break a message's lines, and give each flag a value.
+    )
+    app.callback()(about)
+    for name in [name for name in sys.argv[1:2] if name in modules] or modules:
+        module = import_module(modules[name])
         if hasattr(module, "app"):
             app.add_typer(module.app, name=name)
         else:
-            app.command(name, context_settings=getattr(module, "CONTEXT", None))(module.run)
+            # Given outright, or the list of commands cuts it off at the margin.
+            summary = (module.run.__doc__ or "").partition("\n\n")[0]
+            context = getattr(module, "CONTEXT", None)
+            app.command(name, short_help=summary, context_settings=context)(module.run)
     return app
 
 
@@ -78,5 +87,5 @@ def run_plainly(command: Callable[[], object]) -> None:
 
 
 def main() -> None:
-    asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
-    run_plainly(lambda: _build(asked or COMMANDS)(prog_name="croupier"))
+    modules = {name: f"croupier.cli.{name.replace('-', '_')}" for name in COMMANDS}
+    run_plainly(lambda: command_line(_about, modules)(prog_name="croupier"))

@@ -61,7 +61,7 @@ def enable(folder: TableFolder, name: Name) -> None:
 
 @app.command()
 def set_pin(folder: TableFolder, name: Name) -> None:
-    """Give someone a new PIN, from CROUPIER_PIN or a prompt, and sign them out."""
+    """Give someone a new PIN, and sign them out. It comes from CROUPIER_PIN or a prompt."""
     roster = _roster(folder)
     roster.require(name)
     roster.set_pin(name, read_pin(twice=True))
