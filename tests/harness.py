@@ -247,7 +247,19 @@ class StaffLine:
         return self.request(wire.Order, wire.raw(order), step)
 
 
-class LiveTable:
+class Started:
+    """`with` starts it, and a start that fails leaves no process behind."""
+
+    def __enter__(self):
+        try:
+            self.start()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+
+class LiveTable(Started):
     """`croupier serve` on a pty, with claire as croupier and simon as supervisor.
 
     Keywords are sections of table.toml: `LiveTable(tmp_path, table={"cut": 10})`. Use it as a
@@ -280,14 +292,6 @@ class LiveTable:
         for title, values in blocks:
             lines += [title, *(f"{key} = {json.dumps(value)}" for key, value in values.items())]
         self.folder.settings.write_text("\n".join(lines) + "\n")
-
-    def __enter__(self):
-        try:
-            self.start()
-        except BaseException:
-            self.__exit__()
-            raise
-        return self
 
     def __exit__(self, *_):
         self.stop()

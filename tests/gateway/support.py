@@ -19,7 +19,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from croupier.gateway.manual import json_schema
-from tests.harness import free_port, until
+from tests.harness import Started, free_port, until
 
 PATIENCE_S = 60
 RED = [{"on": "red", "stake": 10_00}]
@@ -116,21 +116,13 @@ def is_listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-class _Server:
+class _Server(Started):
     """A process that listens on a port, and can be killed and started there again."""
 
     def __init__(self, parent, name):
         self.port = free_port()
         self.log = Path(parent) / f"{unique(name)}.log"
         self.command, self.environment, self.process = [], {}, None
-
-    def __enter__(self):
-        try:
-            self.start()
-        except BaseException:
-            self.__exit__()
-            raise
-        return self
 
     def __exit__(self, *_):
         self.kill()

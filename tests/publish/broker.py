@@ -13,12 +13,12 @@ import nats
 import nkeys
 from nats.js.errors import NotFoundError
 
-from tests.harness import free_port, until
+from tests.harness import Started, free_port, until
 
 PROGRAM = shutil.which("nats-server", path=f"{os.environ['PATH']}:/usr/sbin")
 
 
-class Broker:
+class Broker(Started):
     """`reader` is how the test's own client signs in."""
 
     def __init__(self, parent, config="", *, jetstream=True, **reader):
@@ -29,10 +29,6 @@ class Broker:
         self.block = {"kind": "nats", "url": self.url, "gateways": False}
         storage = f'jetstream {{ store_dir: "{parent}" }}' if jetstream else ""
         self._config.write_text(f"listen: {self.where}\n{storage}\n{config}\n")
-
-    def __enter__(self):
-        self.start()
-        return self
 
     def __exit__(self, *_):
         self.stop(signal.SIGKILL)

@@ -38,6 +38,15 @@ def frozen(table):
         table.process.send_signal(signal.SIGCONT)
 
 
+def bet_and_lose(lost, live, ada, network):
+    """She confirms €10 on Red, and the network swallows the "slip" or its "answer"."""
+    live.open()
+    ada.place(red=10)
+    (network.up if lost == "slip" else network.down).clear()
+    ada("#confirm").click()
+    live.until(lambda view: view.players == (lost == "answer"))
+
+
 def test_coming_back_in_each_phase(live, sit, size, network, away):
     ada = sit(live, size, via=network)
 
@@ -88,11 +97,7 @@ def test_coming_back_in_each_phase(live, sit, size, network, away):
 @pytest.mark.parametrize("lost", ["slip", "answer"])
 def test_a_slip_in_flight_is_placed_once(live, sit, network, away, lost):
     ada = sit(live, via=network)
-    live.open()
-    ada.place(red=10)
-    (network.up if lost == "slip" else network.down).clear()
-    ada("#confirm").click()
-    live.until(lambda view: view.players == (lost == "answer"))
+    bet_and_lose(lost, live, ada, network)
     with away(ada):
         ada.is_told("may or may not have reached the table")
     ada.confirm_is("confirmed")
@@ -103,11 +108,7 @@ def test_a_slip_in_flight_is_placed_once(live, sit, network, away, lost):
 @pytest.mark.parametrize(("lost", "balance"), [("slip", "€1,000.00"), ("answer", "€1,010.00")])
 def test_a_slip_in_flight_is_resolved_after_its_coup(live, sit, network, lost, balance):
     ada = sit(live, via=network)
-    live.open()
-    ada.place(red=10)
-    (network.up if lost == "slip" else network.down).clear()
-    ada("#confirm").click()
-    live.until(lambda view: view.players == (lost == "answer"))
+    bet_and_lose(lost, live, ada, network)
     network.drop()
     live.deal(RED_COULEUR)
     live.open()
