@@ -8,7 +8,7 @@ COMMANDS = {
     "shoe": "simulators.shoe.cli",
     "dealer": "simulators.dealer.cli",
     "trial": "simulators.dealer.trial",
-    "players": "simulators.players",
+    "players": "simulators.players.cli",
     "night": "simulators.night.cli",
 }
 

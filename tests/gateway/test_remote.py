@@ -11,7 +11,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from croupier.wire.feed import CloseCode
-from simulators.players import Player
+from simulators.players.player import Player
 from tests.gateway.support import Gateway, Nats, get
 from tests.harness import (
     BLACK_INVERSE,

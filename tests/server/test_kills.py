@@ -21,7 +21,7 @@ from croupier.table import commands as cmd
 from croupier.table import events as ev
 from simulators.dealer.moves import Truth, needs_supervisor, next_move
 from simulators.night.model import Model
-from simulators.players import Player
+from simulators.players.player import Player
 from simulators.shoe.cards import Shoe
 from tests.harness import PIN, LiveTable, StaffLine, croupier, until
 

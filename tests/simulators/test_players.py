@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from simulators.players import Player
+from simulators.players.player import Player
 from tests.harness import BLACK_INVERSE, PIN, RED_COULEUR, REFAIT, TIE_35, LiveTable
 from tests.simulators.running import run, running
 

@@ -1,0 +1,1 @@
+"""Seeded players who bet through the real feed and check their own money."""
