@@ -11,7 +11,3 @@ def _second(seconds: int) -> str:
 
 def timestamp(at_ms: int) -> str:
     return f"{_second(at_ms // 1000)}.{at_ms % 1000:03}Z"
-
-
-def milliseconds(stamp: str) -> int:
-    return round(datetime.fromisoformat(stamp).timestamp() * 1000)
