@@ -5,12 +5,13 @@ import pytest
 from croupier.archive import narration
 from croupier.game.bets import Bet
 from croupier.game.odds import apres_edges, fresh_shoe, remaining_after
+from croupier.server.core import Order
 from croupier.settings import Settings
 from croupier.table import events as ev
 from croupier.table.commands import Actor, PlaceSlip, RefusedError
 from croupier.wire.queries.answers import Change
 from croupier.wire.times import timestamp
-from tests.harness import BLACK_COULEUR, RED_COULEUR, REFAIT, TIE_35, Order, command
+from tests.harness import BLACK_COULEUR, RED_COULEUR, REFAIT, TIE_35, command
 
 COLIN = Actor("colin", "croupier")
 HOUR = 3_600_000

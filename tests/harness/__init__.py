@@ -1,0 +1,37 @@
+"""Tables for tests: one in this process on a clock of its own, and one as real processes."""
+
+from tests.harness.cast import (
+    BLACK_COULEUR,
+    BLACK_INVERSE,
+    CROUPIER,
+    PIN,
+    RED_COULEUR,
+    RED_INVERSE,
+    REFAIT,
+    SUPERVISOR,
+    TIE_35,
+    command,
+)
+from tests.harness.in_memory import Table
+from tests.harness.live import LiveTable, StaffLine
+from tests.harness.processes import Started, croupier, free_port, until
+
+__all__ = [
+    "BLACK_COULEUR",
+    "BLACK_INVERSE",
+    "CROUPIER",
+    "PIN",
+    "RED_COULEUR",
+    "RED_INVERSE",
+    "REFAIT",
+    "SUPERVISOR",
+    "TIE_35",
+    "LiveTable",
+    "StaffLine",
+    "Started",
+    "Table",
+    "command",
+    "croupier",
+    "free_port",
+    "until",
+]
