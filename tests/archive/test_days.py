@@ -3,7 +3,7 @@ from datetime import date, time
 import pytest
 
 from croupier.archive.days import GamingDays
-from croupier.wire.times import milliseconds as ms
+from tests.harness import milliseconds as ms
 
 MONACO = GamingDays("Europe/Monaco", time(6))
 

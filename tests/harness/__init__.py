@@ -12,7 +12,7 @@ from tests.harness.cast import (
     TIE_35,
     command,
 )
-from tests.harness.in_memory import Table
+from tests.harness.in_memory import Table, milliseconds
 from tests.harness.live import LiveTable, StaffLine
 from tests.harness.processes import Started, croupier, free_port, until
 
@@ -33,5 +33,6 @@ __all__ = [
     "command",
     "croupier",
     "free_port",
+    "milliseconds",
     "until",
 ]

@@ -3,6 +3,7 @@
 import itertools
 import json
 import random
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -140,3 +141,8 @@ def _reading(word):
     if word == "??":
         return Reading("unread", raw=b"NR\r")
     return Reading("repeat" if word.endswith("?") else "card", word[:2], f"{word[:2]}\r".encode())
+
+
+def milliseconds(stamp):
+    """A time from the wire, as the table's clock has it."""
+    return round(datetime.fromisoformat(stamp).timestamp() * 1000)

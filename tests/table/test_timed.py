@@ -1,10 +1,10 @@
-from datetime import datetime
 from functools import partial
 
 import pytest
 
 from croupier.game.virtual_shoe import commitment
 from croupier.table import system
+from tests.harness import milliseconds
 
 
 @pytest.fixture
@@ -19,8 +19,7 @@ def test_the_cycle_takes_forty_seconds(timed):
     timed.wait(80_000)
 
     def seconds(kind):
-        times = (datetime.fromisoformat(event["at"]) for event in timed.published(kind))
-        return [(round(each.timestamp() * 1000) - start) / 1000 for each in times]
+        return [(milliseconds(event["at"]) - start) / 1000 for event in timed.published(kind)]
 
     assert seconds("betting_opened") == [0, 40, 80]
     assert seconds("betting_closed") == [20, 60]
