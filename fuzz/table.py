@@ -46,6 +46,7 @@ class Table:
         actor = CROUPIER if "croupier" in command.roles else SUPERVISOR
         actor = Actor(PLAYER, "player") if "player" in command.roles else actor
         order = Order(0, actor, command, before.step if step is None else step)
+        deadline = system.next_deadline(before)
         effects = self._step(Inputs(orders=[order]))
         ((_, reply),) = effects.replies
         if isinstance(reply, RefusedError):
@@ -53,7 +54,7 @@ class Table:
             check_message(reply.message)
             after = self._core.state
             # Beside the refusal, a countdown may have ended.
-            if len(effects.events) <= 1:
+            if deadline is None or deadline > self._now:
                 assert (after.accounts, after.slots) == (before.accounts, before.slots)
                 assert (after.step, effects.public) == (before.step, [])
         else:

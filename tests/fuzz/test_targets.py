@@ -11,3 +11,8 @@ def test_each_target_passes_its_own_samples(name):
     assert samples
     for sample in samples:
         check(sample)
+
+
+def test_a_countdown_that_ends_beside_a_refused_preview_is_no_finding():
+    previews = [b"void --coup 2 --reason misdeal --preview"] * 10
+    TARGETS["ctl"].check(b"\n".join([b"last-bets", *previews]))
