@@ -1,6 +1,7 @@
 """What a scanned code means. Shared by the protocols that carry barcodes."""
 
 import re
+import string
 from collections.abc import Mapping
 from typing import Final
 
@@ -19,12 +20,14 @@ SRR0_CODES: Final = {
     for suit_number, suit in enumerate("SHCD", 1)
     for rank_number, rank in enumerate(RANKS, 1)
 }
-_AIM_PREFIX: Final = re.compile(r"\A(\][A-Z]. *)+")
+_AIM_PREFIX: Final = re.compile(r"\A(\][A-Z][ -~] *)+")
+# Not `str.upper`, which makes ASCII of some other letters, and so could make a card of noise.
+_ASCII_UPPER: Final = str.maketrans(string.ascii_lowercase, string.ascii_uppercase)
 
 
 def plain_code(code: str) -> str:
     """A code as it is compared: upper case, with no padding and no AIM prefix."""
-    return _AIM_PREFIX.sub("", code.strip(" ").upper())
+    return _AIM_PREFIX.sub("", code.strip(" ").translate(_ASCII_UPPER))
 
 
 class CodeBook:

@@ -99,7 +99,7 @@ def _spellings(card: str) -> tuple[str, ...]:
 
 
 def _code_names(code: bytes, card: str) -> bool:
-    pattern = rf" *(\][a-z]. *)*({'|'.join(_spellings(card))}) *"
+    pattern = rf" *(\][a-z][ -~] *)*({'|'.join(_spellings(card))}) *"
     return bool(re.fullmatch(pattern.encode(), code, re.IGNORECASE))
 
 

@@ -22,6 +22,17 @@ def test_messages(sent, expected):
     assert told(codec("line", repeat_ms=0).feed(sent, 0)) == expected
 
 
+@pytest.mark.parametrize(
+    "sent",
+    [
+        *(text.encode() for text in ("]ß2100", "Aſ", "]ı0AS", "]Cé2100", "]C\0AS")),
+        b"]C\xffAS",
+    ],
+)
+def test_noise_is_never_tidied_into_a_card(sent):
+    assert told(codec("line").feed(sent + b"\r", 0)) in (["unread"], ["corrupt"])
+
+
 def test_a_frame_may_stall_in_the_middle():
     reader = codec("line")
     assert told(reader.feed(b"10", 0) + reader.tick(1) + reader.feed(b"10\r", 1.1)) == ["AS"]
