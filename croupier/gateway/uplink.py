@@ -17,6 +17,7 @@ from croupier.client.link import CutOffError, Link
 from croupier.gateway.tunnel import Tunnel, subject
 from croupier.wire import link as wire
 from croupier.wire.nats import NatsOptions, client_arguments, connect, describe, disconnect
+from croupier.wire.nats_client import ClosingClient
 
 WELCOME_S: Final = 3.0
 
@@ -28,7 +29,7 @@ class Uplink:
         client_arguments(options, base)  # A bad file is a fault to report now, not to retry.
         self._options = options
         self._base = base
-        self._client: Client | None = None
+        self._client: ClosingClient | None = None
         self._connecting = asyncio.Lock()
         self._sessions: dict[asyncio.Task[None], Tunnel] = {}
 

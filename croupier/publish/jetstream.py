@@ -11,8 +11,9 @@ from croupier.publish.interface import DeliveryError, GapError, Message, Publish
 from croupier.wire import nats
 
 if TYPE_CHECKING:
-    from nats.aio.client import Client
     from nats.js import JetStreamContext
+
+    from croupier.wire.nats_client import ClosingClient
 
 ACK_TIMEOUT_S: Final = 5.0
 _SUBJECTS_OVERLAP: Final = 10065
@@ -31,7 +32,7 @@ class JetStreamPublisher:
         self._options = options
         self._topic = "events" if options.events == "public" else "ledger"
         self._subject = f"croupier.{options.table}.{self._topic}"
-        self._client: Client | None = None
+        self._client: ClosingClient | None = None
         self._complaint: Exception | None = None
         self.destination = self._nats.where
 

@@ -14,7 +14,9 @@ from croupier.errors import CroupierError
 from drivers.text import decode_text
 
 if TYPE_CHECKING:
-    from nats.aio.client import Client, RawCredentials
+    from nats.aio.client import RawCredentials
+
+    from croupier.wire.nats_client import ClosingClient
 
 CONNECT_TIMEOUT_S: Final = 5
 PING_S: Final = 2
@@ -115,7 +117,7 @@ def client_arguments(options: NatsOptions, base: Path) -> dict[str, Any]:
     return arguments
 
 
-async def connect(options: NatsOptions, base: Path, *, name: str, **extra: Any) -> "Client":
+async def connect(options: NatsOptions, base: Path, *, name: str, **extra: Any) -> "ClosingClient":
     """Connect once, or raise NatsError. `extra` goes to nats-py's `connect`.
 
     The client does not reconnect, so nothing waits unseen in its buffer: when it is lost it closes,
@@ -130,10 +132,10 @@ async def connect(options: NatsOptions, base: Path, *, name: str, **extra: Any) 
     raise NatsError(f"NATS at {options.where} cannot be used: {fault}.")
 
 
-async def _connect_to(server: str, arguments: dict[str, Any]) -> "Client":
-    from nats.aio.client import Client
+async def _connect_to(server: str, arguments: dict[str, Any]) -> "ClosingClient":
+    from croupier.wire.nats_client import ClosingClient
 
-    client, connected = Client(), False
+    client, connected = ClosingClient(), False
 
     async def on_error(error: Exception) -> None:
         if not connected:
@@ -148,6 +150,7 @@ async def _connect_to(server: str, arguments: dict[str, Any]) -> "Client":
     defaults: dict[str, Any] = {
         "allow_reconnect": False,
         "connect_timeout": CONNECT_TIMEOUT_S,
+        "flush_timeout": PING_S,  # Or a sender waits for ever on a connection that was lost.
         "ping_interval": PING_S,
         "max_outstanding_pings": 3,
     }
@@ -161,16 +164,14 @@ async def _connect_to(server: str, arguments: dict[str, Any]) -> "Client":
     return client
 
 
-async def disconnect(client: "Client") -> None:
+async def disconnect(client: "ClosingClient") -> None:
     """Close a client promptly, whatever state it and its server are in."""
     try:
         with contextlib.suppress(Exception):
             async with asyncio.timeout(1):
                 await client.close()
     finally:
-        # nats-py leaves the socket open if it could not flush.
-        if writer := getattr(client._transport, "_bare_io_writer", None):
-            writer.transport.abort()
+        client.abort()  # nats-py leaves the socket open if it could not flush.
 
 
 def describe(error: BaseException) -> str:
