@@ -46,7 +46,7 @@ class Table:
         actor = CROUPIER if "croupier" in command.roles else SUPERVISOR
         actor = Actor(PLAYER, "player") if "player" in command.roles else actor
         order = Order(0, actor, command, before.step if step is None else step)
-        deadline = system.next_deadline(before)
+        deadline = self._core.next_deadline()
         effects = self._step(Inputs(orders=[order]))
         ((_, reply),) = effects.replies
         if isinstance(reply, RefusedError):
