@@ -1,6 +1,5 @@
 """What staff, players and the operator may ask of the table."""
 
-import re
 from typing import Annotated, ClassVar, Final, Literal, TypeAlias
 
 from msgspec import UNSET, Meta, Struct, UnsetType
@@ -44,11 +43,7 @@ class RefusedError(Exception):
         self.message = message
 
 
-def _command_name(class_name: str) -> str:
-    return re.sub(r"(?<!^)(?=[A-Z])", "-", class_name).lower()
-
-
-class Command(Struct, frozen=True, tag_field="do", tag=_command_name, forbid_unknown_fields=True):
+class Command(Struct, frozen=True, tag_field="do", forbid_unknown_fields=True):
     roles: ClassVar[tuple[Role, ...]] = ("croupier", "supervisor")
 
     @property
@@ -75,42 +70,42 @@ class _Anytime(_Supervisors, frozen=True):
         return False
 
 
-class Status(_Anytime, frozen=True):
+class Status(_Anytime, tag="status", frozen=True):
     roles: ClassVar[tuple[Role, ...]] = ("croupier", "supervisor")
 
 
-class NewShoe(Command, frozen=True): ...
+class NewShoe(Command, tag="new-shoe", frozen=True): ...
 
 
-class Burn(Command, frozen=True): ...
+class Burn(Command, tag="burn", frozen=True): ...
 
 
-class Prove(Command, frozen=True):
+class Prove(Command, tag="prove", frozen=True):
     """Start scanning a whole set of decks, or the cards left behind the cut."""
 
     scope: Scope = "full"
 
 
-class EndProof(Command, frozen=True): ...
+class EndProof(Command, tag="end-proof", frozen=True): ...
 
 
-class TakeOver(_Croupiers, frozen=True):
+class TakeOver(_Croupiers, tag="take-over", frozen=True):
     """Go on duty, between coups. Opening a coup does so too."""
 
 
-class Open(_Croupiers, frozen=True): ...
+class Open(_Croupiers, tag="open", frozen=True): ...
 
 
-class LastBets(_Croupiers, frozen=True): ...
+class LastBets(_Croupiers, tag="last-bets", frozen=True): ...
 
 
-class Close(_Croupiers, frozen=True): ...
+class Close(_Croupiers, tag="close", frozen=True): ...
 
 
-class Cancel(_Croupiers, frozen=True): ...
+class Cancel(_Croupiers, tag="cancel", frozen=True): ...
 
 
-class Confirm(_Croupiers, frozen=True): ...
+class Confirm(_Croupiers, tag="confirm", frozen=True): ...
 
 
 class KeyCard(_Croupiers, frozen=True, tag="card"):
@@ -118,22 +113,22 @@ class KeyCard(_Croupiers, frozen=True, tag="card"):
     at: Number | None = None
 
 
-class Undo(_Croupiers, frozen=True): ...
+class Undo(_Croupiers, tag="undo", frozen=True): ...
 
 
-class Rescanned(_Croupiers, frozen=True): ...
+class Rescanned(_Croupiers, tag="rescanned", frozen=True): ...
 
 
-class Dismiss(_Croupiers, frozen=True): ...
+class Dismiss(_Croupiers, tag="dismiss", frozen=True): ...
 
 
-class CountRepeat(_Croupiers, frozen=True): ...
+class CountRepeat(_Croupiers, tag="count-repeat", frozen=True): ...
 
 
-class Checked(_Croupiers, frozen=True): ...
+class Checked(_Croupiers, tag="checked", frozen=True): ...
 
 
-class Call(_Anytime, frozen=True):
+class Call(_Anytime, tag="call", frozen=True):
     roles: ClassVar[tuple[Role, ...]] = ("croupier",)
 
 
@@ -151,89 +146,89 @@ class Amendment(_Supervisors, frozen=True, kw_only=True):
         return self.coup is None and not self.preview
 
 
-class Correct(Amendment, frozen=True, kw_only=True):
+class Correct(Amendment, tag="correct", frozen=True, kw_only=True):
     cards: Cards
     burned: Cards = ()
     """Which of the cards that it drops did leave the shoe. The others were misread."""
 
 
-class Void(Amendment, frozen=True, kw_only=True): ...
+class Void(Amendment, tag="void", frozen=True, kw_only=True): ...
 
 
-class Manual(_Anytime, frozen=True):
+class Manual(_Anytime, tag="manual", frozen=True):
     on: bool
 
 
-class Pause(_Anytime, frozen=True): ...
+class Pause(_Anytime, tag="pause", frozen=True): ...
 
 
-class Resume(_Supervisors, frozen=True): ...
+class Resume(_Supervisors, tag="resume", frozen=True): ...
 
 
-class CloseTable(_Anytime, frozen=True): ...
+class CloseTable(_Anytime, tag="close-table", frozen=True): ...
 
 
-class OpenTable(_Anytime, frozen=True): ...
+class OpenTable(_Anytime, tag="open-table", frozen=True): ...
 
 
-class ApresOff(_Anytime, frozen=True): ...
+class ApresOff(_Anytime, tag="apres-off", frozen=True): ...
 
 
-class Note(_Anytime, frozen=True):
+class Note(_Anytime, tag="note", frozen=True):
     coup: Number
     text: Text
 
 
-class Acknowledge(_Anytime, frozen=True):
+class Acknowledge(_Anytime, tag="acknowledge", frozen=True):
     alarm: Annotated[str, Meta(min_length=1, max_length=MAX_TEXT)]
     note: Text = ""
 
 
-class Adjust(_Anytime, frozen=True):
+class Adjust(_Anytime, tag="adjust", frozen=True):
     id: Name
     player: Name
     cents: Cents
     reason: Text
 
 
-class Transfer(_Anytime, frozen=True):
+class Transfer(_Anytime, tag="transfer", frozen=True):
     roles: ClassVar[tuple[Role, ...]] = ("supervisor", "operator")
     id: Name
     player: Name
     cents: Cents
 
 
-class CashOut(_Anytime, frozen=True):
+class CashOut(_Anytime, tag="cash-out", frozen=True):
     roles: ClassVar[tuple[Role, ...]] = ("supervisor", "operator")
     id: Name
     player: Name
 
 
-class Block(_Anytime, frozen=True):
+class Block(_Anytime, tag="block", frozen=True):
     roles: ClassVar[tuple[Role, ...]] = ("supervisor", "operator")
     player: Name
     on: bool = True
     reason: Text = ""
 
 
-class Balance(_Anytime, frozen=True):
+class Balance(_Anytime, tag="balance", frozen=True):
     roles: ClassVar[tuple[Role, ...]] = ("supervisor", "operator")
     player: Name
 
 
-class Renumber(_Anytime, frozen=True):
+class Renumber(_Anytime, tag="renumber", frozen=True):
     """After a restore: the number of the next coup."""
 
     coup: Number
 
 
-class Reconciled(_Anytime, frozen=True):
+class Reconciled(_Anytime, tag="reconciled", frozen=True):
     """After a restore: the accounts agree with the operator's again."""
 
     reason: Text
 
 
-class Dispute(_Anytime, frozen=True):
+class Dispute(_Anytime, tag="dispute", frozen=True):
     """A player queries a coup."""
 
     roles: ClassVar[tuple[Role, ...]] = ("player",)

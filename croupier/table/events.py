@@ -4,7 +4,6 @@ Events carry outcomes, so that folding them in runs no rule again. Times are mil
 1970, UTC. Between coups, `coup` is the number of the last one, or 0 before the first.
 """
 
-import re
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -18,11 +17,7 @@ VoidCause: TypeAlias = Literal["cancelled", "supervisor", "out_of_cards", "resto
 ReaderNews: TypeAlias = Literal["corrupt", "cut", "notice", "online", "offline"]
 
 
-def _kind(class_name: str) -> str:
-    return re.sub(r"(?<!^)(?=[A-Z])", "_", class_name).lower()
-
-
-class Event(Struct, frozen=True, tag_field="kind", tag=_kind, omit_defaults=True, gc=False): ...
+class Event(Struct, frozen=True, tag_field="kind", omit_defaults=True, gc=False): ...
 
 
 class CoupEvent(Event, frozen=True):
@@ -47,114 +42,114 @@ def kind_of(event_type: type[Event]) -> str:
 # The table and its staff
 
 
-class Started(CoupEvent, frozen=True):
+class Started(CoupEvent, tag="started", frozen=True):
     version: str
     deadline: int | None = None
 
 
-class JournalResumed(CoupEvent, frozen=True):
+class JournalResumed(CoupEvent, tag="journal_resumed", frozen=True):
     """The journal takes entries again, after the table had stopped for this cause."""
 
     cause: str
 
 
-class SettingsChanged(Event, frozen=True):
+class SettingsChanged(Event, tag="settings_changed", frozen=True):
     rules: Rules
     settings: dict[str, str]
     before: dict[str, str | None]
     """The earlier value of each setting that changed. Secrets appear as fingerprints."""
 
 
-class RosterChanged(Event, frozen=True):
+class RosterChanged(Event, tag="roster_changed", frozen=True):
     roster: dict[str, str]
     changes: tuple[str, ...]
 
 
-class SignInTried(Event, frozen=True):
+class SignInTried(Event, tag="sign_in_tried", frozen=True):
     name: str
     refusal: str | None = None
     address: str = ""
     """Of the machine from which it was tried."""
 
 
-class CommandRefused(CoupEvent, frozen=True):
+class CommandRefused(CoupEvent, tag="command_refused", frozen=True):
     command: str
     code: str
 
 
-class ClockStepped(Event, frozen=True):
+class ClockStepped(Event, tag="clock_stepped", frozen=True):
     by_ms: int
     deadline: int | None
 
 
-class DutyTaken(Event, frozen=True):
+class DutyTaken(Event, tag="duty_taken", frozen=True):
     croupier: str
 
 
-class ManualSet(CoupEvent, frozen=True):
+class ManualSet(CoupEvent, tag="manual_set", frozen=True):
     on: bool
 
 
-class ClosingAsked(CoupEvent, frozen=True):
+class ClosingAsked(CoupEvent, tag="closing_asked", frozen=True):
     on: bool
 
 
-class TableClosed(Event, frozen=True): ...
+class TableClosed(Event, tag="table_closed", frozen=True): ...
 
 
-class TableOpened(Event, frozen=True): ...
+class TableOpened(Event, tag="table_opened", frozen=True): ...
 
 
-class Restored(Event, frozen=True):
+class Restored(Event, tag="restored", frozen=True):
     epoch: int
 
 
-class Renumbered(Event, frozen=True):
+class Renumbered(Event, tag="renumbered", frozen=True):
     next_coup: int
 
 
-class AccountsReconciled(Event, frozen=True):
+class AccountsReconciled(Event, tag="accounts_reconciled", frozen=True):
     reason: str
 
 
 # The shoe
 
 
-class ShoeChanged(Event, frozen=True):
+class ShoeChanged(Event, tag="shoe_changed", frozen=True):
     shoe: int
     commitment: str | None = None
 
 
-class ShoeSealed(Event, frozen=True):
+class ShoeSealed(Event, tag="shoe_sealed", frozen=True):
     """The order of a virtual shoe. This event must never leave the journal."""
 
     seal: Seal
 
 
-class ShoeEnded(Event, frozen=True):
+class ShoeEnded(Event, tag="shoe_ended", frozen=True):
     shoe: int
     seen: dict[Card, int]
     seal: Seal | None = None
     commitment: str | None = None
 
 
-class ProofStarted(Event, frozen=True):
+class ProofStarted(Event, tag="proof_started", frozen=True):
     scope: Scope
 
 
-class ProofEnded(Event, frozen=True):
+class ProofEnded(Event, tag="proof_ended", frozen=True):
     shoe: int
     proof: Proof
 
 
-class ApresSwitchedOff(CoupEvent, frozen=True):
+class ApresSwitchedOff(CoupEvent, tag="apres_switched_off", frozen=True):
     shoe: int
 
 
 # Cards. An `index` is a place among the slots where cards are then going.
 
 
-class CardRead(CoupEvent, frozen=True):
+class CardRead(CoupEvent, tag="card_read", frozen=True):
     card: Card
     raw: str
     """The reader's bytes, in hexadecimal."""
@@ -164,14 +159,14 @@ class CardRead(CoupEvent, frozen=True):
     proving: bool = False
 
 
-class CardDrawn(CoupEvent, frozen=True):
+class CardDrawn(CoupEvent, tag="card_drawn", frozen=True):
     """From a virtual shoe."""
 
     card: Card
     deadline: int
 
 
-class CardKeyed(CoupEvent, frozen=True):
+class CardKeyed(CoupEvent, tag="card_keyed", frozen=True):
     card: Card
     index: int
     names: bool = False
@@ -179,29 +174,29 @@ class CardKeyed(CoupEvent, frozen=True):
     late: bool = False
 
 
-class KeyingUndone(CoupEvent, frozen=True):
+class KeyingUndone(CoupEvent, tag="keying_undone", frozen=True):
     card: Card
     index: int
     named: bool = False
 
 
-class CardRescanned(CoupEvent, frozen=True):
+class CardRescanned(CoupEvent, tag="card_rescanned", frozen=True):
     card: Card
     index: int
     into: int
 
 
-class DoubtDismissed(CoupEvent, frozen=True):
+class DoubtDismissed(CoupEvent, tag="doubt_dismissed", frozen=True):
     card: Card
     index: int
 
 
-class RepeatCounted(CoupEvent, frozen=True):
+class RepeatCounted(CoupEvent, tag="repeat_counted", frozen=True):
     card: Card
     index: int
 
 
-class Burned(CoupEvent, frozen=True):
+class Burned(CoupEvent, tag="burned", frozen=True):
     """Every stray leaves play, and so does all on the felt after its first `keep` cards."""
 
     shoe: int
@@ -211,34 +206,34 @@ class Burned(CoupEvent, frozen=True):
     """All that a correction may now take back into this coup."""
 
 
-class ReaderReported(CoupEvent, frozen=True):
+class ReaderReported(CoupEvent, tag="reader_reported", frozen=True):
     news: ReaderNews
     raw: str = ""
     detail: str = ""
 
 
-class ReaderRemembered(Event, frozen=True):
+class ReaderRemembered(Event, tag="reader_remembered", frozen=True):
     memory: str
 
 
 # Holds
 
 
-class CheckRaised(CoupEvent, frozen=True):
+class CheckRaised(CoupEvent, tag="check_raised", frozen=True):
     cause: str
 
 
-class CardsChecked(CoupEvent, frozen=True): ...
+class CardsChecked(CoupEvent, tag="cards_checked", frozen=True): ...
 
 
-class SupervisorCalled(CoupEvent, frozen=True):
+class SupervisorCalled(CoupEvent, tag="supervisor_called", frozen=True):
     cause: str
 
 
-class PlayResumed(CoupEvent, frozen=True): ...
+class PlayResumed(CoupEvent, tag="play_resumed", frozen=True): ...
 
 
-class HoldsChanged(CoupEvent, frozen=True):
+class HoldsChanged(CoupEvent, tag="holds_changed", frozen=True):
     holds: tuple[Hold, ...]
     deadline: int | None = None
     frozen_ms: int | None = None
@@ -247,18 +242,18 @@ class HoldsChanged(CoupEvent, frozen=True):
 # A coup
 
 
-class Opened(CoupEvent, frozen=True):
+class Opened(CoupEvent, tag="opened", frozen=True):
     shoe: int
     deadline: int | None = None
     refill: bool = False
     """A continuous shuffler has taken every card back."""
 
 
-class LastBetsCalled(CoupEvent, frozen=True):
+class LastBetsCalled(CoupEvent, tag="last_bets_called", frozen=True):
     deadline: int
 
 
-class Closed(CoupEvent, frozen=True):
+class Closed(CoupEvent, tag="closed", frozen=True):
     deadline: int | None = None
     cycle_ends: int = 0
 
@@ -273,7 +268,7 @@ class Ended(CoupEvent, frozen=True, kw_only=True):
     deadline: int | None = None
 
 
-class Confirmed(Ended, frozen=True, kw_only=True):
+class Confirmed(Ended, tag="confirmed", frozen=True, kw_only=True):
     black_total: int
     red_total: int
     winner: Winner
@@ -282,7 +277,7 @@ class Confirmed(Ended, frozen=True, kw_only=True):
     """The indexes of the cards that a person entered."""
 
 
-class Voided(Ended, frozen=True, kw_only=True):
+class Voided(Ended, tag="voided", frozen=True, kw_only=True):
     """The coup in play is void, and its `cards` are burned."""
 
     cause: VoidCause
@@ -301,13 +296,13 @@ class Amended(CoupEvent, frozen=True, kw_only=True):
     """The strays that are left, if they changed."""
 
 
-class FeltCorrected(Amended, frozen=True, kw_only=True):
+class FeltCorrected(Amended, tag="felt_corrected", frozen=True, kw_only=True):
     """A correction of the coup in play."""
 
     felt: tuple[Slot, ...]
 
 
-class Revised(Amended, frozen=True, kw_only=True):
+class Revised(Amended, tag="revised", frozen=True, kw_only=True):
     """A coup that was over now stands with these `cards`, or is void if there are none."""
 
     shoe: int
@@ -317,16 +312,16 @@ class Revised(Amended, frozen=True, kw_only=True):
     """Whether `recount` concerns the shoe that is being counted now."""
 
 
-class Noted(CoupEvent, frozen=True):
+class Noted(CoupEvent, tag="noted", frozen=True):
     text: str
 
 
-class Disputed(CoupEvent, frozen=True):
+class Disputed(CoupEvent, tag="disputed", frozen=True):
     player: str
     text: str
 
 
-class AlarmAcknowledged(Event, frozen=True):
+class AlarmAcknowledged(Event, tag="alarm_acknowledged", frozen=True):
     alarm: str
     note: str = ""
 
@@ -334,7 +329,7 @@ class AlarmAcknowledged(Event, frozen=True):
 # Money. `balance` is always the player's balance after the event.
 
 
-class SlipAccepted(CoupEvent, frozen=True):
+class SlipAccepted(CoupEvent, tag="slip_accepted", frozen=True):
     """Of a player's slips for a coup, the last plays. One with no bets is a withdrawal."""
 
     player: str
@@ -348,7 +343,7 @@ class SlipAccepted(CoupEvent, frozen=True):
     """The player's slip in the last coup that they played before this one."""
 
 
-class SlipRefused(CoupEvent, frozen=True):
+class SlipRefused(CoupEvent, tag="slip_refused", frozen=True):
     player: str
     id: str
     bets: tuple[Bet, ...]
@@ -373,7 +368,7 @@ class Payout(Struct, frozen=True, array_like=True, gc=False):
         return self.returned + self.freed - self.staked
 
 
-class Settled(CoupEvent, frozen=True):
+class Settled(CoupEvent, tag="settled", frozen=True):
     """Follows `Confirmed` or `Voided` in the same transaction, as often as the players need."""
 
     payouts: tuple[Payout, ...]
@@ -390,21 +385,21 @@ class Difference(Struct, frozen=True, omit_defaults=True, gc=False):
     losses: tuple[int, ...] = ()
 
 
-class Resettled(CoupEvent, frozen=True):
+class Resettled(CoupEvent, tag="resettled", frozen=True):
     """Follows `Revised` in the same transaction, as often as the players need."""
 
     revision: int
     differences: tuple[Difference, ...]
 
 
-class Transferred(Event, frozen=True):
+class Transferred(Event, tag="transferred", frozen=True):
     id: str
     player: str
     cents: int
     balance: int
 
 
-class CashedOut(CoupEvent, frozen=True):
+class CashedOut(CoupEvent, tag="cashed_out", frozen=True):
     """`coup` is the last that had ended. Half of `surrendered` is part of the `cents` paid out."""
 
     id: str
@@ -414,7 +409,7 @@ class CashedOut(CoupEvent, frozen=True):
     at_stake: int = 0
 
 
-class Adjusted(Event, frozen=True):
+class Adjusted(Event, tag="adjusted", frozen=True):
     id: str
     player: str
     cents: int
@@ -422,7 +417,7 @@ class Adjusted(Event, frozen=True):
     reason: str
 
 
-class TransferRefused(Event, frozen=True):
+class TransferRefused(Event, tag="transfer_refused", frozen=True):
     id: str
     player: str
     cents: int | None
@@ -431,7 +426,7 @@ class TransferRefused(Event, frozen=True):
     message: str
 
 
-class Blocked(Event, frozen=True):
+class Blocked(Event, tag="blocked", frozen=True):
     player: str
     on: bool
     reason: str = ""

@@ -26,24 +26,24 @@ Service: TypeAlias = Literal["gateway", "archive"]
 NULL: Final = Raw(b"null")
 
 
-class Message(Struct, tag_field="type", tag=str.lower): ...
+class Message(Struct, tag_field="type"): ...
 
 
 # To the table
 
 
-class Hello(Message):
+class Hello(Message, tag="hello"):
     service: Service | None = None
     key: str = ""
 
 
-class SignIn(Message):
+class SignIn(Message, tag="signin"):
     id: int
     name: Name
     pin: Name
 
 
-class Order(Message):
+class Order(Message, tag="order"):
     """A command of `croupier.table.commands`. A gateway names the player who gave it."""
 
     id: int
@@ -52,7 +52,7 @@ class Order(Message):
     player: Name | None = None
 
 
-class Query(Message):
+class Query(Message, tag="query"):
     """A query of `croupier.wire.queries`. A gateway names the player who asks, if signed in."""
 
     id: int
@@ -60,26 +60,26 @@ class Query(Message):
     player: Name | None = None
 
 
-class Slips(Message):
+class Slips(Message, tag="slips"):
     """Each slip has a tag of the gateway's choosing, which its answer repeats."""
 
     slips: list[tuple[int, PlaceSlip]]
 
 
-class Join(Message):
+class Join(Message, tag="join"):
     """Asks for the accounts of players who have just connected, each under a tag."""
 
     players: list[tuple[int, Name]]
 
 
-class Census(Message):
+class Census(Message, tag="census"):
     """From a gateway, when it changes: how many of its connections are signed in, and are not."""
 
     players: int
     watchers: int
 
 
-class Answer(Message):
+class Answer(Message, tag="answer"):
     """From the archive, for an `Ask`."""
 
     id: int
@@ -88,13 +88,13 @@ class Answer(Message):
     message: str = ""
 
 
-class Report(Message):
+class Report(Message, tag="report"):
     """From the archive."""
 
     health: Health
 
 
-class Measure(Message):
+class Measure(Message, tag="measure"):
     """From the archive. The reply's data is the table's metrics, as Prometheus text."""
 
     id: int
@@ -108,14 +108,14 @@ class Member(Struct, frozen=True):
     role: Literal["croupier", "supervisor"]
 
 
-class Welcome(Message):
+class Welcome(Message, tag="welcome"):
     info: TableInfo
     staff: tuple[Member, ...] = ()
     token_keys: tuple[str, ...] = ()
     """For a gateway: the public keys, in PEM, that may sign a player's token."""
 
 
-class Reply(Message):
+class Reply(Message, tag="reply"):
     """`data` is a `Member` for a sign-in, and a `Preview`, `Receipt` or `PlayerView` for a command
     that has one. Staff get the `state` with the reply to each command and to their sign-in."""
 
@@ -127,13 +127,13 @@ class Reply(Message):
     state: StaffView | None = None
 
 
-class Shown(Message):
+class Shown(Message, tag="shown"):
     """To signed-in staff, whenever the view changes."""
 
     state: StaffView
 
 
-class Feed(Message):
+class Feed(Message, tag="feed"):
     """To a gateway: what one transaction caused, each message as its final bytes.
 
     The first follows `Welcome`, with the last `BACKLOG` public events. `view` is a `PublicView`,
@@ -147,13 +147,13 @@ class Feed(Message):
     notices: list[tuple[str, Raw, int]] = []
 
 
-class Joined(Message):
+class Joined(Message, tag="joined"):
     """The accounts asked for by `Join`, true as of the `Feed` before this."""
 
     players: list[tuple[int, PlayerView]]
 
 
-class Committed(Message):
+class Committed(Message, tag="committed"):
     """To the archive: the journal is durable up to here. Sent at most 20 times a second."""
 
     position: int
@@ -161,7 +161,7 @@ class Committed(Message):
     stopped: str | None = None
 
 
-class Ask(Message):
+class Ask(Message, tag="ask"):
     """To the archive: a query, and who asks it. A watcher is a player with an empty name."""
 
     id: int
@@ -169,7 +169,7 @@ class Ask(Message):
     asker: Actor
 
 
-class Beat(Message): ...
+class Beat(Message, tag="beat"): ...
 
 
 ToTable: TypeAlias = (

@@ -7,7 +7,6 @@ Refusals have the codes `bad_query`, `wrong_role`, `not_signed_in`, `not_found` 
 `archive_offline`.
 """
 
-import re
 from typing import Annotated, ClassVar, Final, Literal, TypeAlias
 
 import msgspec
@@ -30,11 +29,7 @@ _EVERYONE: Final[tuple[Role, ...]] = ("player", "croupier", "supervisor", "opera
 _ACCOUNT: Final[tuple[Role, ...]] = ("player", "supervisor", "operator")
 
 
-def _query_name(class_name: str) -> str:
-    return re.sub(r"(?<!^)(?=[A-Z])", "_", class_name).lower()
-
-
-class Question(Struct, frozen=True, tag_field="ask", tag=_query_name, forbid_unknown_fields=True):
+class Question(Struct, frozen=True, tag_field="ask", forbid_unknown_fields=True):
     roles: ClassVar[tuple[Role, ...]] = ("supervisor",)
     answer: ClassVar[type[Struct]]
 
@@ -47,7 +42,7 @@ class Paged(Question, frozen=True, kw_only=True):
 # For everyone, watchers included
 
 
-class Coups(Paged, frozen=True, kw_only=True):
+class Coups(Paged, tag="coups", frozen=True, kw_only=True):
     """Coups that are over, numbered `first` to `last` if given, the newest first."""
 
     roles = _EVERYONE
@@ -57,23 +52,23 @@ class Coups(Paged, frozen=True, kw_only=True):
     oldest_first: bool = False
 
 
-class Statistics(Question, frozen=True):
+class Statistics(Question, tag="statistics", frozen=True):
     roles = _EVERYONE
     answer = answers.Tally
     span: Span = "last_100"
 
 
-class Records(Question, frozen=True):
+class Records(Question, tag="records", frozen=True):
     roles = _EVERYONE
     answer = answers.RecordBook
 
 
-class Help(Question, frozen=True):
+class Help(Question, tag="help", frozen=True):
     roles = _EVERYONE
     answer = answers.Terms
 
 
-class RevealedShoe(Question, frozen=True):
+class RevealedShoe(Question, tag="revealed_shoe", frozen=True):
     """A virtual shoe that has ended, or the last to have. Any other shoe is `not_found`."""
 
     roles = _EVERYONE
@@ -84,7 +79,7 @@ class RevealedShoe(Question, frozen=True):
 # About one account. A player leaves `player` out, and may name nobody else.
 
 
-class BettingList(Paged, frozen=True, kw_only=True):
+class BettingList(Paged, tag="betting_list", frozen=True, kw_only=True):
     """Settled coups, transfers and adjustments, the newest first."""
 
     roles = _ACCOUNT
@@ -92,7 +87,7 @@ class BettingList(Paged, frozen=True, kw_only=True):
     player: Name | None = None
 
 
-class Statement(Paged, frozen=True, kw_only=True):
+class Statement(Paged, tag="statement", frozen=True, kw_only=True):
     """Every change to a balance, the newest first."""
 
     roles = _ACCOUNT
@@ -106,7 +101,7 @@ class Statement(Paged, frozen=True, kw_only=True):
 # For the supervisor
 
 
-class Search(Paged, frozen=True, kw_only=True):
+class Search(Paged, tag="search", frozen=True, kw_only=True):
     """The coups that meet every condition given, the newest first. The coup in play is one."""
 
     answer = answers.SearchPage
@@ -119,7 +114,7 @@ class Search(Paged, frozen=True, kw_only=True):
     incident: Incident | Literal["any"] | None = None
 
 
-class Timeline(Paged, frozen=True, kw_only=True):
+class Timeline(Paged, tag="timeline", frozen=True, kw_only=True):
     """All that happened in a coup and was later done about it, in order. It may be in play."""
 
     answer = answers.TimelinePage
@@ -128,7 +123,7 @@ class Timeline(Paged, frozen=True, kw_only=True):
     """Whose slips to show as well, accepted or refused."""
 
 
-class CoupBets(Paged, frozen=True, kw_only=True):
+class CoupBets(Paged, tag="coup_bets", frozen=True, kw_only=True):
     """Each player's bets and payouts in a coup that is over, by name."""
 
     answer = answers.BetsPage
@@ -136,14 +131,14 @@ class CoupBets(Paged, frozen=True, kw_only=True):
     player: Name | None = None
 
 
-class Alarms(Paged, frozen=True, kw_only=True):
+class Alarms(Paged, tag="alarms", frozen=True, kw_only=True):
     """Alarms and players' queries, the newest first."""
 
     answer = answers.AlarmPage
     open_only: bool = False
 
 
-class Reports(Paged, frozen=True, kw_only=True):
+class Reports(Paged, tag="reports", frozen=True, kw_only=True):
     """A row for each gaming day, turn or shoe that had a coup in the period, the newest first."""
 
     answer = answers.ReportPage
@@ -152,7 +147,7 @@ class Reports(Paged, frozen=True, kw_only=True):
     until: Moment | None = None
 
 
-class EventLog(Paged, frozen=True, kw_only=True):
+class EventLog(Paged, tag="event_log", frozen=True, kw_only=True):
     """Significant events, the newest first."""
 
     answer = answers.LogPage
