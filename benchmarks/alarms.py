@@ -12,10 +12,10 @@ from math import inf
 from random import Random
 from typing import Final, TypeAlias
 
-from croupier.archive.detectors.decks import DeckWatch
-from croupier.archive.detectors.edge import EdgeWatch, FollowerWatch
-from croupier.archive.detectors.order import OrderWatch
-from croupier.archive.detectors.rates import CroupierWatch, ReaderWatch
+from croupier.alarms.detectors.decks import DeckWatch
+from croupier.alarms.detectors.edge import EdgeWatch, FollowerWatch
+from croupier.alarms.detectors.order import OrderWatch
+from croupier.alarms.detectors.rates import CroupierWatch, ReaderWatch
 from croupier.game.cards import DECK, DECKS, Card
 from croupier.game.coup import Coup
 from croupier.game.odds import apres_edges, remaining_after

@@ -78,8 +78,8 @@ class Dealer:
         self._shoe = self._random.sample(DECK * DECKS, 50)
         return await self._stage.open()
 
-    async def order(self, command: cmd.Command) -> None:
-        reply = await self._stage.croupier.order(command)
+    async def command(self, command: cmd.Command) -> None:
+        reply = await self._stage.croupier.command(command)
         assert reply.ok, reply.message
 
     async def draw(self) -> float:
@@ -99,13 +99,13 @@ async def _alone(dealer: Dealer, console: TimedConsole, coups: int) -> None:
     floors: list[Floor] = []
     for _ in range(coups):
         await dealer.open()
-        await dealer.order(cmd.Close())
+        await dealer.command(cmd.Close())
         while not dealer.dealt:
             await asyncio.sleep(BETWEEN_CARDS_S)
             cards.append(await dealer.draw())
             await asyncio.sleep(BETWEEN_CARDS_S)
             floors.append(await console.floor())
-        await dealer.order(cmd.Confirm())
+        await dealer.command(cmd.Confirm())
     whole = [sum(floor) for floor in floors]
     parts = (
         f"{name} {median(times) * 1e3:.2f}"
@@ -126,11 +126,11 @@ async def _in_turn(dealer: Dealer, crowd: RestlessCrowd, coups: int) -> float:
     for _ in range(coups):
         await crowd.keep_betting(await dealer.open())
         await crowd.rest()
-        await dealer.order(cmd.Close())
+        await dealer.command(cmd.Close())
         while not dealer.dealt:
             await asyncio.sleep(pauses.uniform(1, 6) * BETWEEN_CARDS_S)
             cards.append(await dealer.draw())
-        await dealer.order(cmd.Confirm())
+        await dealer.command(cmd.Confirm())
     print(f"{crowd.size:,} players, who all bet on every coup")
     return _report("card to paint", cards)
 
@@ -148,14 +148,14 @@ async def _flooded(dealer: Dealer, crowd: RestlessCrowd, coups: int) -> float:
         await crowd.keep_betting(coup)
         await asyncio.sleep(pauses.uniform(0.2, 1) * crowd.size / 20_000)
         strays.append(await dealer.draw())
-        await dealer.order(cmd.Burn())
-        await dealer.order(cmd.Close())
+        await dealer.command(cmd.Burn())
+        await dealer.command(cmd.Close())
         while not dealer.dealt:
             await crowd.keep_betting(coup)
             await asyncio.sleep(pauses.uniform(0.2, 1) * crowd.size / 40_000)
             cards.append(await dealer.draw())
         await crowd.rest()
-        await dealer.order(cmd.Confirm())
+        await dealer.command(cmd.Confirm())
     print(f"{crowd.size:,} players, who all send slips without a pause")
     _report("cards of a coup", cards)
     _report("strays in betting", strays)

@@ -63,7 +63,7 @@ async def _reconnect(stage: Stage, size: int) -> None:
         crowd.join(stage.address, tokens)
         while not crowd.done:
             began = time.monotonic()
-            await stage.supervisor.order(Status())
+            await stage.supervisor.command(Status())
             waits.append(time.monotonic() - began)
             await asyncio.sleep(0.01)
         seconds = crowd.wait().seconds

@@ -31,10 +31,10 @@ import psutil
 from benchmarks.long_history import COUP_MS, PIN, STARTS_MS, SUPERVISOR, built
 from benchmarks.stage import serving, verdict
 from croupier.archive import Archive
-from croupier.client.staff import signed_in
-from croupier.client.target import find_table
 from croupier.errors import CroupierError
 from croupier.folder import Folder
+from croupier.link.staff import signed_in
+from croupier.link.target import find_table
 from croupier.settings import load_settings
 from croupier.wire import link as wire
 from croupier.wire import queries as q

@@ -15,21 +15,22 @@ from functools import partial
 from pathlib import Path
 from typing import Final
 
+from croupier.admin.new_table import make_table
 from croupier.archive import Archive
+from croupier.auth.roster import Roster
+from croupier.errors import RefusedError
 from croupier.folder import Folder
 from croupier.game.bets import Bet, Chance
 from croupier.game.cards import Card
 from croupier.game.coup import lay_out
 from croupier.journal.schema import FORMAT
 from croupier.journal.writer import Journal
-from croupier.server.core import Core, Inputs, Order
-from croupier.server.new_table import make_table
-from croupier.server.roster import Roster
+from croupier.server.core import Core, GivenCommand, Inputs
 from croupier.server.shuffle import shuffled
 from croupier.settings import load_settings
 from croupier.table import commands as cmd
 from croupier.table import system
-from croupier.table.commands import Actor, PlaceSlip, RefusedError
+from croupier.table.commands import Actor, PlaceSlip
 from drivers.reading import Reading
 
 PIN: Final = "123456"
@@ -106,8 +107,8 @@ class _Studio:
         self._core = Core(journal, partial(shuffled, self._random))
         self._now, self._shoe = STARTS_MS, list[Card]()
         settings = load_settings(folder.settings)
-        chores = system.start_up(settings.rules, settings.for_the_record(), "benchmark")
-        self._step(Inputs(chores, [Reading("online")]))
+        decisions = system.start_up(settings.rules, settings.for_the_record(), "benchmark")
+        self._step(Inputs(decisions, [Reading("online")]))
         for player in _HOW_OFTEN:
             self._order(SUPERVISOR, cmd.Transfer(f"first-{player}", player, 10**10))
 
@@ -167,8 +168,8 @@ class _Studio:
     def _order(
         self, actor: Actor, command: cmd.Command, slips: list[tuple[int, PlaceSlip]] | None = None
     ) -> None:
-        order = Order(0, actor, command, self._core.state.step)
-        self._step(Inputs(orders=[order], slips=slips or ()))
+        order = GivenCommand(0, actor, command, self._core.state.step)
+        self._step(Inputs(commands=[order], slips=slips or ()))
 
     def _step(self, inputs: Inputs) -> None:
         for _, reply in self._core.step(inputs, self._now).replies:

@@ -17,15 +17,15 @@ from typing import Final
 import psutil
 
 from benchmarks.crowd import Crowd, Timing
-from croupier.client.staff import Staff, signed_in
-from croupier.client.target import find_table
+from croupier.admin.new_table import make_table
+from croupier.auth.roster import Roster
+from croupier.auth.tokens import sign_token
 from croupier.errors import CroupierError
 from croupier.folder import Folder
-from croupier.server.new_table import make_table
-from croupier.server.roster import Roster
+from croupier.link.staff import Staff, signed_in
+from croupier.link.target import find_table
 from croupier.table import commands as cmd
 from croupier.wire.address import Address
-from croupier.wire.tokens import sign_token
 
 PIN: Final = "314159"
 COUP: Final = "KD QS 9H 7C JH JC 8S 5D"
@@ -156,5 +156,5 @@ def serving(folder: Folder, stopped_by: int = signal.SIGTERM) -> Iterator[psutil
 
 
 async def _do(staff: Staff, command: cmd.Command) -> None:
-    if not (reply := await staff.order(command)).ok:
+    if not (reply := await staff.command(command)).ok:
         raise CroupierError(f"The table refused {command.name}: {reply.message}")

@@ -17,9 +17,9 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.long_history import PIN, SUPERVISOR, built
 from benchmarks.stage import serving, verdict
-from croupier.client.target import find_table
 from croupier.errors import CroupierError
 from croupier.folder import Folder
+from croupier.link.target import find_table
 from croupier.screens.launch import has_display
 from croupier.screens.supervisor.listing import Listing
 from croupier.screens.supervisor.log import LogPage
@@ -55,10 +55,10 @@ def _sit(folder: Folder) -> Iterator[str]:
 
     with contextlib.closing(window):
         window.show()
-        shown(lambda: window.desk.welcome)
+        shown(lambda: window.link.welcome)
         yield "open the window"
-        window.desk.sign_in(SUPERVISOR.name, PIN)
-        shown(lambda: window.desk.live and window.desk.state and window.desk.state.archive_online)
+        window.link.sign_in(SUPERVISOR.name, PIN)
+        shown(lambda: window.link.live and window.link.state and window.link.state.archive_online)
         yield ""  # A PIN is slow to check on purpose.
         review = window.open_page(ReviewPage)
         filled(review.record.timeline)

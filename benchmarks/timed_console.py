@@ -19,7 +19,7 @@ from PySide6.QtCore import QEvent, QSocketNotifier
 from PySide6.QtGui import QGuiApplication
 
 from benchmarks.stage import PIN
-from croupier.client.target import find_table
+from croupier.link.target import find_table
 from croupier.screens.console.window import ConsoleWindow
 from croupier.screens.launch import has_display, run_screen
 

@@ -18,15 +18,16 @@ import msgspec
 from croupier.cli.control.catalogue import ENTRIES
 from croupier.cli.control.lines import MAX_LINE, read_lines
 from croupier.cli.control.parsing import UsageError, parse, split_line
+from croupier.errors import RefusedError
 from croupier.game.bets import Bet
 from croupier.gateway import reading
 from croupier.journal.writer import Journal
 from croupier.server.peer import Peer
 from croupier.table import commands as cmd
-from croupier.table.commands import Actor, PlaceSlip, RefusedError
+from croupier.table.commands import Actor, PlaceSlip
 from croupier.wire import feed
 from croupier.wire import link as wire
-from croupier.wire.queries import Question, read_query
+from croupier.wire.queries import Query, read_query
 from drivers.line import LineCodec
 from drivers.reading import CodecOptions
 from fuzz.table import PLAYER, SUPERVISOR, Table
@@ -87,7 +88,7 @@ def _from_a_player(table: Table, frame: bytes) -> None:
         assert wire.read_to_table(wire.line(slips)) == slips
         table.place(slip)
     elif isinstance(message, feed.Dispute):
-        table.order(_as_received(cmd.Dispute(message.coup, message.text)))
+        table.command(_as_received(cmd.Dispute(message.coup, message.text)))
     elif isinstance(message, feed.Query):
         with contextlib.suppress(RecursionError):
             _ask(wire.encode(message.query), Actor(PLAYER, "player"))
@@ -133,19 +134,19 @@ def _from_the_link(table: Table, line: bytes) -> None:
     assert len(whole.heard) + whole.dropped == 1
     assert _Listener([line[:middle], line[middle:]]).heard == whole.heard
     for message in whole.heard:
-        if isinstance(message, wire.Order | wire.Query | wire.SignIn):
+        if isinstance(message, wire.Command | wire.Query | wire.SignIn):
             reply = wire.Reply(message.id, ok=True)
             assert wire.read_from_table(wire.line(reply)) == reply
         if isinstance(message, wire.Query):
             # The table passes it on unread, and the archive must not choke on it.
-            wire.read_from_table(wire.line(wire.Ask(1, message.query, SUPERVISOR)))
+            wire.read_from_table(wire.line(wire.RoutedQuery(1, message.query, SUPERVISOR)))
             _ask(bytes(message.query), SUPERVISOR)
-        elif isinstance(message, wire.Order):
+        elif isinstance(message, wire.Command):
             try:
                 command = _read_command(message.command)
             except (msgspec.DecodeError, UnicodeError, RecursionError):
                 continue
-            table.order(_as_received(command), step=message.step)
+            table.command(_as_received(command), step=message.step)
 
 
 def _from_ctl(table: Table, line: str) -> None:
@@ -157,8 +158,8 @@ def _from_ctl(table: Table, line: str) -> None:
         return
     assert split_line(shlex.join(words)) == words or "'" in "".join(words)
     if isinstance(request, cmd.Command):
-        table.order(_as_received(request))
-    elif isinstance(request, Question):
+        table.command(_as_received(request))
+    elif isinstance(request, Query):
         with contextlib.suppress(RefusedError):
             assert read_query(wire.encode(request), SUPERVISOR) == request
 
@@ -223,7 +224,7 @@ def _on_the_link(line: str) -> bytes:
     if line.startswith((">", "$")):
         return line.encode()
     request = parse(split_line(line))
-    kind = wire.Order if isinstance(request, cmd.Command) else wire.Query
+    kind = wire.Command if isinstance(request, cmd.Command) else wire.Query
     return wire.encode(kind(1, wire.raw(request))).replace(b',"player":null}', b"}")
 
 

@@ -5,15 +5,16 @@ from functools import partial
 from random import Random
 from typing import Final
 
+from croupier.errors import RefusedError
 from croupier.journal.audit import audit
 from croupier.journal.writer import Journal
-from croupier.server.core import Core, Effects, Inputs, Order
+from croupier.server.core import Core, Effects, GivenCommand, Inputs
 from croupier.server.shuffle import shuffled
 from croupier.server.table_views import public_view, staff_view
 from croupier.settings import Settings
 from croupier.table import commands as cmd
 from croupier.table import system
-from croupier.table.commands import Actor, PlaceSlip, RefusedError
+from croupier.table.commands import Actor, PlaceSlip
 from croupier.wire import link as wire
 from croupier.wire import private
 from drivers.reading import Reading
@@ -35,19 +36,19 @@ class Table:
         self._core = Core(journal, partial(shuffled, Random(1)))
         self._step(Inputs(_START_UP, [Reading("online")]))
         for command in (cmd.NewShoe(), cmd.Transfer("first", PLAYER, 1000_00), cmd.Open()):
-            self.order(command)
+            self.command(command)
 
     def hear(self, readings: list[Reading]) -> None:
         self._step(Inputs(readings=readings))
 
-    def order(self, command: cmd.Command, *, step: int | None = None) -> None:
+    def command(self, command: cmd.Command, *, step: int | None = None) -> None:
         """From whoever may give it, and at the table's own step unless another is named."""
         before = copy.deepcopy(self._core.state)
         actor = CROUPIER if "croupier" in command.roles else SUPERVISOR
         actor = Actor(PLAYER, "player") if "player" in command.roles else actor
-        order = Order(0, actor, command, before.step if step is None else step)
+        order = GivenCommand(0, actor, command, before.step if step is None else step)
         deadline = self._core.next_deadline()
-        effects = self._step(Inputs(orders=[order]))
+        effects = self._step(Inputs(commands=[order]))
         ((_, reply),) = effects.replies
         if isinstance(reply, RefusedError):
             assert reply.code != "internal_error"

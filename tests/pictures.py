@@ -50,7 +50,7 @@ def save(widget, name):
 
 def page_and_console(table, browser, players):
     table.fund("player-4", 500_00)
-    desk, phone = (
+    link, phone = (
         browsing.Seat(browser, size).join(table.url, table.token("player-4"))
         for size in (browsing.DESKTOP, PHONE)
     )
@@ -59,7 +59,7 @@ def page_and_console(table, browser, players):
     coup = table.open().coup
     for player in players:
         player.bet(coup, black=25_00, inverse=10_00)
-    desk.bet(red=20, couleur=10)
+    link.bet(red=20, couleur=10)
     phone.place(apres=2)
     phone.page.screenshot(path="page-phone.png")
     phone("#undo").click()
@@ -73,16 +73,16 @@ def page_and_console(table, browser, players):
     seat.scan("8S 5D")
     save(seat.window, "console")
     assert table.do("confirm").recent[-1].black == tuple(RED_COULEUR.split()[:4])
-    expect(desk("#net")).to_be_visible()
-    desk.page.screenshot(path="page.png")
+    expect(link("#net")).to_be_visible()
+    link.page.screenshot(path="page.png")
     for name in ("bets", "archive", "help"):
-        for each, suffix in ((desk, ""), (phone, "-phone")):
+        for each, suffix in ((link, ""), (phone, "-phone")):
             each.go(name)
             expect(each("#page h3, #page .chart").first).to_be_visible()
             each.page.screenshot(path=f"page-{name}{suffix}.png")
     for name in ("lobby", "overlay"):
-        desk.page.goto(f"{table.url}/{name}", wait_until="networkidle")
-        desk.page.screenshot(path=f"page-{name}.png")
+        link.page.goto(f"{table.url}/{name}", wait_until="networkidle")
+        link.page.screenshot(path=f"page-{name}.png")
     seat.close()
     players[0].query(coup, "The last card of Noir looked like a two")
 

@@ -4,8 +4,8 @@ from datetime import time
 
 import pytest
 
+from croupier.admin.new_table import make_table
 from croupier.errors import CroupierError
-from croupier.server.new_table import make_table
 from croupier.settings import Settings, load_settings
 from tests.harness import croupier
 

@@ -9,10 +9,10 @@ from typing import Final
 
 import msgspec
 
-from croupier.archive.detectors.finding import Finding
+from croupier.alarms.detectors.finding import Finding
 from croupier.archive.narration import money, proof_in_words
 from croupier.table import events as ev
-from croupier.wire.queries.answers import Alarm, AlarmKind
+from croupier.wire.queries.replies import Alarm, AlarmKind
 from croupier.wire.times import timestamp
 
 PLAIN_FACTS: Final[tuple[AlarmKind, ...]] = ("negative_balance", "dispute", "failed_proof")

@@ -13,27 +13,27 @@ import structlog
 from croupier.archive import alarms, store
 from croupier.archive.as_of import AsOf
 from croupier.archive.days import GamingDays
-from croupier.archive.desk import ANSWERERS
-from croupier.archive.desk.public import terms
-from croupier.archive.desk.sources import Sources
 from croupier.archive.indexer import Indexer, progress_of
+from croupier.archive.queries import HANDLERS
+from croupier.archive.queries.public import terms
+from croupier.archive.queries.sources import Sources
 from croupier.archive.watch import Watch
-from croupier.errors import CroupierError
+from croupier.errors import CroupierError, RefusedError
 from croupier.folder import Folder
 from croupier.journal.reader import JournalReader
 from croupier.settings import Settings
-from croupier.table.commands import Actor, RefusedError
+from croupier.table.commands import Actor
 from croupier.wire.queries import Help, read_query
 
 MOST_BEHIND: Final = 200_000
 """With more entries than this still to index, an answer would mislead, and so none is given."""
 
-_DESKS: Final = 4
+_POOL_SIZE: Final = 4
 _FAULTS: Final = (sqlite3.Error, msgspec.DecodeError)
 _log = structlog.get_logger()
 
 
-class _Desk(NamedTuple):
+class _Connections(NamedTuple):
     database: sqlite3.Connection
     journal: JournalReader
 
@@ -50,9 +50,9 @@ class Archive:
     ) -> None:
         self._folder, self._settings, self._clock = folder, settings, clock
         self._journal = JournalReader.open(folder.journal)
-        self._desks: LifoQueue[_Desk | None] = LifoQueue()
-        for _ in range(_DESKS):
-            self._desks.put(None)
+        self._pool: LifoQueue[_Connections | None] = LifoQueue()
+        for _ in range(_POOL_SIZE):
+            self._pool.put(None)
         self._workers: _Workers | None = None
         self._damage: str | None = None
         self._closed = False
@@ -86,26 +86,26 @@ class Archive:
         question, table = read_query(query, asker), self._settings.table
         if isinstance(question, Help):
             return msgspec.json.encode(terms(self._settings.rules, table.currency))
-        with self._desk() as (index, journal):
+        with self._borrow_connections() as (index, journal):
             position = progress_of(index).position
             if self._target - position > MOST_BEHIND:
                 done = f"{100 * position // self._target}% done"
                 raise RefusedError("archive_offline", f"The archive is catching up: {done}.")
             days, now_ms = GamingDays(table.time_zone, table.day_starts), int(self._clock() * 1000)
             sources = Sources(index, AsOf(journal, position), days, asker, now_ms)
-            return msgspec.json.encode(ANSWERERS[type(question)](sources, question))
+            return msgspec.json.encode(HANDLERS[type(question)](sources, question))
 
     def open_alarms(self) -> int:
         """How many nobody has acknowledged, or 0 while the file cannot be read."""
         try:
-            with self._desk() as desk:
-                return alarms.count_open(desk.database)
+            with self._borrow_connections() as connections:
+                return alarms.count_open(connections.database)
         except RefusedError:
             return 0
 
     def close(self) -> None:
         self._closed = True
-        with self._no_desks():
+        with self._pool_closed():
             self._stop_work()
         self._journal.close()
 
@@ -140,7 +140,7 @@ class Archive:
                 self._damage = str(error)
         if self._workers is None or self._damage is not None:
             _log.warning("rebuilding the archive", because=self._damage)
-            with self._no_desks():
+            with self._pool_closed():
                 self._stop_work()
                 store.remove(self._folder.archive)
                 self._workers, self._damage = self._start_work(), None
@@ -174,42 +174,42 @@ class Archive:
         return CroupierError(f"The archive in {self._folder.path} cannot go on ({error}).")
 
     @contextmanager
-    def _desk(self) -> Iterator[_Desk]:
+    def _borrow_connections(self) -> Iterator[_Connections]:
         """Connections for one thread, on which the index holds still."""
-        desk = self._desks.get()
+        connections = self._pool.get()
         try:
             if self._closed:
                 raise RefusedError("archive_offline", "The archive has stopped.")
-            desk = desk or self._open_desk()
-            desk.database.execute("BEGIN")
+            connections = connections or self._connect()
+            connections.database.execute("BEGIN")
             try:
-                yield desk
+                yield connections
             finally:
-                desk.database.rollback()
+                connections.database.rollback()
         except (*_FAULTS, CroupierError) as error:
             if store.is_damage(error):
                 self._damage = str(error)
             _log.warning("a query could not be answered", error=str(error))
             raise RefusedError("archive_offline", "The archive cannot be read just now.") from None
         finally:
-            self._desks.put(desk)
+            self._pool.put(connections)
 
-    def _open_desk(self) -> _Desk:
+    def _connect(self) -> _Connections:
         with ExitStack() as on_failure:
             journal = on_failure.enter_context(JournalReader.open(self._folder.journal))
-            desk = _Desk(store.connect(self._folder.archive), journal)
+            connections = _Connections(store.connect(self._folder.archive), journal)
             on_failure.pop_all()
-        return desk
+        return connections
 
     @contextmanager
-    def _no_desks(self) -> Iterator[None]:
+    def _pool_closed(self) -> Iterator[None]:
         """Wait for the answers under way, close their connections, and let no other begin."""
-        for desk in [self._desks.get() for _ in range(_DESKS)]:
-            if desk is not None:
-                desk.database.close()
-                desk.journal.close()
+        for connections in [self._pool.get() for _ in range(_POOL_SIZE)]:
+            if connections is not None:
+                connections.database.close()
+                connections.journal.close()
         try:
             yield
         finally:
-            for _ in range(_DESKS):
-                self._desks.put(None)
+            for _ in range(_POOL_SIZE):
+                self._pool.put(None)

@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from croupier.game.calls import result_call
 from croupier.game.cards import UNREAD, Card
 from croupier.game.coup import Colour, Outcome, Winner, lay_out
-from croupier.wire.queries.answers import CoupRecord, CoupSummary, Incident
+from croupier.wire.queries.replies import CoupRecord, CoupSummary, Incident
 from croupier.wire.times import timestamp
 from croupier.wire.views import PastCoup
 

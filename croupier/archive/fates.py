@@ -9,7 +9,7 @@ from croupier.game.coup import Outcome
 from croupier.table import events as ev
 from croupier.table.history import slips_of, standing_of
 from croupier.table.settlement import is_decided
-from croupier.wire.queries.answers import PlayerBets, Release, SettledBet
+from croupier.wire.queries.replies import PlayerBets, Release, SettledBet
 
 
 class Fates:

@@ -8,7 +8,7 @@ from croupier.game.bets import Bet
 from croupier.game.cards import UNREAD, Card
 from croupier.table import events as ev
 from croupier.table.state import Hold, Proof
-from croupier.wire.queries.answers import Change, Topic
+from croupier.wire.queries.replies import Change, Topic
 
 _TOPICS: Final[dict[Topic, tuple[type[ev.Event], ...]]] = {
     "sign_in": (ev.SignInTried,),

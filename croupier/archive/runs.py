@@ -10,7 +10,7 @@ from typing import Final
 import msgspec
 from msgspec import Struct, field
 
-from croupier.wire.queries.answers import RecordBook, Run
+from croupier.wire.queries.replies import RecordBook, Run
 
 SAVED_EVERY: Final = 500
 

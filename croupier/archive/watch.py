@@ -11,14 +11,14 @@ from typing import Any, Final
 
 from msgspec import Struct, field
 
+from croupier.alarms.detectors.decks import DeckWatch
+from croupier.alarms.detectors.edge import EdgeWatch, FollowerWatch
+from croupier.alarms.detectors.finding import Finding
+from croupier.alarms.detectors.order import OrderWatch
+from croupier.alarms.detectors.rates import CroupierWatch, ReaderWatch
 from croupier.archive import alarms, edges, store
 from croupier.archive.as_of import AsOf
 from croupier.archive.coup_book import CoupBook
-from croupier.archive.detectors.decks import DeckWatch
-from croupier.archive.detectors.edge import EdgeWatch, FollowerWatch
-from croupier.archive.detectors.finding import Finding
-from croupier.archive.detectors.order import OrderWatch
-from croupier.archive.detectors.rates import CroupierWatch, ReaderWatch
 from croupier.archive.edges import ShoeCount
 from croupier.game.bets import EVEN_CHANCES
 from croupier.game.cards import UNREAD, Card

@@ -13,7 +13,7 @@ def run(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The backup to make.")],
 ) -> None:
     """Copy the journal, settings and secrets into one verified file. Safe while dealing."""
-    from croupier.server.backup import back_up
+    from croupier.admin.backup import back_up
 
     with progress_bar("Verifying the copy") as progress:
         findings = back_up(Folder.existing(folder), file, progress)

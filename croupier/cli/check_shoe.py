@@ -14,7 +14,7 @@ import typer
 from croupier.errors import CroupierError
 from croupier.game.cards import DECK, DECKS, Card
 from croupier.game.coup import Coup, lay_out
-from croupier.wire.queries.answers import CoupRecord, Revelation
+from croupier.wire.queries.replies import CoupRecord, Revelation
 from drivers.text import decode_text
 
 MAX_BYTES: Final = 1024 * 1024

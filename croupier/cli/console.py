@@ -26,7 +26,7 @@ def run(
     ] = None,
 ) -> None:
     """Open the croupier's console."""
-    from croupier.client.target import find_table
+    from croupier.link.target import find_table
     from croupier.screens.console import open_console
 
     target = find_table(table, trust)

@@ -13,7 +13,7 @@ def run(
     as_json: Annotated[bool, typer.Option("--json", help="Print each finding as JSON.")] = False,
 ) -> None:
     """Check a table's set-up, and say how to mend each fault. Safe while dealing."""
-    from croupier.server.doctor import examine
+    from croupier.admin.doctor import examine
 
     failed = []
     for check, finding in examine(Folder.existing(folder)):

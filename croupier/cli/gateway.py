@@ -11,7 +11,7 @@ from croupier.gateway.bounds import Bounds
 from croupier.wire.address import Address
 
 if TYPE_CHECKING:
-    from croupier.wire.nats import NatsOptions
+    from croupier.link.nats import NatsOptions
 
 CONTEXT = {"allow_extra_args": True}
 """So that `--table a b` names two tables."""
@@ -101,7 +101,7 @@ def _password(path: Path | None) -> str | None:
 def _nats_options(**given: str | None) -> "NatsOptions":
     from pydantic import ValidationError
 
-    from croupier.wire.nats import NatsOptions
+    from croupier.link.nats import NatsOptions
 
     try:
         return NatsOptions.model_validate(given)

@@ -14,7 +14,7 @@ def run(
     folder: TableFolder,
 ) -> None:
     """Put a backup in place of a stopped table's journal, or into a new folder."""
-    from croupier.server.backup import restore
+    from croupier.admin.backup import restore
 
     with progress_bar("Verifying the backup") as progress:
         done = restore(file, Folder(folder), time.time_ns() // 1_000_000, progress)

@@ -9,7 +9,7 @@ from croupier.cli.pin import read_pin
 from croupier.folder import Folder
 
 if TYPE_CHECKING:
-    from croupier.server.roster import Roster
+    from croupier.auth.roster import Roster
 
 app = typer.Typer(no_args_is_help=True, help="Manage who may sign in, even while the table runs.")
 
@@ -24,7 +24,7 @@ RoleOption = Annotated[Role, typer.Option()]
 
 
 def _roster(folder: Path) -> "Roster":
-    from croupier.server.roster import Roster
+    from croupier.auth.roster import Roster
 
     return Roster(Folder.existing(folder).staff)
 

@@ -20,7 +20,7 @@ def run(
     ] = None,
 ) -> None:
     """Open the supervisor's screen, for one table or several."""
-    from croupier.client.target import find_table
+    from croupier.link.target import find_table
     from croupier.screens.launch import run_screen
 
     targets = list(dict.fromkeys(find_table(where, trust) for where in tables))

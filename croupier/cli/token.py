@@ -19,9 +19,9 @@ def run(
     """Print a player's sign-in token, signed with the table's own key."""
     import msgspec
 
+    from croupier.auth.tokens import sign_token
     from croupier.settings import load_settings
     from croupier.table.commands import MAX_NAME, Name
-    from croupier.wire.tokens import sign_token
 
     table = Folder.existing(folder)
     try:

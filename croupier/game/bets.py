@@ -5,7 +5,7 @@ from typing import Final, Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
-from croupier.game.coup import Outcome
+from croupier.game.coup import Colour, Outcome, Winner
 
 Chance: TypeAlias = Literal["red", "black", "couleur", "inverse", "apres", "exact"]
 Fate: TypeAlias = Literal["won", "lost", "push", "halved", "insured", "prison", "void"]
@@ -45,6 +45,41 @@ class Bet(Struct, frozen=True, omit_defaults=True, gc=False):
     def cost(self) -> int:
         """What leaves the balance when the bet is accepted."""
         return self.stake + self.premium
+
+
+class Payoff(Struct, frozen=True, omit_defaults=True):
+    """A chance wins on an outcome that has whichever of `winner` and `colour` it gives."""
+
+    on: Chance
+    pays: int
+    """To one."""
+    even: bool = False
+    """An even chance: it stands off on a tie, meets the refait, and may be backed alone."""
+    winner: Winner | None = None
+    colour: Colour | None = None
+    names_total: bool = False
+    """A bet on it names a total, and wins only if Black ends on that."""
+
+
+class PayTable(Struct, frozen=True):
+    payoffs: tuple[Payoff, ...]
+    premium_percent: int
+
+    def cost(self, bet: Bet) -> int:
+        return bet.cost
+
+
+PAY_TABLE: Final = PayTable(
+    (
+        Payoff("red", 1, even=True, winner="red"),
+        Payoff("black", 1, even=True, winner="black"),
+        Payoff("couleur", 1, even=True, colour="couleur"),
+        Payoff("inverse", 1, even=True, colour="inverse"),
+        Payoff("apres", 8, winner="tie"),
+        Payoff("exact", 39, winner="tie", names_total=True),
+    ),
+    premium_percent=1,
+)
 
 
 def settle(bet: Bet, outcome: Outcome | None) -> tuple[Fate, int]:

@@ -5,11 +5,11 @@ import json
 from functools import partial
 
 from croupier.child import Briefing, run_child
-from croupier.client.link import Link
 from croupier.gateway.bounds import Bounds
-from croupier.gateway.relay import Relay
 from croupier.gateway.serving import alongside, bind, prepare_process, serving
 from croupier.gateway.site import Site
+from croupier.gateway.table_session import TableSession
+from croupier.link.client import Link
 
 
 async def serve(briefing: Briefing) -> None:
@@ -17,10 +17,10 @@ async def serve(briefing: Briefing) -> None:
     settings = json.loads(briefing.settings)
     bounds = prepare_process(Bounds(connections=settings["gateway"]["max_connections"]))
     dial = partial(Link.to_service_port, briefing.table, "gateway", briefing.key)
-    relay = Relay(settings["table"]["id"], dial, bounds)
-    async with alongside(relay.run()):
-        await relay.known.wait()
-        async with serving(Site([relay], bounds), bind(briefing.gateway)):
+    session = TableSession(settings["table"]["id"], dial, bounds)
+    async with alongside(session.run()):
+        await session.known.wait()
+        async with serving(Site([session], bounds), bind(briefing.gateway)):
             await asyncio.Event().wait()
 
 

@@ -23,9 +23,9 @@ from croupier.gateway.tunnel import (
     Tunnel,
     subject,
 )
+from croupier.link.nats import NatsError, NatsOptions, connect, describe, disconnect
 from croupier.settings import Settings
 from croupier.wire import link as wire
-from croupier.wire.nats import NatsError, NatsOptions, connect, describe, disconnect
 
 MAX_SESSIONS: Final = 128
 RETRY_S: Final = 0.5

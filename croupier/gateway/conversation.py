@@ -5,31 +5,32 @@ import contextlib
 from collections.abc import Awaitable, Callable
 from typing import Final
 
-from croupier.client.link import CutOffError, Link
+from croupier.auth.tokens import player_of
+from croupier.errors import RefusedError
 from croupier.game.bets import Bet
-from croupier.gateway import board, reading
+from croupier.gateway import cached_view, reading
+from croupier.gateway.admission import LINK_LOST
 from croupier.gateway.allowance import Allowance
-from croupier.gateway.door import LINK_LOST
 from croupier.gateway.fan_out import Connection
-from croupier.gateway.relay import Relay
+from croupier.gateway.table_session import TableSession
+from croupier.link.client import CutOffError, Link
 from croupier.table import commands
-from croupier.table.commands import Actor, PlaceSlip, RefusedError
+from croupier.table.commands import Actor, PlaceSlip
 from croupier.wire import feed
 from croupier.wire.link import Reply, encode
 from croupier.wire.private import Pending
 from croupier.wire.queries import read_query
-from croupier.wire.tokens import player_of
 
 TOO_FAST: Final = "Too many messages: wait a moment."
 _errands: Final[set[asyncio.Task[None]]] = set()
 
 
 class Conversation:
-    __slots__ = ("_allowance", "_connection", "_entered", "_queries", "_relay", "_timer")
+    __slots__ = ("_allowance", "_connection", "_entered", "_queries", "_session", "_timer")
 
-    def __init__(self, connection: Connection, relay: Relay) -> None:
+    def __init__(self, connection: Connection, session: TableSession) -> None:
         self._connection = connection
-        self._relay = relay
+        self._session = session
         self._entered = False
         self._queries = 0
         self._allowance = Allowance(connection.bounds, connection.heard_at)
@@ -59,7 +60,7 @@ class Conversation:
                 return message
             self._refuse(message, "bad_message", "Say hello only once on a connection.")
         elif isinstance(message, feed.Ping):
-            self._connection.send(feed.Pong(message.id, board.now()))
+            self._connection.send(feed.Pong(message.id, cached_view.now()))
         elif isinstance(message, feed.Query):
             self._query(message)
         elif isinstance(message, feed.Dispute):
@@ -70,13 +71,13 @@ class Conversation:
 
     async def greet(self, hello: feed.Hello, turnstile: asyncio.Semaphore) -> None:
         """`turnstile` lets in a few at each turn of the loop, so that events flow in a rush."""
-        connection, relay = self._connection, self._relay
+        connection, session = self._connection, self._session
         self._stop_timer()
-        if not relay.known.is_set():
+        if not session.known.is_set():
             connection.write(LINK_LOST)
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(relay.known.wait(), connection.bounds.hello_s)
-        if not relay.known.is_set():
+                await asyncio.wait_for(session.known.wait(), connection.bounds.hello_s)
+        if not session.known.is_set():
             connection.close(feed.CloseCode.TRY_AGAIN)
             return
         async with turnstile:
@@ -85,14 +86,14 @@ class Conversation:
             connection.after, connection.epoch = hello.after, hello.epoch
             self._entered = True
             connection.waiter = answered = asyncio.get_running_loop().create_future()
-            relay.enter(connection)
+            session.enter(connection)
             await asyncio.sleep(0)
         await answered
 
     def end(self) -> None:
         self._stop_timer()
         if self._entered:
-            self._relay.leave(self._connection)
+            self._session.leave(self._connection)
 
     def _stop_timer(self) -> None:
         if self._timer is not None:
@@ -101,7 +102,9 @@ class Conversation:
 
     def _sign_in(self, token: str) -> None:
         try:
-            self._connection.player = player_of(token, self._relay.board.keys, self._relay.table)
+            self._connection.player = player_of(
+                token, self._session.cached.keys, self._session.table
+            )
         except RefusedError as fault:
             refusal = feed.Refused(None, "not_signed_in", fault.message, "token_invalid")
             if fault.code == "token_expired":
@@ -109,20 +112,20 @@ class Conversation:
             self._connection.send(refusal)
 
     def _place(self, slip: feed.Slip) -> None:
-        connection, relay = self._connection, self._relay
+        connection, session = self._connection, self._session
         if connection.player is None:
             self._refuse(slip, "not_signed_in", "Sign in to bet.")
-        elif not relay.allowances[connection.player].spend_on_slip(connection.heard_at):
+        elif not session.allowances[connection.player].spend_on_slip(connection.heard_at):
             self._refuse(slip, "rate_limited", TOO_FAST)
-        elif not relay.online:
+        elif not session.online:
             # It may be a slip sent again, which the table already holds.
             connection.send(Pending(slip.id))
-        elif len(relay.slips) >= connection.bounds.slips:
+        elif len(session.slips) >= connection.bounds.slips:
             self._refuse(slip, "rate_limited", "The table is busy: try again.")
         else:
             bets = tuple([Bet(w.on, w.stake, w.insured, w.prison, w.total) for w in slip.bets])
             placed = PlaceSlip(connection.player, slip.id, slip.coup, bets, slip.replaces)
-            relay.slips.place(connection, placed)
+            session.slips.place(connection, placed)
 
     def _query(self, query: feed.Query) -> None:
         player = self._connection.player
@@ -140,21 +143,21 @@ class Conversation:
             self._refuse(dispute, "not_signed_in", "Sign in to query a coup.")
             return
         cost, now = self._connection.bounds.dispute_cost, self._connection.heard_at
-        if not self._relay.allowances[player].spend(cost, now):
+        if not self._session.allowances[player].spend(cost, now):
             self._refuse(dispute, "rate_limited", TOO_FAST)
             return
         command = commands.Dispute(dispute.coup, dispute.text)
-        self._ask(dispute, lambda link: link.order(command, player=player))
+        self._ask(dispute, lambda link: link.command(command, player=player))
 
     def _ask(
         self, request: feed.Query | feed.Dispute, ask: Callable[[Link], Awaitable[Reply]]
     ) -> None:
         bounds = self._connection.bounds
-        if self._queries >= bounds.queries_each or self._relay.queries >= bounds.queries:
+        if self._queries >= bounds.queries_each or self._session.queries >= bounds.queries:
             self._refuse(request, "rate_limited", "Too many queries are under way: try again.")
             return
         self._queries += 1
-        self._relay.queries += 1
+        self._session.queries += 1
         errand = asyncio.create_task(self._fetch(request, ask))
         _errands.add(errand)
         errand.add_done_callback(_errands.discard)
@@ -163,7 +166,7 @@ class Conversation:
         self, request: feed.Query | feed.Dispute, ask: Callable[[Link], Awaitable[Reply]]
     ) -> None:
         try:
-            reply = await ask(self._relay.link)
+            reply = await ask(self._session.link)
         except CutOffError as fault:
             self._refuse(request, "cut_off", str(fault))
         else:
@@ -171,7 +174,7 @@ class Conversation:
             self._connection.send(answer)
         finally:
             self._queries -= 1
-            self._relay.queries -= 1
+            self._session.queries -= 1
 
     def _refuse(
         self, message: feed.ClientMessage | feed.Refused | feed.Answer, code: str, why: str

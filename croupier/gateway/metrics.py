@@ -9,12 +9,12 @@ from prometheus_client import generate_latest as as_text
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from croupier.gateway.relay import Relay
 from croupier.gateway.site import Site
+from croupier.gateway.table_session import TableSession
 from croupier.wire.feed import CloseCode
 
 _Family = type[GaugeMetricFamily] | type[CounterMetricFamily]
-BY_TABLE: Final[list[tuple[_Family, str, str, Callable[[Relay], int]]]] = [
+BY_TABLE: Final[list[tuple[_Family, str, str, Callable[[TableSession], int]]]] = [
     (GaugeMetricFamily, "online", "1 while linked to the table.", lambda r: r.online),
     (GaugeMetricFamily, "players", "Signed-in connections.", lambda r: r.players),
     (GaugeMetricFamily, "watchers", "Connections that only watch.", lambda r: r.watchers),
@@ -31,8 +31,8 @@ class _Figures(Collector):
     def collect(self) -> Iterator[Metric]:
         for kind, name, meaning, read in BY_TABLE:
             family = kind(f"croupier_gateway_{name}", meaning, labels=["table"])
-            for table, relay in self._site.relays.items():
-                family.add_metric([table], int(read(relay)))
+            for table, session in self._site.sessions.items():
+                family.add_metric([table], int(read(session)))
             yield family
         sockets = self._site.sockets
         yield GaugeMetricFamily("croupier_gateway_connections", "Open WebSockets.", sockets.count)

@@ -9,7 +9,6 @@ from typing import Final
 
 from croupier.gateway import metrics
 from croupier.gateway.bounds import Bounds
-from croupier.gateway.relay import Relay
 from croupier.gateway.serving import (
     address_of,
     alongside,
@@ -19,10 +18,11 @@ from croupier.gateway.serving import (
     serving,
 )
 from croupier.gateway.site import Site
+from croupier.gateway.table_session import TableSession
 from croupier.gateway.uplink import Uplink
+from croupier.link.nats import NatsOptions
 from croupier.watchdog import keep_alive
 from croupier.wire.address import Address
-from croupier.wire.nats import NatsOptions
 
 HEAD_START_S: Final = 2.0
 """How long tables have to answer before players come. One that is down must not stop the rest."""
@@ -41,14 +41,14 @@ async def serve(
         for_players = stack.enter_context(bind(listen))
         for_metrics = None if metrics_at is None else stack.enter_context(bind(metrics_at))
         bounds = prepare_process(wanted)
-        relays = [Relay(table, partial(uplink.dial, table), bounds) for table in tables]
-        site = Site(relays, bounds)
+        sessions = [TableSession(table, partial(uplink.dial, table), bounds) for table in tables]
+        site = Site(sessions, bounds)
         stack.push_async_callback(uplink.close)
-        await stack.enter_async_context(alongside(*(relay.run() for relay in relays)))
+        await stack.enter_async_context(alongside(*(session.run() for session in sessions)))
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(HEAD_START_S):
-                for relay in relays:
-                    await relay.known.wait()
+                for session in sessions:
+                    await session.known.wait()
         if for_metrics is not None:
             await stack.enter_async_context(listening(metrics.routes(site), for_metrics, bounds))
         await stack.enter_async_context(serving(site, for_players))

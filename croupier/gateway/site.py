@@ -7,16 +7,16 @@ from aiohttp import web
 
 from croupier.gateway.bounds import Bounds
 from croupier.gateway.pages import SAFETY, content_policy, load_assets
-from croupier.gateway.relay import Relay
 from croupier.gateway.sockets import Sockets
+from croupier.gateway.table_session import TableSession
 from croupier.wire.link import encode
 
 FRESH: Final = SAFETY | {"Cache-Control": "no-store"}
 
 
 class Site:
-    def __init__(self, relays: Sequence[Relay], bounds: Bounds) -> None:
-        self.relays: Mapping[str, Relay] = {relay.table: relay for relay in relays}
+    def __init__(self, sessions: Sequence[TableSession], bounds: Bounds) -> None:
+        self.sessions: Mapping[str, TableSession] = {session.table: session for session in sessions}
         self.bounds = bounds
         self.sockets = Sockets(bounds)
         self._assets = load_assets()
@@ -39,7 +39,7 @@ class Site:
         return await self.sockets.serve(request, self._chosen(request))
 
     async def _front(self, request: web.Request) -> web.Response:
-        if len(self.relays) > 1 and not request.query.get("table"):
+        if len(self.sessions) > 1 and not request.query.get("table"):
             return await self._lobby(request)
         return self._asset(request, "index.html", self._chosen(request))
 
@@ -47,7 +47,7 @@ class Site:
         return self._asset(request, "overlay.html", self._chosen(request))
 
     async def _lobby(self, request: web.Request) -> web.Response:
-        return self._asset(request, "lobby.html", next(iter(self.relays.values())))
+        return self._asset(request, "lobby.html", next(iter(self.sessions.values())))
 
     async def _static(self, request: web.Request) -> web.Response:
         return self._asset(request, request.match_info["name"], None)
@@ -55,9 +55,9 @@ class Site:
     async def _tables(self, request: web.Request) -> web.Response:
         return _json(
             [
-                relay.board.listing(online=relay.ready, players=relay.players)
-                for relay in self.relays.values()
-                if relay.known.is_set()
+                session.cached.listing(online=session.ready, players=session.players)
+                for session in self.sessions.values()
+                if session.known.is_set()
             ]
         )
 
@@ -67,26 +67,26 @@ class Site:
     async def _readiness(self, request: web.Request) -> web.Response:
         """Ready while any table can be played: one table's fault must not take the others away."""
         tables = {
-            table: "ready" if relay.ready else "stopped" if relay.online else "cut_off"
-            for table, relay in self.relays.items()
+            table: "ready" if session.ready else "stopped" if session.online else "cut_off"
+            for table, session in self.sessions.items()
         }
         ready = "ready" in tables.values()
         return _json({"ok": ready, "tables": tables}, status=200 if ready else 503)
 
-    def _chosen(self, request: web.Request) -> Relay:
+    def _chosen(self, request: web.Request) -> TableSession:
         if not (table := request.query.get("table")):
-            if len(self.relays) == 1:
-                return next(iter(self.relays.values()))
+            if len(self.sessions) == 1:
+                return next(iter(self.sessions.values()))
             text = "This gateway serves several tables: choose one with ?table=ID.\n"
             raise web.HTTPBadRequest(text=text, headers=FRESH)
-        if table not in self.relays:
+        if table not in self.sessions:
             raise web.HTTPNotFound(text="This gateway has no such table.\n", headers=FRESH)
-        return self.relays[table]
+        return self.sessions[table]
 
-    def _asset(self, request: web.Request, name: str, relay: Relay | None) -> web.Response:
+    def _asset(self, request: web.Request, name: str, session: TableSession | None) -> web.Response:
         if name not in self._assets:
             raise web.HTTPNotFound(headers=FRESH)
-        info = relay.board.info if relay and relay.known.is_set() else None
+        info = session.cached.info if session and session.known.is_set() else None
         return self._assets[name].respond(request, content_policy(info))
 
 

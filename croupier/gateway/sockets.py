@@ -10,7 +10,7 @@ from aiohttp import WSMsgType, web
 from croupier.gateway.bounds import Bounds
 from croupier.gateway.conversation import Conversation
 from croupier.gateway.fan_out import PING, Connection, pong
-from croupier.gateway.relay import Relay
+from croupier.gateway.table_session import TableSession
 from croupier.wire.feed import MAX_FRAME_BYTES, CloseCode
 
 ROUNDS: Final = 64
@@ -30,7 +30,7 @@ class Sockets:
         self._next_round = itertools.cycle(self._rounds)
         self._turnstile = asyncio.Semaphore(HELLOS_A_TURN)
 
-    async def serve(self, request: web.Request, relay: Relay) -> web.StreamResponse:
+    async def serve(self, request: web.Request, session: TableSession) -> web.StreamResponse:
         if self.count >= self._bounds.connections:
             self.turned_away += 1
             full = web.Response(status=503, text="This gateway is full.\n")
@@ -48,7 +48,7 @@ class Sockets:
         try:
             await socket.prepare(request)
             if request.transport is not None:
-                await self._attend(socket, request.transport, relay)
+                await self._attend(socket, request.transport, session)
         except ConnectionError:
             return web.Response()
         finally:
@@ -86,11 +86,11 @@ class Sockets:
             connection.hang_up()
 
     async def _attend(
-        self, socket: web.WebSocketResponse, transport: asyncio.Transport, relay: Relay
+        self, socket: web.WebSocketResponse, transport: asyncio.Transport, session: TableSession
     ) -> None:
         clock = asyncio.get_running_loop().time
         connection = Connection(transport, self._bounds, clock())
-        conversation = Conversation(connection, relay)
+        conversation = Conversation(connection, session)
         (watched := next(self._next_round)).add(connection)
         try:
             while True:

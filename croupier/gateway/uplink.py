@@ -13,11 +13,11 @@ from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 from nats.errors import Error as NatsFault
 
-from croupier.client.link import CutOffError, Link
 from croupier.gateway.tunnel import Tunnel, subject
+from croupier.link.client import CutOffError, Link
+from croupier.link.nats import NatsOptions, client_arguments, connect, describe, disconnect
+from croupier.link.nats_client import ClosingClient
 from croupier.wire import link as wire
-from croupier.wire.nats import NatsOptions, client_arguments, connect, describe, disconnect
-from croupier.wire.nats_client import ClosingClient
 
 WELCOME_S: Final = 3.0
 

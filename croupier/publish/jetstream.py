@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Final
 
 import msgspec
 
+from croupier.link import nats
 from croupier.publish.interface import DeliveryError, GapError, Message, PublisherOptions
-from croupier.wire import nats
 
 if TYPE_CHECKING:
     from nats.js import JetStreamContext
 
-    from croupier.wire.nats_client import ClosingClient
+    from croupier.link.nats_client import ClosingClient
 
 ACK_TIMEOUT_S: Final = 5.0
 _SUBJECTS_OVERLAP: Final = 10065

@@ -8,7 +8,7 @@ import msgspec
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtNetwork import QAbstractSocket, QTcpSocket
 
-from croupier.client.target import Target
+from croupier.link.target import Target
 from croupier.screens.sockets import Dialler
 from croupier.table.commands import Command
 from croupier.wire import link as wire
@@ -89,11 +89,13 @@ class TableLink(QObject):
         """The table signs out whoever hangs up."""
         self._forget(None)
 
-    def order(self, command: Command, then: Then | None = None, *, step: int | None = None) -> None:
+    def command(
+        self, command: Command, then: Then | None = None, *, step: int | None = None
+    ) -> None:
         """Give a command, naming the step of the latest view unless told another."""
         if step is None and self.state is not None:
             step = self.state.step
-        self._request(lambda number: wire.Order(number, wire.raw(command), step), then)
+        self._request(lambda number: wire.Command(number, wire.raw(command), step), then)
 
     def query(self, query: object, then: Then) -> None:
         self._request(lambda number: wire.Query(number, wire.raw(query)), then)

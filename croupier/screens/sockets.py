@@ -5,8 +5,8 @@ from typing import Final
 from PySide6.QtCore import QObject
 from PySide6.QtNetwork import QNetworkProxy, QSslCertificate, QSslError, QSslSocket, QTcpSocket
 
-from croupier.client.target import Target
 from croupier.errors import CroupierError
+from croupier.link.target import Target
 
 _NO_AUTHORITY: Final = frozenset(
     {

@@ -8,8 +8,8 @@ from croupier.game.cards import Card
 from croupier.game.coup import Coup
 from croupier.server.views import in_prison, past_coup
 from croupier.table import events as ev
+from croupier.table.holds import Survey
 from croupier.table.state import Ending, State
-from croupier.table.validator import Survey
 from croupier.wire import private, public
 from croupier.wire.times import timestamp
 

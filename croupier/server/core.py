@@ -15,25 +15,26 @@ from typing import Final, NamedTuple, TypeAlias
 import msgspec
 import structlog
 
+from croupier.errors import RefusedError
 from croupier.journal.writer import Journal
 from croupier.server import announcer, views
 from croupier.table import cashier, readings, system
 from croupier.table import commands as cmd
 from croupier.table import events as ev
 from croupier.table.apply import apply
-from croupier.table.commands import READER, SYSTEM, Actor, PlaceSlip, RefusedError
+from croupier.table.commands import READER, SYSTEM, Actor, PlaceSlip
+from croupier.table.context import Context, SystemDecision
 from croupier.table.decide import authorise, decide
+from croupier.table.holds import survey
 from croupier.table.slips import take_slip
 from croupier.table.state import Seal
-from croupier.table.turn import Chore, Turn
-from croupier.table.validator import survey
 from croupier.wire import private
 from croupier.wire.public import PublicEvent
 from croupier.wire.times import timestamp
 from drivers.reading import Reading
 
 RETRY_MS: Final = 500
-MAX_CHORES: Final = 1_000
+MAX_DECISIONS: Final = 1_000
 
 Ticket: TypeAlias = Hashable
 """Whatever the caller needs to get an answer back to whoever asked."""
@@ -42,7 +43,7 @@ _encode: Final = msgspec.json.Encoder().encode
 _log = structlog.get_logger()
 
 
-class Order(NamedTuple):
+class GivenCommand(NamedTuple):
     ticket: Ticket
     actor: Actor
     command: cmd.Command
@@ -52,9 +53,9 @@ class Order(NamedTuple):
 class Inputs(NamedTuple):
     """Taken in this order, with whatever deadline has passed just after the readings."""
 
-    chores: Sequence[Chore] = ()
+    decisions: Sequence[SystemDecision] = ()
     readings: Sequence[Reading] = ()
-    orders: Sequence[Order] = ()
+    commands: Sequence[GivenCommand] = ()
     slips: Sequence[tuple[Ticket, PlaceSlip]] = ()
     card_waits: Callable[[], object] = bool
     """Once it is true no more slips are taken."""
@@ -81,21 +82,21 @@ class Core:
         self.stopped: str | None = None
         """Why the journal cannot be written, while it cannot."""
         self._shuffle = shuffle
-        self._chores: list[Chore] = []
+        self._decisions: list[SystemDecision] = []
         self._readings: list[Reading] = []
         self._retry_at = 0
         self._effects = Effects()
         self._load()
 
-    def turn(self, actor: Actor, now: int) -> Turn:
-        return Turn(self.state, self.view, actor, now, self.journal, self._shuffle)
+    def context(self, actor: Actor, now: int) -> Context:
+        return Context(self.state, self.view, actor, now, self.journal, self._shuffle)
 
     def next_deadline(self) -> int | None:
         """When `step` must next be called, with inputs or without."""
         return self._retry_at if self.stopped else system.next_deadline(self.state)
 
     def step(self, inputs: Inputs, now: int) -> Effects:
-        self._chores += inputs.chores[: MAX_CHORES - len(self._chores)]
+        self._decisions += inputs.decisions[: MAX_DECISIONS - len(self._decisions)]
         self._readings += inputs.readings
         if self.stopped and self._retry_at - RETRY_MS <= now < self._retry_at:
             return self._turn_away(inputs)
@@ -111,7 +112,7 @@ class Core:
             self._load()
             return self._turn_away(inputs)
         effects.readings = self._readings
-        self.stopped, self._chores, self._readings = None, [], []
+        self.stopped, self._decisions, self._readings = None, [], []
         return effects
 
     def _load(self) -> None:
@@ -123,8 +124,8 @@ class Core:
         refusal = RefusedError("journal_stopped", f"The table has stopped. {self.stopped}")
         return Effects(
             replies=[
-                (order.ticket, None if isinstance(order.command, cmd.Status) else refusal)
-                for order in inputs.orders
+                (given.ticket, None if isinstance(given.command, cmd.Status) else refusal)
+                for given in inputs.commands
             ],
             # Not refused: an earlier copy of the slip may stand, and a refusal must be recorded.
             answers=[(ticket, private.Pending(slip.id)) for ticket, slip in inputs.slips],
@@ -132,33 +133,35 @@ class Core:
 
     def _work(self, inputs: Inputs, now: int) -> None:
         self.journal.snapshot_if_due(self.state)
-        for chore in self._chores:
-            self._happen(SYSTEM, chore(self.turn(SYSTEM, now)), now)
+        for decision in self._decisions:
+            self._happen(SYSTEM, decision(self.context(SYSTEM, now)), now)
         if self.stopped:
-            self._happen(SYSTEM, system.resume_journal(self.turn(SYSTEM, now), self.stopped), now)
+            self._happen(
+                SYSTEM, system.resume_journal(self.context(SYSTEM, now), self.stopped), now
+            )
         for reading in self._readings:
             self._happen(READER, readings.read(self.state, reading), now)
         deadline = system.next_deadline(self.state)
         if deadline is not None and deadline <= now:
-            self._happen(SYSTEM, system.on_deadline(self.turn(SYSTEM, now)), now)
-        for order in inputs.orders:
-            self._effects.replies.append((order.ticket, self._obey(order, now)))
+            self._happen(SYSTEM, system.on_deadline(self.context(SYSTEM, now)), now)
+        for given in inputs.commands:
+            self._effects.replies.append((given.ticket, self._obey(given, now)))
         for taken, (ticket, slip) in enumerate(inputs.slips, start=1):
             self._take_slip(ticket, slip, now)
             if inputs.card_waits():
                 self._effects.slips_left = len(inputs.slips) - taken
                 break
 
-    def _obey(self, order: Order, now: int) -> object:
-        command, turn = order.command, self.turn(order.actor, now)
+    def _obey(self, given: GivenCommand, now: int) -> object:
+        command, context = given.command, self.context(given.actor, now)
         try:
-            events, data = self._consider(turn, order)
+            events, data = self._consider(context, given)
         except RefusedError as refusal:
             # A screen previews each pause in the typing, which is no attempt to change anything.
             only_looking = isinstance(command, cmd.Amendment) and command.preview
-            if order.actor.role != "player" and (refusal.code == "wrong_role" or not only_looking):
+            if given.actor.role != "player" and (refusal.code == "wrong_role" or not only_looking):
                 refused = ev.CommandRefused(self.state.coup, command.name, refusal.code)
-                self._happen(order.actor, [refused], now)
+                self._happen(given.actor, [refused], now)
             return refusal
         except sqlite3.Error:
             raise
@@ -166,12 +169,12 @@ class Core:
             # Deciding changes nothing, so a fault in it need not stop the table.
             _log.exception("a command could not be decided", command=command.name)
             return RefusedError("internal_error", "The table could not decide that: see its log.")
-        self._happen(order.actor, events, now)
+        self._happen(given.actor, events, now)
         return data
 
-    def _consider(self, turn: Turn, order: Order) -> tuple[list[ev.Event], object]:
-        command = order.command
-        authorise(turn, command)
+    def _consider(self, context: Context, given: GivenCommand) -> tuple[list[ev.Event], object]:
+        command = given.command
+        authorise(context, command)
         if isinstance(command, cmd.Status):
             return [], None
         if isinstance(command, cmd.Balance):
@@ -179,10 +182,10 @@ class Core:
         if isinstance(command, cashier.MoneyCommand):
             if earlier := cashier.earlier_answer(self.journal, command):
                 return [], views.receipt(earlier)
-            (voucher,) = decide(turn, command, order.step)
+            (voucher,) = decide(context, command, given.step)
             assert isinstance(voucher, cashier.Voucher)
             return [voucher], views.receipt(voucher)
-        events = decide(turn, command, order.step)
+        events = decide(context, command, given.step)
         if isinstance(command, cmd.Amendment):
             return [] if command.preview else events, views.preview(events)
         return events, None
@@ -216,7 +219,7 @@ class Core:
                 self._publish(announcer.announce(event, self.journal.hash), now)
             self._effects.events += events
             self.view = survey(self.state)
-            actor, events = SYSTEM, list(system.follow_up(self.turn(SYSTEM, now)))
+            actor, events = SYSTEM, list(system.follow_up(self.context(SYSTEM, now)))
         before, self._glance = self._glance, announcer.glance(self.state, self.view)
         self._publish(announcer.changes(before, self._glance, self.state), now)
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import Final, TypeAlias
 
 GATEWAY: Final = "croupier.gateway"
-OFFICE: Final = "croupier.server.office"
+OFFICE: Final = "croupier.office"
 BRIDGE: Final = "croupier.gateway.bridge"
 
 Child: TypeAlias = subprocess.Popen[bytes]

@@ -4,7 +4,7 @@ from typing import Final, get_args
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 
-from croupier.server.audience import Audience
+from croupier.server.clients import Clients
 from croupier.server.core import Core, Effects
 from croupier.table import events as ev
 from croupier.table.state import Hold
@@ -13,7 +13,7 @@ _LATENCY_BUCKETS_S: Final = (0.0005, 0.001, 0.002, 0.004, 0.008, 0.016, 0.05, 0.
 
 
 class Metrics:
-    def __init__(self, core: Core, audience: Audience) -> None:
+    def __init__(self, core: Core, clients: Clients) -> None:
         self._registry = registry = CollectorRegistry()
         self._core, self._holds_before = core, core.state.holds
         self.card_latency = Histogram(
@@ -30,7 +30,7 @@ class Metrics:
             self._raised.labels(hold)
         for answer in ("accepted", "refused", "pending"):
             self._slips.labels(answer)
-        gateways = audience.gateways
+        gateways = clients.gateways
         for name, meaning, read in (
             ("players", "Connections signed in", lambda: sum(c.players for c in gateways.values())),
             ("watchers", "Other connections", lambda: sum(c.watchers for c in gateways.values())),

@@ -7,11 +7,11 @@ import ssl
 import time
 from typing import Final
 
+from croupier.auth.tokens import load_public_key, public_half
 from croupier.errors import CroupierError
 from croupier.folder import Folder
 from croupier.settings import Settings
 from croupier.wire.address import Address
-from croupier.wire.tokens import load_public_key, public_half
 from drivers import DriverError
 from drivers.code_map import load_code_map
 from drivers.ports import Port

@@ -14,8 +14,9 @@ from typing import Final
 import structlog
 
 from croupier import watchdog
+from croupier.auth.roster import Roster
 from croupier.child import Briefing, until_signalled
-from croupier.errors import CroupierError
+from croupier.errors import CroupierError, RefusedError
 from croupier.folder import Folder
 from croupier.journal.lock import sole_writer
 from croupier.journal.writer import Journal
@@ -24,17 +25,16 @@ from croupier.publish.registry import check_publishers
 from croupier.server import preflight
 from croupier.server.children import keep_running
 from croupier.server.core import Core
-from croupier.server.hub import Hub, now_ms
 from croupier.server.launch import BRIDGE, GATEWAY, OFFICE, Child
-from croupier.server.relay import Relay
-from croupier.server.roster import Roster
+from croupier.server.query_router import QueryRouter
+from croupier.server.scheduler import Scheduler, now_ms
 from croupier.server.service_port import ServicePeer, ServicePort
 from croupier.server.shuffle import securely_shuffled
 from croupier.server.staff_port import StaffPeer, StaffPort
 from croupier.server.table_views import table_info
 from croupier.settings import Settings, load_settings
 from croupier.table import system
-from croupier.table.commands import SYSTEM, RefusedError
+from croupier.table.commands import SYSTEM
 from croupier.wire import link as wire
 from croupier.wire.address import Address
 from drivers.link import SerialLink
@@ -83,9 +83,9 @@ def serve(folder: Folder, launched: dict[str, Child]) -> None:
 
 
 def _check_settings_may_change(core: Core, settings: Settings) -> None:
-    turn = core.turn(SYSTEM, now_ms())
+    context = core.context(SYSTEM, now_ms())
     try:
-        list(system.change_settings(turn, settings.rules, settings.for_the_record()))
+        list(system.change_settings(context, settings.rules, settings.for_the_record()))
     except RefusedError as refusal:
         raise CroupierError(refusal.message) from None
 
@@ -98,13 +98,15 @@ def _keep_pauses_short() -> None:
 
 async def _run(core: Core, set_up: _SetUp, launched: dict[str, Child]) -> None:
     folder, settings, loop = set_up.folder, set_up.settings, asyncio.get_running_loop()
-    hub, info = Hub(core), table_info(settings)
-    relay = Relay(hub.audience)
-    staff = StaffPort(hub, relay, Roster(folder.staff), info)
-    services = ServicePort(hub, relay, info, set_up.token_keys)
-    hub.record(*system.start_up(settings.rules, settings.for_the_record(), version("croupier")))
+    scheduler, info = Scheduler(core), table_info(settings)
+    router = QueryRouter(scheduler.clients)
+    staff = StaffPort(scheduler, router, Roster(folder.staff), info)
+    services = ServicePort(scheduler, router, info, set_up.token_keys)
+    scheduler.record(
+        *system.start_up(settings.rules, settings.for_the_record(), version("croupier"))
+    )
     staff.review_roster()
-    hub.step()
+    scheduler.step()
     async with contextlib.AsyncExitStack() as stack:
         stack.callback(staff.close)
         stack.callback(services.close)
@@ -120,10 +122,12 @@ async def _run(core: Core, set_up: _SetUp, launched: dict[str, Child]) -> None:
         ]
         stack.push_async_callback(_cancel, tasks)
         if settings.table.mode == "live":
-            _start_reader(stack, hub, set_up)
+            _start_reader(stack, scheduler, set_up)
         tasks.append(asyncio.create_task(_beat(staff, services)))
         tasks.append(asyncio.create_task(_open_to_staff(staff, set_up)))
-        done, _ = await asyncio.wait([hub.failure, *tasks], return_when=asyncio.FIRST_COMPLETED)
+        done, _ = await asyncio.wait(
+            [scheduler.failure, *tasks], return_when=asyncio.FIRST_COMPLETED
+        )
         done.pop().result()
 
 
@@ -135,13 +139,15 @@ def _children(settings: Settings) -> list[str]:
     return [GATEWAY, OFFICE, BRIDGE] if has_remote_gateways else [GATEWAY, OFFICE]
 
 
-def _start_reader(stack: contextlib.AsyncExitStack, hub: Hub, set_up: _SetUp) -> None:
+def _start_reader(stack: contextlib.AsyncExitStack, scheduler: Scheduler, set_up: _SetUp) -> None:
     shoe = set_up.settings.shoe
-    codec = preflight.reader_codec(set_up.settings, set_up.folder, hub.core.state.reader_memory)
-    link = SerialLink(shoe.port, codec, hub.hear, baud=shoe.baud)
-    hub.on_durable = link.acknowledge
+    codec = preflight.reader_codec(
+        set_up.settings, set_up.folder, scheduler.core.state.reader_memory
+    )
+    link = SerialLink(shoe.port, codec, scheduler.hear, baud=shoe.baud)
+    scheduler.on_durable = link.acknowledge
     link.start()
-    stack.callback(hub.step)  # Records what the reader delivers as it stops.
+    stack.callback(scheduler.step)  # Records what the reader delivers as it stops.
     stack.callback(link.stop)
 
 

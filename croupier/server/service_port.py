@@ -3,9 +3,9 @@
 import hmac
 import secrets
 
-from croupier.server.hub import Hub
 from croupier.server.peer import Peer
-from croupier.server.relay import Relay
+from croupier.server.query_router import QueryRouter
+from croupier.server.scheduler import Scheduler
 from croupier.server.views import player_view
 from croupier.table.commands import OPERATOR, Actor
 from croupier.wire import link as wire
@@ -15,8 +15,10 @@ from croupier.wire.views import TableInfo
 class ServicePort:
     """It listens on loopback, and admits only those who know a key made anew at each start."""
 
-    def __init__(self, hub: Hub, relay: Relay, info: TableInfo, token_keys: list[str]) -> None:
-        self.hub, self.relay = hub, relay
+    def __init__(
+        self, scheduler: Scheduler, router: QueryRouter, info: TableInfo, token_keys: list[str]
+    ) -> None:
+        self.scheduler, self.router = scheduler, router
         self.key = secrets.token_urlsafe(32)
         self.welcome = wire.Welcome(info, token_keys=tuple(token_keys))
         self.peers: set[Peer] = set()
@@ -32,14 +34,14 @@ class ServicePeer(Peer):
 
     def __init__(self, port: ServicePort) -> None:
         super().__init__()
-        self._port, self._hub, self._audience = port, port.hub, port.hub.audience
+        self._port, self._scheduler, self._clients = port, port.scheduler, port.scheduler.clients
 
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
         self._port.peers.discard(self)
-        if self is self._audience.archive:
-            self._port.relay.archive_lost()
-        self._audience.forget(self)
+        if self is self._clients.archive:
+            self._port.router.archive_lost()
+        self._clients.forget(self)
 
     def greet(self, hello: wire.Hello) -> None:
         if not hmac.compare_digest(hello.key.encode(), self._port.key.encode()):
@@ -48,15 +50,15 @@ class ServicePeer(Peer):
         self._port.peers.add(self)
         self.send(self._port.welcome)
         if hello.service != "archive":
-            self._audience.admit_gateway(self)
+            self._clients.admit_gateway(self)
             return
-        if earlier := self._audience.archive:
+        if earlier := self._clients.archive:
             earlier.drop()
-            self._port.relay.archive_lost()
-        self._audience.admit_archive(self)
+            self._port.router.archive_lost()
+        self._clients.admit_archive(self)
 
     def handle(self, message: wire.ToTable) -> None:
-        if self in self._audience.gateways:
+        if self in self._clients.gateways:
             self._from_gateway(message)
         else:
             self._from_archive(message)
@@ -64,32 +66,34 @@ class ServicePeer(Peer):
     def _from_gateway(self, message: wire.ToTable) -> None:
         match message:
             case wire.Slips():
-                self._hub.place(self, message.slips)
+                self._scheduler.place(self, message.slips)
             case wire.Join():
-                state = self._hub.core.state
+                state = self._scheduler.core.state
                 accounts = [(tag, player_view(state, player)) for tag, player in message.players]
                 self.send(wire.Joined(accounts))
             case wire.Census():
-                self._audience.gateways[self] = message
-            case wire.Order():
-                self._hub.order(self, Actor(message.player or "", "player"), message)
+                self._clients.gateways[self] = message
+            case wire.Command():
+                self._scheduler.command(self, Actor(message.player or "", "player"), message)
             case wire.Query():
-                self._port.relay.ask(self, Actor(message.player or "", "player"), message)
+                self._port.router.ask(self, Actor(message.player or "", "player"), message)
             case _:
                 self.drop()
 
     def _from_archive(self, message: wire.ToTable) -> None:
         match message:
-            case wire.Answer():
-                self._port.relay.answer(message)
+            case wire.RoutedReply():
+                self._port.router.answer(message)
             case wire.Report():
-                self._audience.health = message.health
-                self._audience.show()
-            case wire.Order():
-                self._hub.order(self, OPERATOR, message)
+                self._clients.health = message.health
+                self._clients.show()
+            case wire.Command():
+                self._scheduler.command(self, OPERATOR, message)
             case wire.Query():
-                self._port.relay.ask(self, OPERATOR, message)
+                self._port.router.ask(self, OPERATOR, message)
             case wire.Measure():
-                self.send(wire.Reply(message.id, True, data=wire.raw(self._hub.metrics.text())))
+                self.send(
+                    wire.Reply(message.id, True, data=wire.raw(self._scheduler.metrics.text()))
+                )
             case _:
                 self.drop()

@@ -7,14 +7,14 @@ from typing import Final
 
 import structlog
 
-from croupier.errors import CroupierError
-from croupier.server.hub import Hub
+from croupier.auth.roster import Person, Roster
+from croupier.errors import CroupierError, RefusedError
 from croupier.server.peer import Peer
-from croupier.server.relay import Relay
-from croupier.server.roster import Person, Roster
+from croupier.server.query_router import QueryRouter
+from croupier.server.scheduler import Scheduler
 from croupier.table import events as ev
 from croupier.table import system
-from croupier.table.commands import Actor, RefusedError
+from croupier.table.commands import Actor
 from croupier.wire import link as wire
 from croupier.wire.views import TableInfo
 
@@ -26,8 +26,10 @@ _log = structlog.get_logger()
 
 
 class StaffPort:
-    def __init__(self, hub: Hub, relay: Relay, roster: Roster, info: TableInfo) -> None:
-        self.hub, self.relay = hub, relay
+    def __init__(
+        self, scheduler: Scheduler, router: QueryRouter, roster: Roster, info: TableInfo
+    ) -> None:
+        self.scheduler, self.router = scheduler, router
         self._roster, self._info = roster, info
         self._people: dict[str, Person] = {}
         self._roster_stamp: object = None
@@ -68,7 +70,7 @@ class StaffPort:
             return
         self._roster_stamp = stamp
         roster = {p.name: f"{p.role}, {p.status}, PIN {p.pins}" for p in self._people.values()}
-        self.hub.record(partial(system.change_roster, roster=roster))
+        self.scheduler.record(partial(system.change_roster, roster=roster))
         for peer in self.peers:
             if peer.person is None and peer.greeted and not peer.signing_in:
                 peer.send(self.welcome())
@@ -97,13 +99,13 @@ class StaffPort:
         except CroupierError as error:
             await self._turn_away(peer, request, RefusedError("unavailable", str(error)))
         else:
-            self.hub.record(lambda _: [ev.SignInTried(person.name, address=peer.address)])
+            self.scheduler.record(lambda _: [ev.SignInTried(person.name, address=peer.address)])
             peer.signed_in(person, request.id)
             self._roster_stamp = None  # The list may have changed while the PIN was checked.
         peer.signing_in = False
 
     async def _turn_away(self, peer: Peer, request: wire.SignIn, refusal: RefusedError) -> None:
-        self.hub.record(lambda _: [ev.SignInTried(request.name, refusal.code, peer.address)])
+        self.scheduler.record(lambda _: [ev.SignInTried(request.name, refusal.code, peer.address)])
         _log.warning("a sign-in was refused", name=request.name, code=refusal.code)
         async with self._wrong_attempts:
             await asyncio.sleep(WRONG_PIN_DELAY_S)
@@ -113,7 +115,7 @@ class StaffPort:
 class StaffPeer(Peer):
     def __init__(self, port: StaffPort) -> None:
         super().__init__()
-        self._port, self._audience = port, port.hub.audience
+        self._port, self._clients = port, port.scheduler.clients
         self.person: Person | None = None
         self.signing_in = False
 
@@ -124,7 +126,7 @@ class StaffPeer(Peer):
     def connection_lost(self, exc: Exception | None) -> None:
         super().connection_lost(exc)
         self._port.peers.pop(self, None)
-        self._audience.forget(self)
+        self._clients.forget(self)
 
     def greet(self, hello: wire.Hello) -> None:
         self.greeted = False  # Or the review might welcome this peer too.
@@ -135,7 +137,7 @@ class StaffPeer(Peer):
     def handle(self, message: wire.ToTable) -> None:
         if isinstance(message, wire.SignIn):
             self._ask_to_sign_in(message)
-        elif isinstance(message, (wire.Order, wire.Query)):
+        elif isinstance(message, (wire.Command, wire.Query)):
             self._request(message)
         else:
             self.drop()
@@ -145,24 +147,24 @@ class StaffPeer(Peer):
             self.refuse(request.id, "busy", "Another sign-in is under way: try again.")
             return
         self.person = None
-        self._audience.forget(self)
+        self._clients.forget(self)
         self._port.sign_in(self, request)
 
-    def _request(self, message: wire.Order | wire.Query) -> None:
+    def _request(self, message: wire.Command | wire.Query) -> None:
         self._port.review_roster()
         if self.person is None:
             self.refuse(message.id, "not_signed_in", "You are not signed in.")
-        elif isinstance(message, wire.Order):
-            self._port.hub.order(self, Actor(self.person.name, self.person.role), message)
+        elif isinstance(message, wire.Command):
+            self._port.scheduler.command(self, Actor(self.person.name, self.person.role), message)
         else:
-            self._port.relay.ask(self, Actor(self.person.name, self.person.role), message)
+            self._port.router.ask(self, Actor(self.person.name, self.person.role), message)
 
     def signed_in(self, person: Person, request: int) -> None:
         if self.transport.is_closing():
             return
         self.person = person
-        self._audience.staff.add(self)
-        view = self._audience.staff_view()
+        self._clients.staff.add(self)
+        view = self._clients.staff_view()
         self.send(wire.Shown(view))
         member = wire.Member(person.name, person.role)
         self.send(wire.Reply(request, True, data=wire.raw(member), state=view))
@@ -170,5 +172,5 @@ class StaffPeer(Peer):
     def sign_out(self) -> None:
         """The link closes, after the refusal of any request that is being read just now."""
         self.person = None
-        self._audience.forget(self)
+        self._clients.forget(self)
         asyncio.get_running_loop().call_soon(self.transport.close)

@@ -3,6 +3,7 @@
 from typing import Final
 
 from croupier.game import calls
+from croupier.game.bets import PAY_TABLE
 from croupier.game.cards import SHOE_SIZE, UNREAD
 from croupier.server.announcer import closes_at, glance
 from croupier.server.core import Core
@@ -10,9 +11,9 @@ from croupier.server.views import limits, past_coup
 from croupier.settings import Settings
 from croupier.table.commands import Actor
 from croupier.table.decide import DEALING_COMMANDS, allows
+from croupier.table.holds import Survey, Verdict, cards_left, overdrawn
 from croupier.table.shoes import expected_in_proof
 from croupier.table.state import Ending, Hold, State
-from croupier.table.validator import Survey, Verdict, cards_left, overdrawn
 from croupier.wire import views
 
 PROOF_CARDS_SHOWN: Final = 10
@@ -37,6 +38,7 @@ def table_info(settings: Settings) -> views.TableInfo:
         cashier_url=gateway.cashier_url,
         video_url=gateway.video_url,
         video_delay_ms=gateway.video_delay_ms,
+        pay_table=PAY_TABLE,
     )
 
 
@@ -73,7 +75,7 @@ def staff_view(core: Core, now: int) -> views.StaffView:
     left = cards_left(state, view)
     has_cut = not (state.rules.continuous or state.shoe_ended)
     dealer = Actor((state.coup_in_play and state.croupier) or "", "croupier")
-    turn = core.turn(dealer, now)
+    context = core.context(dealer, now)
     return views.StaffView(
         table=state.rules.table,
         step=state.step,
@@ -90,7 +92,7 @@ def staff_view(core: Core, now: int) -> views.StaffView:
         hold_details=tuple(_hold(state, view, hold) for hold in view.holds),
         call=_call(state, view),
         outcome=past_coup(Ending(state.coup, 1, coup.cards)) if coup.is_complete else None,
-        can=() if core.stopped else tuple(c.name for c in DEALING_COMMANDS if allows(turn, c)),
+        can=() if core.stopped else tuple(c.name for c in DEALING_COMMANDS if allows(context, c)),
         countdown_ms=_countdown_ms(state, now),
         shoe=state.shoe,
         shoe_finished=not state.shoe_in_use and not state.shoe_ended,

@@ -2,13 +2,13 @@
 
 from functools import lru_cache
 
+from croupier.errors import RefusedError
 from croupier.game.bets import LIMITS, doubling_cap
 from croupier.game.calls import result_call
 from croupier.game.cards import UNREAD, Card
 from croupier.game.coup import lay_out
 from croupier.table import events as ev
 from croupier.table.cashier import Voucher
-from croupier.table.commands import RefusedError
 from croupier.table.state import Account, Ending, Prisoner, Rules, State
 from croupier.wire import views
 

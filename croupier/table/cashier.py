@@ -2,12 +2,13 @@
 
 from typing import Final, TypeAlias
 
+from croupier.errors import RefusedError
 from croupier.table import commands as cmd
 from croupier.table import events as ev
-from croupier.table.commands import MAX_CENTS, RefusedError
+from croupier.table.commands import MAX_CENTS
+from croupier.table.context import Context, Events, require_text
 from croupier.table.history import History, adjustment_ref, transfer_ref
 from croupier.table.state import Account, State
-from croupier.table.turn import Events, Turn, require_text
 
 MoneyCommand: TypeAlias = cmd.Transfer | cmd.CashOut | cmd.Adjust
 Voucher: TypeAlias = ev.Transferred | ev.CashedOut | ev.Adjusted | ev.TransferRefused
@@ -28,9 +29,9 @@ def earlier_answer(history: History, command: MoneyCommand) -> Voucher | None:
     return earlier
 
 
-def transfer(turn: Turn, command: cmd.Transfer) -> Events:
-    _require_reconciled(turn.state)
-    balance = _account(turn, command.player).balance + command.cents
+def transfer(context: Context, command: cmd.Transfer) -> Events:
+    _require_reconciled(context.state)
+    balance = _account(context, command.player).balance + command.cents
     if command.cents == 0:
         yield _refusal(command, "bad_amount", "A transfer cannot be of nothing.")
     elif command.cents < 0 and balance < 0:
@@ -41,10 +42,10 @@ def transfer(turn: Turn, command: cmd.Transfer) -> Events:
         yield ev.Transferred(command.id, command.player, command.cents, balance)
 
 
-def cash_out(turn: Turn, command: cmd.CashOut) -> Events:
-    state, player = turn.state, command.player
+def cash_out(context: Context, command: cmd.CashOut) -> Events:
+    state, player = context.state, command.player
     _require_reconciled(state)
-    balance = _account(turn, player).balance
+    balance = _account(context, player).balance
     if state.stage == "dealing":
         message = "There is no cashing out between the close and the settlement."
         yield _refusal(command, "coup_in_play", message)
@@ -57,23 +58,23 @@ def cash_out(turn: Turn, command: cmd.CashOut) -> Events:
         yield ev.CashedOut(state.last_ended, command.id, player, cents, surrendered, at_stake)
 
 
-def adjust(turn: Turn, command: cmd.Adjust) -> Events:
+def adjust(context: Context, command: cmd.Adjust) -> Events:
     reason = require_text(command.reason)
     # After a restore, a player may be missing only because the backup is older than they are.
-    if command.player not in turn.state.accounts and turn.state.recovery == "none":
+    if command.player not in context.state.accounts and context.state.recovery == "none":
         raise RefusedError("no_account", f"{command.player} has no account at this table.")
-    balance = _account(turn, command.player).balance + command.cents
+    balance = _account(context, command.player).balance + command.cents
     if command.cents == 0 or abs(balance) > MAX_CENTS:
         raise RefusedError("bad_amount", "That amount is nothing, or more than a balance holds.")
     yield ev.Adjusted(command.id, command.player, command.cents, balance, reason)
 
 
-def block(_: Turn, command: cmd.Block) -> Events:
+def block(_: Context, command: cmd.Block) -> Events:
     yield ev.Blocked(command.player, command.on, command.reason.strip())
 
 
-def _account(turn: Turn, player: str) -> Account:
-    return turn.state.accounts.get(player, _NO_ACCOUNT)
+def _account(context: Context, player: str) -> Account:
+    return context.state.accounts.get(player, _NO_ACCOUNT)
 
 
 def _require_reconciled(state: State) -> None:

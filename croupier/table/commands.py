@@ -34,15 +34,6 @@ READER: Final = Actor("(reader)", "system")
 OPERATOR: Final = Actor("(operator)", "operator")
 
 
-class RefusedError(Exception):
-    """The table will not do what was asked, and nothing has changed."""
-
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code = code
-        self.message = message
-
-
 class Command(Struct, frozen=True, tag_field="do", forbid_unknown_fields=True):
     roles: ClassVar[tuple[Role, ...]] = ("croupier", "supervisor")
 

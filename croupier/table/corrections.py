@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from croupier.errors import RefusedError
 from croupier.game.cards import DECKS, SHOE_SIZE, UNREAD, Card
 from croupier.game.coup import lay_out
 from croupier.table import commands as cmd
 from croupier.table import events as ev
-from croupier.table.commands import RefusedError
+from croupier.table.clearing import require_card
+from croupier.table.context import Context, Events, out_of_turn, require_text
 from croupier.table.dealing import void_in_play
-from croupier.table.doubts import require_card
 from croupier.table.history import History, Standing, outcome_of_cards, shoe_ref, standing_of
 from croupier.table.resettlement import resettle
 from croupier.table.state import Slot, State
-from croupier.table.turn import Events, Turn, out_of_turn, require_text
 
 
 class _Exchange(NamedTuple):
@@ -33,36 +33,36 @@ def is_of_coup_in_play(state: State, command: cmd.Amendment) -> bool:
     return command.coup is None or (state.coup_in_play and command.coup == state.coup)
 
 
-def void(turn: Turn, command: cmd.Void) -> Events:
+def void(context: Context, command: cmd.Void) -> Events:
     reason = require_text(command.reason)
-    if is_of_coup_in_play(turn.state, command):
-        _require_in_play(turn)
-        yield from void_in_play(turn, "supervisor", reason)
+    if is_of_coup_in_play(context.state, command):
+        _require_in_play(context)
+        yield from void_in_play(context, "supervisor", reason)
         return
-    standing = _require_standing(turn, command)
+    standing = _require_standing(context, command)
     if not standing.cards:
         raise RefusedError("no_change", f"Coup {command.coup} is void already.")
     burns = standing.burns + standing.cards
-    yield from _revise(turn, standing, reason, _Exchange((), (), Counter(), burns, ()), {})
+    yield from _revise(context, standing, reason, _Exchange((), (), Counter(), burns, ()), {})
 
 
-def correct(turn: Turn, command: cmd.Correct) -> Events:
+def correct(context: Context, command: cmd.Correct) -> Events:
     reason = require_text(command.reason)
-    if is_of_coup_in_play(turn.state, command):
-        _require_in_play(turn)
-        turn.require_phase("correct the cards", "dealing", "dealt")
-        _require_real_cards(turn.state.croupier)
-        yield _correct_felt(turn, command, reason)
+    if is_of_coup_in_play(context.state, command):
+        _require_in_play(context)
+        context.require_phase("correct the cards", "dealing", "dealt")
+        _require_real_cards(context.state.croupier)
+        yield _correct_felt(context, command, reason)
     else:
-        yield from _correct_past(turn, command, reason)
+        yield from _correct_past(context, command, reason)
 
 
-def _correct_felt(turn: Turn, command: cmd.Correct, reason: str) -> ev.FeltCorrected:
-    state, verdicts = turn.state, turn.view.felt
+def _correct_felt(context: Context, command: cmd.Correct, reason: str) -> ev.FeltCorrected:
+    state, verdicts = context.state, context.view.felt
     # A stray that the list leaves out stays a stray, since it may only have been overlooked. But
     # not if it is impossible, or named as burned, or if dropping it is all that the list does.
     surplus = [each.slot for each in verdicts if each.place == "stray" and not each.doubt]
-    if tuple(map(require_card, command.cards)) == turn.view.coup.cards:
+    if tuple(map(require_card, command.cards)) == context.view.coup.cards:
         surplus = []
     surplus = [slot for slot in surplus if slot.card not in map(str.upper, command.burned)]
     listed = [slot for slot in state.felt if slot not in surplus and not slot.repeat]
@@ -96,8 +96,8 @@ def _new_felt(state: State, cards: tuple[Card, ...]) -> tuple[Slot, ...]:
     return tuple(felt)
 
 
-def _correct_past(turn: Turn, command: cmd.Correct, reason: str) -> Events:
-    state, standing = turn.state, _require_standing(turn, command)
+def _correct_past(context: Context, command: cmd.Correct, reason: str) -> Events:
+    state, standing = context.state, _require_standing(context, command)
     ending = standing.ending
     _require_real_cards(ending.croupier)
     if isinstance(ending, ev.Voided):
@@ -114,13 +114,13 @@ def _correct_past(turn: Turn, command: cmd.Correct, reason: str) -> Events:
         returned = [*standing.cards, *exchange.unburned.elements()]
         recount = _recount(exchange.cards + exchange.burned, returned)
         added = [card for card, change in recount.items() if change > 0]
-        _require_fit(added, *_counts_of_shoe(turn, ending), recount)
+        _require_fit(added, *_counts_of_shoe(context, ending), recount)
     took_strays = len(exchange.strays) < len(strays)
-    yield from _revise(turn, standing, reason, exchange, recount, took_strays=took_strays)
+    yield from _revise(context, standing, reason, exchange, recount, took_strays=took_strays)
 
 
 def _revise(
-    turn: Turn,
+    context: Context,
     standing: Standing,
     reason: str,
     exchange: _Exchange,
@@ -141,9 +141,9 @@ def _revise(
         shoe=ending.shoe,
         croupier=ending.croupier,
         revision=standing.revision + 1,
-        counts_now=_is_counted_now(turn.state, ending),
+        counts_now=_is_counted_now(context.state, ending),
     )
-    yield from resettle(turn.state, turn.history, standing, outcome_of_cards(exchange.cards))
+    yield from resettle(context.state, context.history, standing, outcome_of_cards(exchange.cards))
 
 
 def _exchange(
@@ -176,14 +176,14 @@ def _is_counted_now(state: State, ending: ev.Ended) -> bool:
     return ending.shoe == state.shoe and not state.shoe_ended and not ending.refill
 
 
-def _counts_of_shoe(turn: Turn, ending: ev.Ended) -> list[dict[Card, int]]:
+def _counts_of_shoe(context: Context, ending: ev.Ended) -> list[dict[Card, int]]:
     """Counts that sum to all the cards known to have left that coup's shoe."""
-    if _is_counted_now(turn.state, ending):
-        return [turn.state.gone]
-    closed = turn.history.recall(shoe_ref(ending.shoe))
+    if _is_counted_now(context.state, ending):
+        return [context.state.gone]
+    closed = context.history.recall(shoe_ref(ending.shoe))
     counts = [closed.seen] if isinstance(closed, ev.ShoeEnded) else []
-    for coup in _coups_of_shoe(turn.history, ending):
-        revisions = [entry.event for entry in turn.history.of_coup(coup, ev.Revised)]
+    for coup in _coups_of_shoe(context.history, ending):
+        revisions = [entry.event for entry in context.history.of_coup(coup, ev.Revised)]
         counts += [r.recount for r in revisions if isinstance(r, ev.Revised) and not r.counts_now]
     return counts
 
@@ -222,25 +222,25 @@ def _require_whole_coup(cards: tuple[Card, ...]) -> None:
         raise RefusedError("does_not_fit", message)
 
 
-def _require_in_play(turn: Turn) -> None:
-    if not turn.state.coup_in_play:
+def _require_in_play(context: Context) -> None:
+    if not context.state.coup_in_play:
         raise out_of_turn("No coup is in play: name the one that you mean with --coup.")
-    _require_other_than(turn, turn.state.croupier)
+    _require_other_than(context, context.state.croupier)
 
 
-def _require_standing(turn: Turn, command: cmd.Amendment) -> Standing:
-    standing = standing_of(turn.history, command.coup or 0)
+def _require_standing(context: Context, command: cmd.Amendment) -> Standing:
+    standing = standing_of(context.history, command.coup or 0)
     if standing is None:
         raise RefusedError("no_such_coup", f"This table has no coup {command.coup}.")
-    _require_other_than(turn, standing.ending.croupier)
+    _require_other_than(context, standing.ending.croupier)
     if command.revision not in (None, standing.revision):
         message = f"Coup {command.coup} has been revised since you looked: look again."
         raise RefusedError("stale_revision", message)
     return standing
 
 
-def _require_other_than(turn: Turn, croupier: str | None) -> None:
-    if croupier == turn.actor.name:
+def _require_other_than(context: Context, croupier: str | None) -> None:
+    if croupier == context.actor.name:
         raise RefusedError("dealt_it", "You dealt this coup, so another supervisor must do this.")
 
 

@@ -3,26 +3,26 @@
 from collections.abc import Callable
 from typing import Any, Final
 
-from croupier.table import cashier, corrections, dealing, doubts, shoes, supervision
+from croupier.errors import RefusedError
+from croupier.table import cashier, clearing, corrections, dealing, shoes, supervision
 from croupier.table import commands as cmd
-from croupier.table.commands import RefusedError
+from croupier.table.context import Context, Events, out_of_turn
 from croupier.table.events import Event
-from croupier.table.turn import Events, Turn, out_of_turn
 
-_DECISIONS: Final[dict[type[cmd.Command], Callable[[Turn, Any], Events]]] = {
+_DECISIONS: Final[dict[type[cmd.Command], Callable[[Context, Any], Events]]] = {
     cmd.TakeOver: dealing.take_over,
     cmd.Open: dealing.open_betting,
     cmd.LastBets: dealing.last_bets,
     cmd.Close: dealing.close_betting,
     cmd.Cancel: dealing.cancel,
     cmd.Confirm: dealing.confirm,
-    cmd.KeyCard: doubts.key_card,
-    cmd.Undo: doubts.undo,
-    cmd.Rescanned: doubts.rescanned,
-    cmd.Dismiss: doubts.dismiss,
-    cmd.CountRepeat: doubts.count_repeat,
-    cmd.Checked: doubts.checked,
-    cmd.Burn: doubts.burn,
+    cmd.KeyCard: clearing.key_card,
+    cmd.Undo: clearing.undo,
+    cmd.Rescanned: clearing.rescanned,
+    cmd.Dismiss: clearing.dismiss,
+    cmd.CountRepeat: clearing.count_repeat,
+    cmd.Checked: clearing.checked,
+    cmd.Burn: clearing.burn,
     cmd.NewShoe: shoes.new_shoe,
     cmd.Prove: shoes.prove,
     cmd.EndProof: shoes.end_proof,
@@ -67,8 +67,8 @@ DEALING_COMMANDS: Final = (
 )
 
 
-def authorise(turn: Turn, command: cmd.Command) -> None:
-    state, actor = turn.state, turn.actor
+def authorise(context: Context, command: cmd.Command) -> None:
+    state, actor = context.state, context.actor
     if actor.role not in command.roles:
         roles = " or ".join(f"the {role}" for role in command.roles)
         raise RefusedError("wrong_role", f"Only {roles} may give the command {command.name}.")
@@ -80,20 +80,20 @@ def authorise(turn: Turn, command: cmd.Command) -> None:
             raise RefusedError("not_on_duty", message)
 
 
-def decide(turn: Turn, command: cmd.Command, step: int | None) -> list[Event]:
+def decide(context: Context, command: cmd.Command, step: int | None) -> list[Event]:
     """The events that an authorised command causes. Raises RefusedError."""
     needs_step = command.needs_step
     if isinstance(command, cmd.Amendment) and not command.preview:
-        needs_step = corrections.is_of_coup_in_play(turn.state, command)
-    if needs_step and step != turn.state.step:
+        needs_step = corrections.is_of_coup_in_play(context.state, command)
+    if needs_step and step != context.state.step:
         raise RefusedError("stale_step", "The table has moved on since you looked: look again.")
-    return list(_DECISIONS[type(command)](turn, command))
+    return list(_DECISIONS[type(command)](context, command))
 
 
-def allows(turn: Turn, command: cmd.Command) -> bool:
+def allows(context: Context, command: cmd.Command) -> bool:
     try:
-        authorise(turn, command)
-        next(_DECISIONS[type(command)](turn, command))
+        authorise(context, command)
+        next(_DECISIONS[type(command)](context, command))
     except RefusedError:
         return False
     return True

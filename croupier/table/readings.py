@@ -4,9 +4,9 @@ from typing import Final
 
 from croupier.game.cards import UNREAD
 from croupier.table import events as ev
-from croupier.table.doubts import MAX_SLOTS, is_late
+from croupier.table.clearing import MAX_SLOTS, is_late
+from croupier.table.context import Events
 from croupier.table.state import State
-from croupier.table.turn import Events
 from drivers.reading import Reading
 
 MAX_NOISE: Final = 200

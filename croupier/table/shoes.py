@@ -6,42 +6,44 @@ from croupier.game.cards import DECK, DECKS, UNREAD, Card
 from croupier.game.virtual_shoe import commitment
 from croupier.table import commands as cmd
 from croupier.table import events as ev
-from croupier.table.doubts import burn_strays
+from croupier.table.clearing import burn_strays
+from croupier.table.context import Context, Events, out_of_turn
 from croupier.table.state import Proof, Scope, State
-from croupier.table.turn import Events, Turn, out_of_turn
 
 
-def new_shoe(turn: Turn, _: cmd.NewShoe) -> Events:
-    state = turn.state
-    turn.require_phase("change the shoe", "idle", "closed", "proving")
-    if "impossible_card" in turn.view.holds:
-        turn.require_supervisor("After an impossible card, only a supervisor can change the shoe.")
+def new_shoe(context: Context, _: cmd.NewShoe) -> Events:
+    state = context.state
+    context.require_phase("change the shoe", "idle", "closed", "proving")
+    if "impossible_card" in context.view.holds:
+        context.require_supervisor(
+            "After an impossible card, only a supervisor can change the shoe."
+        )
     if state.stage == "proving":
-        yield from end_proof(turn, cmd.EndProof())
-    yield from end_shoe(turn)
+        yield from end_proof(context, cmd.EndProof())
+    yield from end_shoe(context)
     if state.timed:
-        seal = turn.shuffle()
+        seal = context.shuffle()
         yield ev.ShoeChanged(state.shoe + 1, commitment(seal.salt, seal.cards))
         yield ev.ShoeSealed(seal)
     else:
         yield ev.ShoeChanged(state.shoe + 1)
 
 
-def end_shoe(turn: Turn) -> Events:
+def end_shoe(context: Context) -> Events:
     """Burn the strays that wait, and close the shoe's count."""
-    state = turn.state
+    state = context.state
     seen = Counter(state.gone)
     if state.strays:
-        yield from burn_strays(turn)
+        yield from burn_strays(context)
         seen.update(slot.card for slot in state.strays if not slot.repeat)
     if not state.shoe_ended:
         yield ev.ShoeEnded(state.shoe, dict(seen), state.seal, state.commitment)
 
 
-def prove(turn: Turn, command: cmd.Prove) -> Events:
-    state = turn.state
-    turn.require_phase("prove a shoe", "idle", "closed")
-    turn.require_no_hold("prove a shoe")
+def prove(context: Context, command: cmd.Prove) -> Events:
+    state = context.state
+    context.require_phase("prove a shoe", "idle", "closed")
+    context.require_no_hold("prove a shoe")
     if state.timed:
         raise out_of_turn("A timed table has no cards to prove.")
     if command.scope == "rest" and state.shoe_ended:
@@ -49,8 +51,8 @@ def prove(turn: Turn, command: cmd.Prove) -> Events:
     yield ev.ProofStarted(command.scope)
 
 
-def end_proof(turn: Turn, _: cmd.EndProof) -> Events:
-    state = turn.state
+def end_proof(context: Context, _: cmd.EndProof) -> Events:
+    state = context.state
     if state.stage != "proving":
         raise out_of_turn("No shoe is being proved.")
     scanned = Counter(slot.card for slot in state.felt if not slot.repeat)

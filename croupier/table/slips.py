@@ -4,9 +4,10 @@ from typing import Final, TypeAlias
 
 from msgspec import UNSET
 
+from croupier.errors import RefusedError
 from croupier.game.bets import EVEN_CHANCES, LIMITS, UNIT_CENTS, Bet, doubling_cap
 from croupier.table import events as ev
-from croupier.table.commands import PlaceSlip, RefusedError
+from croupier.table.commands import PlaceSlip
 from croupier.table.history import History, slip_ref
 from croupier.table.state import Account, State
 

@@ -6,20 +6,20 @@ from croupier.game.cards import SHOE_SIZE
 from croupier.table import commands as cmd
 from croupier.table import dealing, shoes
 from croupier.table import events as ev
+from croupier.table.context import Context, Events, SystemDecision, out_of_turn
 from croupier.table.readings import demand_check
 from croupier.table.state import Rules, State
-from croupier.table.turn import Chore, Events, Turn, out_of_turn
 
 
-def start_up(rules: Rules, settings: dict[str, str], version: str) -> list[Chore]:
+def start_up(rules: Rules, settings: dict[str, str], version: str) -> list[SystemDecision]:
     return [
         partial(change_settings, rules=rules, settings=settings),
         partial(_start, version=version),
     ]
 
 
-def change_settings(turn: Turn, rules: Rules, settings: dict[str, str]) -> Events:
-    state = turn.state
+def change_settings(context: Context, rules: Rules, settings: dict[str, str]) -> Events:
+    state = context.state
     if (rules, settings) == (state.rules, state.settings):
         return
     if (rules.mode, rules.continuous) != (state.rules.mode, state.rules.continuous):
@@ -28,7 +28,7 @@ def change_settings(turn: Turn, rules: Rules, settings: dict[str, str]) -> Event
                 "The settings mode and continuous can change only between coups: "
                 "put them back, close the table, and then change them."
             )
-        yield from shoes.end_shoe(turn)
+        yield from shoes.end_shoe(context)
     before = {
         key: state.settings.get(key)
         for key in sorted({*settings, *state.settings})
@@ -37,16 +37,16 @@ def change_settings(turn: Turn, rules: Rules, settings: dict[str, str]) -> Event
     yield ev.SettingsChanged(rules, settings, before)
 
 
-def _start(turn: Turn, version: str) -> Events:
-    state, rules = turn.state, turn.state.rules
+def _start(context: Context, version: str) -> Events:
+    state, rules = context.state, context.state.rules
     # The clock may have gone back while the table was down.
-    latest = turn.now + max(rules.betting_ms, rules.last_bets_ms, rules.pause_ms, rules.draw_ms)
+    latest = context.now + max(rules.betting_ms, rules.last_bets_ms, rules.pause_ms, rules.draw_ms)
     yield ev.Started(state.coup, version, state.deadline and min(state.deadline, latest))
     yield from demand_check(state, "restart")
 
 
-def change_roster(turn: Turn, roster: dict[str, str]) -> Events:
-    before = turn.state.roster
+def change_roster(context: Context, roster: dict[str, str]) -> Events:
+    before = context.state.roster
     changes = [
         f"{name}: {before.get(name, 'not on the staff')} → {roster.get(name, 'not on the staff')}"
         for name in sorted({*before, *roster})
@@ -56,27 +56,27 @@ def change_roster(turn: Turn, roster: dict[str, str]) -> Events:
         yield ev.RosterChanged(roster, tuple(changes))
 
 
-def resume_journal(turn: Turn, cause: str) -> Events:
-    yield ev.JournalResumed(turn.state.coup, cause)
-    yield from demand_check(turn.state, "journal_stop")
+def resume_journal(context: Context, cause: str) -> Events:
+    yield ev.JournalResumed(context.state.coup, cause)
+    yield from demand_check(context.state, "journal_stop")
 
 
-def restore(epoch: int) -> list[Chore]:
+def restore(epoch: int) -> list[SystemDecision]:
     """The journal is a backup's, and has forgotten cards that were seen and money that was paid."""
     return [partial(_new_epoch, epoch=epoch), shoes.end_shoe]
 
 
-def _new_epoch(turn: Turn, epoch: int) -> Events:
+def _new_epoch(context: Context, epoch: int) -> Events:
     yield ev.Restored(epoch)
-    if turn.state.coup_in_play:
-        yield from dealing.void_in_play(turn, "restored")
-    elif turn.state.stage == "proving":
-        yield from shoes.end_proof(turn, cmd.EndProof())
+    if context.state.coup_in_play:
+        yield from dealing.void_in_play(context, "restored")
+    elif context.state.stage == "proving":
+        yield from shoes.end_proof(context, cmd.EndProof())
 
 
-def step_clock(turn: Turn, by_ms: int) -> Events:
+def step_clock(context: Context, by_ms: int) -> Events:
     """The wall clock jumped. A countdown keeps its length."""
-    yield ev.ClockStepped(by_ms, turn.state.deadline and turn.state.deadline + by_ms)
+    yield ev.ClockStepped(by_ms, context.state.deadline and context.state.deadline + by_ms)
 
 
 def next_deadline(state: State) -> int | None:
@@ -86,36 +86,36 @@ def next_deadline(state: State) -> int | None:
     return (state.deadline or 0) if state.timed else state.deadline
 
 
-def on_deadline(turn: Turn) -> Events:
-    state = turn.state
+def on_deadline(context: Context) -> Events:
+    state = context.state
     if state.stage == "betting":
-        yield from dealing.close_betting(turn, cmd.Close())
+        yield from dealing.close_betting(context, cmd.Close())
     elif state.stage == "idle":
-        yield from dealing.open_betting(turn, cmd.Open())
-    elif turn.view.coup.is_complete:
-        yield from dealing.confirm(turn, cmd.Confirm())
+        yield from dealing.open_betting(context, cmd.Open())
+    elif context.view.coup.is_complete:
+        yield from dealing.confirm(context, cmd.Confirm())
     else:
         assert state.seal is not None, "only a virtual shoe deals by the clock"
-        card = state.seal.cards[turn.view.cards_out]
-        yield ev.CardDrawn(state.coup, card, turn.now + dealing.beat_ms(state.rules))
+        card = state.seal.cards[context.view.cards_out]
+        yield ev.CardDrawn(state.coup, card, context.now + dealing.beat_ms(state.rules))
 
 
-def follow_up(turn: Turn) -> Events:
+def follow_up(context: Context) -> Events:
     """The next thing that the state calls for, if any. Ask again until there is nothing."""
-    state, view = turn.state, turn.view
+    state, view = context.state, context.view
     if view.holds != state.holds:
-        yield _holds_changed(turn)
+        yield _holds_changed(context)
     elif view.phase == "dealing" and view.cards_out >= SHOE_SIZE and not view.holds:
-        yield from dealing.void_in_play(turn, "out_of_cards")
+        yield from dealing.void_in_play(context, "out_of_cards")
     elif state.stage == "idle" and state.closing:
         yield ev.TableClosed()
     elif state.timed and not state.shoe_in_use and state.recovery != "renumber":
-        yield from shoes.new_shoe(turn, cmd.NewShoe())
+        yield from shoes.new_shoe(context, cmd.NewShoe())
 
 
-def _holds_changed(turn: Turn) -> ev.HoldsChanged:
-    state, holds = turn.state, turn.view.holds
-    left_ms = state.frozen_ms if state.deadline is None else max(0, state.deadline - turn.now)
+def _holds_changed(context: Context) -> ev.HoldsChanged:
+    state, holds = context.state, context.view.holds
+    left_ms = state.frozen_ms if state.deadline is None else max(0, state.deadline - context.now)
     if holds:
         return ev.HoldsChanged(state.coup, holds, frozen_ms=left_ms)
-    return ev.HoldsChanged(state.coup, holds, None if left_ms is None else turn.now + left_ms)
+    return ev.HoldsChanged(state.coup, holds, None if left_ms is None else context.now + left_ms)

@@ -43,7 +43,7 @@ class SignIn(Message, tag="signin"):
     pin: Name
 
 
-class Order(Message, tag="order"):
+class Command(Message, tag="order"):
     """A command of `croupier.table.commands`. A gateway names the player who gave it."""
 
     id: int
@@ -79,8 +79,8 @@ class Census(Message, tag="census"):
     watchers: int
 
 
-class Answer(Message, tag="answer"):
-    """From the archive, for an `Ask`."""
+class RoutedReply(Message, tag="answer"):
+    """From the archive, for an `RoutedQuery`."""
 
     id: int
     data: Raw = NULL
@@ -161,7 +161,7 @@ class Committed(Message, tag="committed"):
     stopped: str | None = None
 
 
-class Ask(Message, tag="ask"):
+class RoutedQuery(Message, tag="ask"):
     """To the archive: a query, and who asks it. A watcher is a player with an empty name."""
 
     id: int
@@ -173,9 +173,9 @@ class Beat(Message, tag="beat"): ...
 
 
 ToTable: TypeAlias = (
-    Hello | SignIn | Order | Query | Slips | Join | Census | Answer | Report | Measure
+    Hello | SignIn | Command | Query | Slips | Join | Census | RoutedReply | Report | Measure
 )
-FromTable: TypeAlias = Welcome | Reply | Shown | Feed | Joined | Committed | Ask | Beat
+FromTable: TypeAlias = Welcome | Reply | Shown | Feed | Joined | Committed | RoutedQuery | Beat
 
 encode: Final = msgspec.json.Encoder().encode
 read_to_table: Final = msgspec.json.Decoder[ToTable](ToTable).decode

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from croupier.game.bets import Bet, Chance
+from croupier.game.bets import Bet, Chance, PayTable
 from croupier.game.cards import Card
 from croupier.game.coup import Colour, Row, Winner
 from croupier.table.state import Hold, Phase, Proof, Recovery, Scope, Source, Takings
@@ -51,6 +51,7 @@ class TableInfo(Struct, frozen=True):
     cashier_url: str | None
     video_url: str | None
     video_delay_ms: int
+    pay_table: PayTable
 
 
 class PublicView(Struct, kw_only=True):

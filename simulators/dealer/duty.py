@@ -5,10 +5,10 @@ import contextlib
 from collections.abc import AsyncIterator
 from typing import Final, NamedTuple
 
-from croupier.client.staff import Staff, signed_in
-from croupier.client.target import Target, find_table
 from croupier.errors import CroupierError
 from croupier.folder import Folder
+from croupier.link.staff import Staff, signed_in
+from croupier.link.target import Target, find_table
 from croupier.settings import Settings
 from drivers.code_map import load_code_map
 from simulators.dealer.hands import Hands

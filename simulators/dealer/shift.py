@@ -5,10 +5,10 @@ import contextlib
 from collections.abc import Awaitable, Callable
 from typing import Final, NamedTuple
 
-from croupier.client.staff import Staff
 from croupier.errors import CroupierError
 from croupier.game.cards import SHOE_SIZE, Card
 from croupier.game.coup import lay_out
+from croupier.link.staff import Staff
 from croupier.table import commands as cmd
 from croupier.wire.views import StaffView
 from simulators.dealer.hands import Hands
@@ -91,9 +91,9 @@ class Shift:
     async def _order(self, command: cmd.Command, seen: StaffView) -> tuple[str, str]:
         """Returns the code and the message of a refusal, which are empty if there was none."""
         staff = await self._supervisor() if needs_supervisor(command, seen) else self._croupier
-        reply = await staff.order(command, step=seen.step)
+        reply = await staff.command(command, step=seen.step)
         if staff is not self._croupier or not reply.ok:
-            await self._croupier.order(cmd.Status())
+            await self._croupier.command(cmd.Status())
         if not reply.ok:
             return reply.code, reply.message
         self._hands.did(command, self._croupier.state)
@@ -115,7 +115,7 @@ class Shift:
         if faulty or not self._shows_all(self._croupier.state):
             await self._cable.let_the_host_read()
             await asyncio.sleep(self._pace.glance_s)
-            await self._croupier.order(cmd.Status())
+            await self._croupier.command(cmd.Status())
 
     def _has_caught_up(self, state: StaffView) -> bool:
         # Under any other hold, a card may have been lost with the remains of an earlier fault.

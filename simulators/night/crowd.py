@@ -65,7 +65,7 @@ class Crowd:
         if isinstance(message, PlaceSlip):
             self._studio.step(Inputs(slips=[(0, message)]))
         else:
-            self._studio.order(OPERATOR, message, None)
+            self._studio.command(OPERATOR, message, None)
 
     def _arrives(self, message: PlaceSlip | cmd.Command) -> bool:
         """Whether it arrives now. It may come later, instead or as well, or never."""

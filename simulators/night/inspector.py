@@ -5,13 +5,14 @@ from typing import Final
 
 import msgspec
 
+from croupier.errors import RefusedError
 from croupier.game.cards import UNREAD
-from croupier.server.core import Core, Effects, Inputs, Order
+from croupier.server.core import Core, Effects, GivenCommand, Inputs
 from croupier.server.views import player_view
 from croupier.table import commands as cmd
 from croupier.table import events as ev
-from croupier.table.commands import PlaceSlip, RefusedError
-from croupier.table.doubts import MAX_SLOTS
+from croupier.table.clearing import MAX_SLOTS
+from croupier.table.commands import PlaceSlip
 from croupier.table.state import RECENT_COUPS, State
 from croupier.wire import private
 from croupier.wire.views import Receipt
@@ -75,7 +76,7 @@ class Inspector:
         for body in effects.public:
             self._hear(body)
         self._check_durable(core, effects)
-        for order, (_, reply) in zip(inputs.orders, effects.replies, strict=True):
+        for order, (_, reply) in zip(inputs.commands, effects.replies, strict=True):
             self._check_order(order, reply)
         for (_, slip), (_, answer) in zip(inputs.slips, effects.answers, strict=True):
             self._check_slip(slip, answer)
@@ -123,7 +124,7 @@ class Inspector:
             require(news.revision == self._revisions[news.coup], "a revision was given twice")
             self.model.result(news.coup, news.black + news.red)
 
-    def _check_order(self, order: Order, reply: object) -> None:
+    def _check_order(self, order: GivenCommand, reply: object) -> None:
         command = order.command
         if isinstance(reply, RefusedError):
             require(reply.code != "internal_error", f"{command} could not be decided")

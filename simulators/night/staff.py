@@ -3,10 +3,11 @@
 import random
 from typing import Final
 
+from croupier.errors import RefusedError
 from croupier.game.cards import DECK, Card
 from croupier.game.coup import lay_out
 from croupier.table import commands as cmd
-from croupier.table.commands import Actor, RefusedError
+from croupier.table.commands import Actor
 from croupier.table.decide import DEALING_COMMANDS
 from simulators.dealer.hands import Hands
 from simulators.dealer.moves import needs_supervisor, next_move
@@ -52,7 +53,7 @@ class Croupier:
 
     def _give(self, command: cmd.Command, actor: Actor, step: int) -> None:
         studio, truth = self._studio, self._hands.truth
-        reply = studio.order(actor, command, step)
+        reply = studio.command(actor, command, step)
         if isinstance(reply, Exception):
             self._refusal = reply.code if isinstance(reply, RefusedError) else ""
             return
@@ -62,26 +63,26 @@ class Croupier:
             require(confirmed == truth.cards, f"{truth.cards} was dealt, {confirmed} confirmed")
         if self._dice.random() < 0.03:
             studio.tally["double press"] += 1
-            studio.order(actor, command, step)
+            studio.command(actor, command, step)
 
     def _fumble(self) -> None:
         studio, step = self._studio, self._studio.view.step
         studio.tally["fumble"] += 1
         match self._dice.randrange(6):
             case 0:
-                studio.order(CROUPIER, self._dice.choice(DEALING_COMMANDS), step - 1)
+                studio.command(CROUPIER, self._dice.choice(DEALING_COMMANDS), step - 1)
             case 1:
-                studio.order(CROUPIER, cmd.Void(reason="A try."), step)
+                studio.command(CROUPIER, cmd.Void(reason="A try."), step)
             case 2:
                 wrong = cmd.KeyCard(self._dice.choice(DECK), self._dice.choice((None, 1, 2)))
-                if studio.order(CROUPIER, wrong, step) is None and self._dice.random() < 0.7:
-                    studio.order(CROUPIER, cmd.Undo(), studio.view.step)
+                if studio.command(CROUPIER, wrong, step) is None and self._dice.random() < 0.7:
+                    studio.command(CROUPIER, cmd.Undo(), studio.view.step)
             case 3:
-                studio.order(CROUPIER, cmd.Cancel(), step)
+                studio.command(CROUPIER, cmd.Cancel(), step)
             case 4:
-                studio.order(CROUPIER, cmd.LastBets(), step)
+                studio.command(CROUPIER, cmd.LastBets(), step)
             case 5:
-                studio.order(CROUPIER, cmd.Call(), step)
+                studio.command(CROUPIER, cmd.Call(), step)
 
 
 class Supervisor:
@@ -114,6 +115,6 @@ class Supervisor:
         )[0]
 
     def _give(self, command: cmd.Command) -> None:
-        reply = self._studio.order(SUPERVISOR, command, self._studio.core.state.step)
+        reply = self._studio.command(SUPERVISOR, command, self._studio.core.state.step)
         if isinstance(command, cmd.Amendment) and not isinstance(reply, Exception):
             self._studio.tally["revision"] += 1

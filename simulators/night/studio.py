@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Final
 
 from croupier.journal.writer import Journal
-from croupier.server.core import Core, Effects, Inputs, Order
+from croupier.server.core import Core, Effects, GivenCommand, Inputs
 from croupier.server.shuffle import shuffled
 from croupier.server.table_views import staff_view
 from croupier.table import system
@@ -63,9 +63,9 @@ class Studio:
         self._view = self._view or staff_view(self.core, self.now)
         return self._view
 
-    def order(self, actor: Actor, command: Command, step: int | None) -> object:
+    def command(self, actor: Actor, command: Command, step: int | None) -> object:
         """The reply, even if a power cut keeps it from its sender: they would see the screen."""
-        effects = self.step(Inputs(orders=[Order(0, actor, command, step)]))
+        effects = self.step(Inputs(commands=[GivenCommand(0, actor, command, step)]))
         return effects.replies[0][1] if effects and effects.replies else PowerCutError()
 
     def wait(self, ms: int) -> None:
@@ -83,7 +83,7 @@ class Studio:
             by_ms = self.dice.randint(-7_200_000, 7_200_000)
             self.now += by_ms
             inputs = inputs._replace(
-                chores=[*inputs.chores, partial(system.step_clock, by_ms=by_ms)]
+                decisions=[*inputs.decisions, partial(system.step_clock, by_ms=by_ms)]
             )
         self._view = None
         try:
@@ -126,8 +126,8 @@ class Studio:
         is_read = self._plugged and self.rules.mode == "live"
         if is_read:
             self._answer_reader(self._codec.opened(self._uptime_s))
-        chores = system.start_up(self.rules, {}, "night")
-        self.step(Inputs(chores, [Reading("online")] if is_read else []))
+        decisions = system.start_up(self.rules, {}, "night")
+        self.step(Inputs(decisions, [Reading("online")] if is_read else []))
 
     def _pass(self, ms: int) -> None:
         self.now += ms

@@ -12,16 +12,16 @@ import aiohttp
 import typer
 from yarl import URL
 
+from croupier.auth.tokens import sign_token
 from croupier.child import until_signalled
 from croupier.cli.pin import read_pin
-from croupier.client.staff import signed_in
-from croupier.client.target import find_table
 from croupier.errors import CroupierError
 from croupier.folder import Folder
 from croupier.gateway.serving import SPARE_FILES, raise_file_limit
+from croupier.link.staff import signed_in
+from croupier.link.target import find_table
 from croupier.settings import load_settings
 from croupier.table.commands import Transfer
-from croupier.wire.tokens import sign_token
 from simulators.players.player import RETRY_S, Player
 
 PATIENCE_S: Final = 30
@@ -89,7 +89,7 @@ def _feed(gateway: str, table: str) -> str:
 async def _fund(directory: Path, name: str, pin: str, players: Sequence[str], cents: int) -> None:
     async with signed_in(find_table(str(directory)), name, pin) as staff:
         for player in players:
-            reply = await staff.order(Transfer(f"fund-{player}-{cents}", player, cents))
+            reply = await staff.command(Transfer(f"fund-{player}-{cents}", player, cents))
             if not reply.ok:
                 raise CroupierError(reply.message)
 

@@ -95,7 +95,7 @@ def test_the_edge_alarm_goes_when_the_bets_are_switched_off(table):
 
 
 def test_a_player_who_follows_the_edge(table, monkeypatch):
-    monkeypatch.setattr("croupier.archive.detectors.edge.FOLLOWER_THRESHOLD", 2.0)
+    monkeypatch.setattr("croupier.alarms.detectors.edge.FOLLOWER_THRESHOLD", 2.0)
     chance = random.Random(5)
     table.fund("ada", 10**8)
     table.fund("ben", 10**8)

@@ -9,8 +9,7 @@ import pytest
 
 from croupier.archive import archive, indexer, store
 from croupier.archive.audit import check_index
-from croupier.errors import CroupierError
-from croupier.table.commands import RefusedError
+from croupier.errors import CroupierError, RefusedError
 from tests.archive.archived import WATCHER, ArchivedTable, play_night
 from tests.harness import BLACK_COULEUR, RED_COULEUR, SUPERVISOR
 

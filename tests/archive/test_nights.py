@@ -7,7 +7,7 @@ import pytest
 
 from croupier.archive import indexer, runs
 from croupier.archive.audit import check_index
-from croupier.wire.queries.answers import Moved, Played, Run
+from croupier.wire.queries.replies import Moved, Played, Run
 from tests.archive.archived import PLAYERS, ArchivedTable, play_night, player
 
 

@@ -4,10 +4,11 @@ import json
 
 import pytest
 
+from croupier.errors import RefusedError
 from croupier.game.bets import Bet
 from croupier.game.virtual_shoe import commitment
-from croupier.table.commands import OPERATOR, RefusedError
-from croupier.wire.queries.answers import Release
+from croupier.table.commands import OPERATOR
+from croupier.wire.queries.replies import Release
 from tests.archive.archived import WATCHER, player
 from tests.harness import BLACK_COULEUR, CROUPIER, RED_COULEUR, REFAIT, SUPERVISOR, TIE_35
 

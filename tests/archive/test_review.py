@@ -3,13 +3,14 @@
 import pytest
 
 from croupier.archive import narration
+from croupier.errors import RefusedError
 from croupier.game.bets import Bet
 from croupier.game.odds import apres_edges, fresh_shoe, remaining_after
 from croupier.server.core import Order
 from croupier.settings import Settings
 from croupier.table import events as ev
-from croupier.table.commands import Actor, PlaceSlip, RefusedError
-from croupier.wire.queries.answers import Change
+from croupier.table.commands import Actor, PlaceSlip
+from croupier.wire.queries.replies import Change
 from croupier.wire.times import timestamp
 from tests.harness import BLACK_COULEUR, RED_COULEUR, REFAIT, TIE_35, command
 
@@ -152,7 +153,7 @@ def test_a_page_is_cut_short_rather_than_grow_too_large(table):
 def test_a_crowded_coup_is_paged_by_name(table):
     names = [f"player {number:04}" for number in range(1_100)]
     transfers = [command("transfer", id=name, player=name, cents=10_00) for name in names]
-    table.step(orders=[Order(0, Actor("simon", "supervisor"), each) for each in transfers])
+    table.step(commands=[Order(0, Actor("simon", "supervisor"), each) for each in transfers])
     table.do("open")
     table.step(slips=[(0, PlaceSlip(name, "s", 1, (Bet("red", 2_00),))) for name in names[::-1]])
     table.deal(RED_COULEUR)
@@ -202,7 +203,7 @@ def test_a_change_of_time_zone_moves_no_past_coup(table):
 
 def test_the_log_has_sign_ins_and_corrections_with_before_and_after(evening):
     tried = [ev.SignInTried("simon", "wrong_pin"), ev.SignInTried("simon")]
-    evening.step(chores=[lambda turn: iter(tried)])
+    evening.step(decisions=[lambda turn: iter(tried)])
     evening.do("correct", coup=1, cards=REFAIT.split(), reason="video")
     assert [
         each.text for each in evening.every("event_log", "events", topic="sign_in", limit=1)

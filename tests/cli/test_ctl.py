@@ -268,7 +268,7 @@ def test_the_table_itself_refuses_the_croupier_each_supervisors_command(live):
     for line in SUPERVISORS_ONLY + SUPERVISORS_RECORDS:
         assert live.claire.refusal(line) == "wrong_role", line
     for line in SUPERVISORS_ONLY:  # With no ctl in between.
-        assert live.line("claire").order(parse(line.split())).code == "wrong_role", line
+        assert live.line("claire").command(parse(line.split())).code == "wrong_role", line
     after = live.status()
     assert (after.step, after.manual, after.closing) == (before.step, False, False)
     logged = live.simon.data("events --topic staff --limit 1")["events"][0]

@@ -12,8 +12,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from croupier.server.doctor import examine, machine, set_up
-from croupier.server.roster import Roster
+from croupier.admin.doctor import examine, machine, set_up
+from croupier.auth.roster import Roster
 from tests.deploy.support import certify
 from tests.harness import RED_COULEUR, LiveTable, Table, croupier, free_port, until
 

@@ -2,7 +2,7 @@ import contextlib
 
 import pytest
 
-from croupier.wire.tokens import new_private_key, public_half
+from croupier.auth.tokens import new_private_key, public_half
 from tests.gateway.support import Client, Gateway, Nats, unique
 from tests.harness import LiveTable
 

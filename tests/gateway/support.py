@@ -18,7 +18,7 @@ from jsonschema import Draft202012Validator
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from croupier.gateway.manual import json_schema
+from croupier.gateway.schemas import json_schema
 from tests.harness import Started, free_port, until
 
 PATIENCE_S = 60

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from croupier.wire.tokens import new_private_key, sign_token
+from croupier.auth.tokens import new_private_key, sign_token
 from tests.gateway.support import Client, unique
 from tests.harness import RED_COULEUR
 

@@ -7,7 +7,7 @@ import pytest
 from nats.aio.client import DEFAULT_PENDING_SIZE
 from nats.errors import ConnectionClosedError
 
-from croupier.wire.nats import NatsOptions, connect, disconnect
+from croupier.link.nats import NatsOptions, connect, disconnect
 from tests.gateway.support import PATIENCE_S, Nats
 
 

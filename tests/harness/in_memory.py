@@ -9,15 +9,16 @@ from pathlib import Path
 
 import msgspec
 
+from croupier.errors import RefusedError
 from croupier.game.bets import Bet
 from croupier.journal.writer import Journal
-from croupier.server.core import Core, Inputs, Order
+from croupier.server.core import Core, GivenCommand, Inputs
 from croupier.server.shuffle import shuffled
 from croupier.server.table_views import staff_view
 from croupier.server.views import player_view
 from croupier.settings import Settings
 from croupier.table import system
-from croupier.table.commands import PlaceSlip, RefusedError
+from croupier.table.commands import PlaceSlip
 from drivers.reading import Reading
 from tests.harness.cast import actor_for, command
 
@@ -42,8 +43,10 @@ class Table:
 
     def restart(self):
         self.core = Core(self.journal, partial(shuffled, self._random))
-        chores = system.start_up(self.settings.rules, self.settings.for_the_record(), "test")
-        self.step(chores=chores, readings=[] if self.settings.rules.mode == "timed" else [ONLINE])
+        decisions = system.start_up(self.settings.rules, self.settings.for_the_record(), "test")
+        self.step(
+            decisions=decisions, readings=[] if self.settings.rules.mode == "timed" else [ONLINE]
+        )
 
     @property
     def state(self):
@@ -72,7 +75,9 @@ class Table:
         order = command(name, **fields)
         step = self.state.step if step is None else step
         self.now += 1
-        return self.step(orders=[Order(0, by or actor_for(order), order, step)]).replies[0][1]
+        return self.step(commands=[GivenCommand(0, by or actor_for(order), order, step)]).replies[
+            0
+        ][1]
 
     def do(self, name, **fields):
         if isinstance(reply := self.attempt(name, **fields), RefusedError):

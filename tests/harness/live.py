@@ -13,11 +13,11 @@ from pathlib import Path
 
 import psutil
 
-from croupier.server.new_table import make_table
-from croupier.server.roster import Roster
+from croupier.admin.new_table import make_table
+from croupier.auth.roster import Roster
+from croupier.auth.tokens import sign_token
 from croupier.table import commands as cmd
 from croupier.wire import link as wire
-from croupier.wire.tokens import sign_token
 from tests.harness.cast import CROUPIER, PIN, SUPERVISOR, actor_for, command
 from tests.harness.processes import Started, free_port, until
 
@@ -58,11 +58,11 @@ class StaffLine:
         return self.request(wire.SignIn, name, pin)
 
     def status(self):
-        return self.request(wire.Order, wire.raw(cmd.Status())).state
+        return self.request(wire.Command, wire.raw(cmd.Status())).state
 
-    def order(self, order, step=None):
+    def command(self, order, step=None):
         step = self.status().step if step is None else step
-        return self.request(wire.Order, wire.raw(order), step)
+        return self.request(wire.Command, wire.raw(order), step)
 
 
 class LiveTable(Started):
@@ -182,7 +182,7 @@ class LiveTable(Started):
 
     def attempt(self, name, *, by=None, step=None, **fields):
         order = command(name, **fields)
-        return self.line(by or actor_for(order).name).order(order, step)
+        return self.line(by or actor_for(order).name).command(order, step)
 
     def do(self, name, **fields):
         reply = self.attempt(name, **fields)

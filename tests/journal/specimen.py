@@ -8,10 +8,10 @@ import sys
 from functools import partial
 from pathlib import Path
 
+from croupier.admin.new_table import make_table
+from croupier.auth.roster import Roster
 from croupier.game.bets import Bet
 from croupier.journal.writer import Journal
-from croupier.server.new_table import make_table
-from croupier.server.roster import Roster
 from croupier.settings import Settings
 from croupier.table import events as ev
 from croupier.table import system
@@ -54,14 +54,14 @@ def a_timed_coup(table):
 
 
 def a_restore(table):
-    table.step(chores=system.restore(epoch=2))
+    table.step(decisions=system.restore(epoch=2))
     table.do("renumber", coup=11)
     table.do("reconciled", reason="The accounts agree")
 
 
 def the_odd_jobs(table):
     table.step(
-        chores=[
+        decisions=[
             partial(system.change_roster, roster={"claire": "croupier, active, PIN 1"}),
             partial(system.step_clock, by_ms=2_000),
             partial(system.resume_journal, cause="The disk was full"),

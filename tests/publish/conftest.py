@@ -3,8 +3,8 @@ import contextlib
 import pytest
 
 from croupier.folder import Folder
-from croupier.publish.courier import Courier, running
 from croupier.publish.registry import make_outlets
+from croupier.publish.runner import Runner, running
 from croupier.settings import Settings
 from tests.harness import until
 from tests.publish.receiver import Receiver
@@ -29,18 +29,18 @@ def receiver():
 
 @pytest.fixture
 def publishing(table, folder):
-    """Runs a real courier for a `[[publish]]` block, told of all that the table has so far."""
+    """Runs a real runner for a `[[publish]]` block, told of all that the table has so far."""
 
     @contextlib.contextmanager
     def run(block, *, publisher=None):
         (outlet,) = make_outlets(Settings.model_validate({"publish": [block]}), folder)
-        courier = Courier(outlet._replace(publisher=publisher or outlet.publisher), folder)
-        with running([courier]):
-            courier.committed(table.journal.position)
-            yield courier
+        runner = Runner(outlet._replace(publisher=publisher or outlet.publisher), folder)
+        with running([runner]):
+            runner.committed(table.journal.position)
+            yield runner
 
     return run
 
 
-def fault_of(courier):
-    return until(lambda: courier.health.error)
+def fault_of(runner):
+    return until(lambda: runner.health.error)

@@ -7,10 +7,10 @@ import tomllib
 
 from croupier.journal.reader import JournalReader
 from tests.harness import BLACK_COULEUR, RED_COULEUR, REFAIT, LiveTable, croupier, until
+from tests.office.platform import Platform, bet, office_of
 from tests.publish.broker import Broker
 from tests.publish.manual import listings
 from tests.publish.receiver import SILENCE, Receiver
-from tests.server.office.platform import Platform, bet, office_of
 
 
 def public(live):

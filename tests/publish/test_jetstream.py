@@ -45,8 +45,8 @@ def delivers(table, publishing):
 @pytest.fixture
 def fault(publishing):
     def run(broker, **settings):
-        with publishing(broker.block | settings) as courier:
-            return fault_of(courier).partition("cannot be used: ")[2]
+        with publishing(broker.block | settings) as runner:
+            return fault_of(runner).partition("cannot be used: ")[2]
 
     return run
 
@@ -83,21 +83,21 @@ def test_what_the_server_acknowledged_and_then_lost_is_sent_again(broker, delive
 
 
 def test_a_stream_deleted_under_it_is_made_and_filled_again(table, publishing, broker):
-    with publishing(broker.block) as courier:
+    with publishing(broker.block) as runner:
         broker.wait_for(len(table.public))
         broker.ask(lambda jetstream: jetstream.delete_stream("CROUPIER_EVENTS"))
         table.deal(RED_COULEUR)
-        courier.committed(table.journal.position)
+        runner.committed(table.journal.position)
         assert broker.wait_for(len(table.public)) == table.public
 
 
 def test_a_server_that_freezes_gets_each_event_once(table, publishing, broker):
-    with publishing(broker.block) as courier:
+    with publishing(broker.block) as runner:
         broker.wait_for(len(table.public))
         broker.send_signal(signal.SIGSTOP)
         table.deal(RED_COULEUR)
-        courier.committed(table.journal.position)
-        assert fault_of(courier).endswith("it did not answer in time")
+        runner.committed(table.journal.position)
+        assert fault_of(runner).endswith("it did not answer in time")
         broker.send_signal(signal.SIGCONT)
         assert broker.wait_for(len(table.public)) == table.public
 

@@ -53,8 +53,8 @@ def test_a_retry_has_the_same_id_and_nothing_overtakes_it(table, publishing, rec
 
 def test_it_waits_at_least_as_long_as_it_is_asked_to(publishing, receiver):
     receiver.script.append((429, {"Retry-After": "2"}))
-    with publishing(receiver.block) as courier:
-        assert fault_of(courier).endswith("answered 429")
+    with publishing(receiver.block) as runner:
+        assert fault_of(runner).endswith("answered 429")
         receiver.wait_for(1)
     assert receiver.posts[1].at - receiver.posts[0].at >= 2
 
@@ -108,8 +108,8 @@ def test_while_a_secret_is_changed_either_one_verifies(folder, receiver):
 def test_a_password_in_the_address_is_sent_and_never_shown(publishing, receiver):
     receiver.script.append((503, {"Retry-After": "60"}))
     url = receiver.url.replace("//", "//ada:hunter2@") + "?key=hunter2"
-    with publishing(receiver.block | {"url": url}) as courier:
-        assert fault_of(courier) == f"127.0.0.1:{receiver.port} answered 503"
+    with publishing(receiver.block | {"url": url}) as runner:
+        assert fault_of(runner) == f"127.0.0.1:{receiver.port} answered 503"
     expected = "Basic " + base64.b64encode(b"ada:hunter2").decode()
     assert receiver.posts[0].headers["Authorization"] == expected
 

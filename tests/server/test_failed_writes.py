@@ -5,11 +5,11 @@ import sqlite3
 
 import pytest
 
+from croupier.errors import RefusedError
 from croupier.game.bets import Bet
 from croupier.journal.audit import audit
 from croupier.journal.writer import Journal
 from croupier.server.core import RETRY_MS
-from croupier.table.commands import RefusedError
 from croupier.wire.private import Pending
 from tests.harness import REFAIT, Table
 

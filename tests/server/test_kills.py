@@ -29,7 +29,7 @@ KILLS = int(os.environ.get("CROUPIER_TEST_KILLS", "12"))
 FUNDS = 100_000_00
 CONSOLE = f"""
 import sys
-from croupier.client.target import find_table
+from croupier.link.target import find_table
 from croupier.screens.console import open_console
 sys.exit(open_console(find_table(sys.argv[1]), sign_in=("claire", "{PIN}")))
 """
@@ -86,7 +86,7 @@ class Dealer:
             elif isinstance(move, cmd.Close):
                 self._glance(croupier, lambda now: now.players > 15, self._dice.uniform(0, 0.3))
             line = supervisor if needs_supervisor(move, view) else croupier
-            self.keyed += line.order(move, view.step).ok and isinstance(move, cmd.KeyCard)
+            self.keyed += line.command(move, view.step).ok and isinstance(move, cmd.KeyCard)
         return True
 
     def _glance(self, line, condition, seconds):

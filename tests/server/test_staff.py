@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
+from croupier.auth.roster import MAX_WRONG_PINS
 from croupier.journal.reader import JournalReader
-from croupier.server.roster import MAX_WRONG_PINS
 from croupier.table import events as ev
 from croupier.wire import link as wire
 from tests.harness import PIN, LiveTable, StaffLine, command, croupier, until
@@ -35,7 +35,7 @@ def recorded(live, kind):
 
 def test_nothing_is_done_or_shown_before_signing_in(line):
     assert {member.name for member in line.welcome.staff} >= {"claire", "simon"}
-    reply = line.order(command("new-shoe"), step=0)
+    reply = line.command(command("new-shoe"), step=0)
     assert (reply.code, reply.state) == ("not_signed_in", None)
 
 
@@ -74,7 +74,7 @@ def test_a_change_to_the_staff_signs_that_person_out(live, line, change, code):
     assert line.sign_in(name).ok
     assert staff(live, change[0], name, *change[1:], pin="999999").returncode == 0
     with contextlib.suppress(ConnectionError):
-        assert line.order(command("call"), step=0).code == "not_signed_in"
+        assert line.command(command("call"), step=0).code == "not_signed_in"
     assert live.status().holds == ()
     with contextlib.closing(StaffLine(live.folder.address_of("staff"))) as again:
         assert again.sign_in(name).code == code
@@ -119,7 +119,7 @@ def test_what_a_web_page_can_send_ends_the_link_unanswered(live, opening):
 
 
 def test_a_malformed_command_is_refused(live):
-    reply = live.line("claire").request(wire.Order, wire.raw({"do": "card", "card": 7}), 0)
+    reply = live.line("claire").request(wire.Command, wire.raw({"do": "card", "card": 7}), 0)
     assert reply.code == "bad_command"
 
 

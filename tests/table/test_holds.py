@@ -1,6 +1,6 @@
 import pytest
 
-from croupier.table.doubts import MAX_SLOTS
+from croupier.table.clearing import MAX_SLOTS
 from drivers.reading import Reading
 from tests.harness import REFAIT, SUPERVISOR
 

@@ -3,9 +3,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from croupier.errors import RefusedError
 from croupier.game.bets import Bet
 from croupier.journal.audit import audit
-from croupier.table.commands import RefusedError
 from croupier.wire.private import Accepted
 from simulators.night.model import Model
 from tests import harness

@@ -6,13 +6,13 @@ import random
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from croupier.errors import RefusedError
 from croupier.game.bets import Bet
 from croupier.game.cards import UNREAD
 from croupier.journal.audit import audit
 from croupier.journal.reader import decode_event
 from croupier.table import events as ev
 from croupier.table.apply import apply
-from croupier.table.commands import RefusedError
 from croupier.table.decide import DEALING_COMMANDS
 from croupier.table.state import State
 from drivers.reading import Reading

@@ -75,5 +75,5 @@ def test_a_supervisor_can_pause_void_and_close_but_nobody_deals(timed):
 def test_a_jump_of_the_clock_leaves_the_countdown_its_length(timed, by_ms):
     timed.wait(5_000)
     timed.now += by_ms
-    timed.step(chores=[partial(system.step_clock, by_ms=by_ms)])
+    timed.step(decisions=[partial(system.step_clock, by_ms=by_ms)])
     assert timed.view.countdown_ms == 15_000

@@ -12,7 +12,7 @@ PINNED = json.loads(Path(__file__).with_name("tags.json").read_text())
 FAMILIES = {
     "journal": events.Event,
     "commands": commands.Command,
-    "queries": queries.Question,
+    "queries": queries.Query,
     "link": link.Message,
     "feed requests": feed.Request,
     "feed notices": feed.Notice,

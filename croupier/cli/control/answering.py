@@ -10,10 +10,9 @@ from croupier.cli.control.catalogue import SavePdf
 from croupier.cli.control.lines import MAX_LINE
 from croupier.cli.control.parsing import Request, UsageError, parse, split_line
 from croupier.cli.control.session import Session
-from croupier.client.link import CutOffError
-from croupier.client.staff import SignInError
-from croupier.errors import CroupierError
-from croupier.table.commands import RefusedError
+from croupier.errors import CroupierError, RefusedError
+from croupier.link.client import CutOffError
+from croupier.link.staff import SignInError
 from croupier.wire.link import NULL
 
 Answer: TypeAlias = dict[str, object]

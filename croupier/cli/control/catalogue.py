@@ -17,7 +17,7 @@ class SavePdf(Struct, frozen=True):
 
 class Entry(NamedTuple):
     usage: str
-    makes: type[c.Command | q.Question | SavePdf]
+    makes: type[c.Command | q.Query | SavePdf]
     does: str
     fixed: Mapping[str, object] = {}
 

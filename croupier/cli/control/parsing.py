@@ -16,9 +16,9 @@ from croupier.cli.control.catalogue import ENTRIES, Entry, SavePdf
 from croupier.errors import CroupierError
 from croupier.game.cards import UNREAD, Card, parse_card
 from croupier.table.commands import Command
-from croupier.wire.queries import Paged, Question
+from croupier.wire.queries import Paged, Query
 
-Request: TypeAlias = Command | Question | SavePdf
+Request: TypeAlias = Command | Query | SavePdf
 
 _PART: Final = re.compile(r"(\[)?(?:(--[a-z-]+)(?: ([A-Za-z][^\s\]]*))?|([^\s\]]+))\]?")
 _OPTION: Final = re.compile(r"(--[a-z][a-z-]*)(?:=(.*))?", re.DOTALL)

@@ -6,14 +6,13 @@ import msgspec
 
 from croupier.cli.control.catalogue import SavePdf
 from croupier.cli.control.session import Session
-from croupier.errors import CroupierError
-from croupier.screens.supervisor.dossier import Dossier, gather
-from croupier.table.commands import RefusedError
+from croupier.errors import CroupierError, RefusedError
+from croupier.screens.supervisor.coup_record import WholeRecord, gather
 
 
 def save_pdf(session: Session, request: SavePdf) -> Path:
     """Raises RefusedError if the table will not give the record."""
-    dossier, path = _fetch(session, request), Path(request.file).expanduser()
+    record, path = _fetch(session, request), Path(request.file).expanduser()
     try:
         from croupier.screens.supervisor.pdf import start_without_display, write_pdf
     except ImportError as error:
@@ -22,11 +21,11 @@ def save_pdf(session: Session, request: SavePdf) -> Path:
             "or run this on another machine."
         ) from None
     start_without_display()
-    write_pdf(dossier, path)
+    write_pdf(record, path)
     return path
 
 
-def _fetch(session: Session, request: SavePdf) -> Dossier:
+def _fetch(session: Session, request: SavePdf) -> WholeRecord:
     info = session.connect().link.welcome.info
     gathering = gather(info, session.name, request.coup, request.player)
     try:
@@ -37,5 +36,5 @@ def _fetch(session: Session, request: SavePdf) -> Dossier:
                 raise RefusedError(reply.code, reply.message)
             question = gathering.send(msgspec.json.decode(reply.data, type=question.answer))
     except StopIteration as finished:
-        dossier: Dossier = finished.value
-        return dossier
+        record: WholeRecord = finished.value
+        return record

@@ -7,12 +7,12 @@ from collections.abc import Coroutine
 from pathlib import Path
 from typing import Self, TypeVar
 
-from croupier.client.link import CutOffError
-from croupier.client.staff import SignInError, Staff, signed_in
-from croupier.client.target import find_table
+from croupier.link.client import CutOffError
+from croupier.link.staff import SignInError, Staff, signed_in
+from croupier.link.target import find_table
 from croupier.table.commands import Command, Status
 from croupier.wire.link import Reply
-from croupier.wire.queries import Question
+from croupier.wire.queries import Query
 
 T = TypeVar("T")
 
@@ -43,22 +43,22 @@ class Session:
         """A link that has just answered, made again if the table has restarted."""
         return self._wait(self._refreshed())[0]
 
-    def send(self, request: Command | Question) -> Reply:
+    def send(self, request: Command | Query) -> Reply:
         """Send it once, naming the step as it is now."""
         return self._wait(self._send(request))
 
     def _wait(self, work: Coroutine[None, None, T]) -> T:
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()
 
-    async def _send(self, request: Command | Question) -> Reply:
+    async def _send(self, request: Command | Query) -> Reply:
         staff, status = await self._refreshed()
         if isinstance(request, Status) or status.state is None:
             return status
-        if isinstance(request, Question):
+        if isinstance(request, Query):
             reply = await staff.link.query(request)
         else:
             try:
-                reply = await staff.link.order(request, step=status.state.step)
+                reply = await staff.link.command(request, step=status.state.step)
             except CutOffError as error:
                 raise CutOffError(f"{error} Check whether the command was done.") from None
         reply.state = reply.state or status.state
@@ -67,9 +67,9 @@ class Session:
     async def _refreshed(self) -> tuple[Staff, Reply]:
         if self._staff is not None:
             with contextlib.suppress(CutOffError):
-                return self._staff, await self._staff.link.order(Status())
+                return self._staff, await self._staff.link.command(Status())
         self._staff = await self._sign_in()
-        return self._staff, await self._staff.link.order(Status())
+        return self._staff, await self._staff.link.command(Status())
 
     async def _sign_in(self) -> Staff:
         # A wrong PIN tried again for each line would lock its owner out.

@@ -10,10 +10,10 @@ import sys
 from pathlib import Path
 from typing import Final, NamedTuple
 
+from croupier.admin.new_table import make_table
+from croupier.auth.roster import Roster, StaffRole
 from croupier.errors import CroupierError
 from croupier.folder import Folder
-from croupier.server.new_table import make_table
-from croupier.server.roster import Roster, StaffRole
 from croupier.wire.address import Address
 
 TABLE_ID: Final = "demo"

@@ -9,15 +9,15 @@ import uuid
 from collections.abc import AsyncIterator, Callable
 from typing import Any, Final, NamedTuple
 
+from croupier.auth.tokens import sign_token
 from croupier.cli.demos import player
 from croupier.cli.demos.children import Children
 from croupier.cli.demos.folder import CROUPIER, SUPERVISOR, TABLE_ID, DemoTable
 from croupier.cli.pin import VARIABLE as PIN_VARIABLE
-from croupier.client.staff import Staff, signed_in
-from croupier.client.target import find_table
 from croupier.errors import CroupierError
+from croupier.link.staff import Staff, signed_in
+from croupier.link.target import find_table
 from croupier.table import commands as cmd
-from croupier.wire.tokens import sign_token
 
 GUEST: Final = "guest"
 PLAY_MONEY_CENTS: Final = 1000_00
@@ -73,7 +73,7 @@ class Show:
         # An earlier demo in this folder may have stopped in mid-coup.
         if state.phase in ("betting", "dealing", "dealt"):
             await _order(supervisor, cmd.Void(reason="The demo was started again."))
-        await supervisor.order(cmd.NewShoe())
+        await supervisor.command(cmd.NewShoe())
         self._shoe_by_hand = supervisor.state.shoe
 
     def _start_simulators(self) -> None:
@@ -128,7 +128,7 @@ async def _take_a_seat(feed: AsyncIterator[dict[str, Any]]) -> None:
 
 
 async def _order(supervisor: Staff, command: cmd.Command) -> None:
-    if not (reply := await supervisor.order(command)).ok:
+    if not (reply := await supervisor.command(command)).ok:
         raise CroupierError(reply.message)
 
 

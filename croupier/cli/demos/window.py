@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from croupier.cli.demos.folder import CROUPIER
 from croupier.cli.demos.show import Show
-from croupier.client.target import find_table
+from croupier.link.target import find_table
 
 
 def run_with_console(show: Show, *, fullscreen: bool) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from croupier.client.target import Target
+from croupier.link.target import Target
 from croupier.screens.launch import run_screen
 
 if TYPE_CHECKING:

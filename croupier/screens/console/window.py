@@ -7,14 +7,14 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QStackedWidget
 
-from croupier.client.target import Target
+from croupier.link.target import Target
 from croupier.screens.console import refusals
 from croupier.screens.console.actions import corner, usual_menu
-from croupier.screens.console.board import HEIGHT, WIDTH, Board
 from croupier.screens.console.chime import Chime
 from croupier.screens.console.guard import Guard, Touch
 from croupier.screens.console.holds import leading_hold
 from croupier.screens.console.keying import keying_menu
+from croupier.screens.console.layout import HEIGHT, WIDTH, Layout
 from croupier.screens.console.menus import Deed, Dialogue, Keying, Menu
 from croupier.screens.console.questions import question_menu
 from croupier.screens.console.situation import Situation
@@ -46,12 +46,12 @@ class ConsoleWindow(QStackedWidget):
         self._refusal: Reply | None = None
         self._now: Situation | None = None
         self.link, self.guard, self.chime = TableLink(target, self), Guard(), Chime(self)
-        self.entrance, self.board = SignInPanel(self.link, ("croupier",)), Board()
+        self.entrance, self.parts = SignInPanel(self.link, ("croupier",)), Layout()
         self._idle = IdleLock(self, idle_ms)
         self._notice_timer = QTimer(self, singleShot=True, interval=NOTICE_MS)
         self.addWidget(self.entrance)
-        self.addWidget(self.board)
-        self.board.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.addWidget(self.parts)
+        self.parts.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setWindowTitle("Croupier")
         self.setMinimumSize(WIDTH // 2, HEIGHT // 2)
         self.resize(WIDTH, HEIGHT)
@@ -69,7 +69,7 @@ class ConsoleWindow(QStackedWidget):
         link.signed_out.connect(self._idle.stop)
         self._idle.expired.connect(self.entrance.lock)
         self._notice_timer.timeout.connect(self._drop_notice)
-        self.board.tapped.connect(self._press)
+        self.parts.tapped.connect(self._press)
 
     @property
     def language(self) -> Language:
@@ -94,7 +94,7 @@ class ConsoleWindow(QStackedWidget):
         self._refresh()
 
     def _press(self, key: str, touch: Touch) -> None:
-        action = self.board.menu.find(key)
+        action = self.parts.menu.find(key)
         # As a hand can, the simulated one may draw out of turn, and at any pace.
         deed = "draw" if key == SPACE else action.deed if action else None
         if deed == "draw" or (deed and self.guard.allows(touch)):
@@ -108,7 +108,7 @@ class ConsoleWindow(QStackedWidget):
             case Command():
                 self._dialogue = None
                 self.guard.await_reply()
-                self.link.order(deed, self._hear_reply)
+                self.link.command(deed, self._hear_reply)
             case "language":
                 self._chosen_language = "fr" if self.language == "en" else "en"
             case "sign-out":
@@ -145,11 +145,11 @@ class ConsoleWindow(QStackedWidget):
             self._protect_the_keys(before, now)
         notice = refusals.explain(self._refusal, now.language) if self._refusal else ""
         asking = self._dialogue is not None
-        self.board.show_situation(now._replace(asking=asking), self._menu(now), notice)
+        self.parts.show_situation(now._replace(asking=asking), self._menu(now), notice)
         self._idle.set_busy(is_busy(now.view))
         if before is None:
-            self.setCurrentWidget(self.board)
-            self.board.setFocus()
+            self.setCurrentWidget(self.parts)
+            self.parts.setFocus()
         if _alarms(now) - _alarms(before):
             self.chime.ring()
 

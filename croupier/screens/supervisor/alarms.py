@@ -6,14 +6,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from croupier.screens import theme
-from croupier.screens.supervisor import forms
+from croupier.screens.supervisor import dialogs
 from croupier.screens.supervisor import widgets as w
-from croupier.screens.supervisor.desk import Desk
+from croupier.screens.supervisor.link import SupervisorLink
 from croupier.screens.supervisor.listing import Column, Filler, Listing, Pager, muted
 from croupier.screens.supervisor.page import Page
 from croupier.table.commands import MAX_TEXT, Acknowledge
 from croupier.wire.queries import Alarms
-from croupier.wire.queries.answers import Alarm, AlarmKind
+from croupier.wire.queries.replies import Alarm, AlarmKind
 from croupier.wire.views import StaffView
 
 _PROVE: Final = "Prove the shoe, which settles it at once."
@@ -36,13 +36,13 @@ ADVICE: Final[dict[AlarmKind, str]] = {
 
 
 class AlarmsPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, link: SupervisorLink) -> None:
+        super().__init__(link)
         self.alarm: Alarm | None = None
         self._open = -1
         self.which = w.Choice({True: "Open", False: "Open and acknowledged"})
         self.listing = Listing(self._columns(), "Nothing needs your attention.", wrap=True)
-        self._pager = Pager(desk, self.listing, lambda page: page.alarms)
+        self._pager = Pager(link, self.listing, lambda page: page.alarms)
         header = w.across(w.heading("Alarms and queries"), None, self.which)
         self.detail = self._detail()
         self.setLayout(
@@ -52,13 +52,13 @@ class AlarmsPage(Page):
         self.which.activated.connect(self._load)
         self.listing.picked.connect(self._show)
         self.listing.filled.connect(self._keep_one_picked)
-        desk.state_changed.connect(self._follow)
+        link.state_changed.connect(self._follow)
         self._show(None)
         self._load()
 
     def _columns(self) -> list[Column[Alarm]]:
         return [
-            Column("Raised", lambda alarm: self.desk.formats.minute(alarm.at), muted),
+            Column("Raised", lambda alarm: self.link.formats.minute(alarm.at), muted),
             Filler("What", lambda alarm: alarm.title),
             Column(
                 "Acknowledged by",
@@ -68,7 +68,7 @@ class AlarmsPage(Page):
         ]
 
     def _detail(self) -> QWidget:
-        desk = self.desk
+        link = self.link
         self.title = w.label("", 21, bold=True, wrap=True)
         self.about = w.label(colour=theme.MUTED, wrap=True)
         self.evidence = w.label("", 16, wrap=True)
@@ -80,8 +80,8 @@ class AlarmsPage(Page):
         self.to_coup = w.button("Review the coup", self._open_coup)
         self.to_player = w.button("Open the player", self._open_player)
         self.advice = w.label(colour=theme.GOLD, wrap=True)
-        self.to_proof = w.button("Prove the shoe", desk.proof_wanted.emit)
-        self.apres = w.button("Après bets off…", lambda: forms.apres_off(self, desk))
+        self.to_proof = w.button("Prove the shoe", link.proof_wanted.emit)
+        self.apres = w.button("Après bets off…", lambda: dialogs.apres_off(self, link))
         self.note = w.entry("What you found or did (optional)", MAX_TEXT)
         self.acknowledge = w.button("Acknowledge", self._acknowledge, "main")
         self.signed = w.label(colour=theme.GOOD, wrap=True)
@@ -138,24 +138,24 @@ class AlarmsPage(Page):
             "croupier": alarm.croupier,
         }
         named = [f"{kind} {name}" for kind, name in subjects.items() if name]
-        return " · ".join([self.desk.formats.moment(alarm.at), *named])
+        return " · ".join([self.link.formats.moment(alarm.at), *named])
 
     def _signature(self, alarm: Alarm) -> str:
         if alarm.acknowledged_at is None:
             return ""
-        when = self.desk.formats.moment(alarm.acknowledged_at)
+        when = self.link.formats.moment(alarm.acknowledged_at)
         note = f"\n“{alarm.note}”" if alarm.note else ""
         return f"Acknowledged by {alarm.acknowledged_by} on {when}.{note}"
 
     def _open_coup(self) -> None:
         if self.alarm is not None:
-            self.desk.coup_wanted.emit(self.alarm.coup, self.alarm.player or "")
+            self.link.coup_wanted.emit(self.alarm.coup, self.alarm.player or "")
 
     def _open_player(self) -> None:
         if self.alarm is not None:
-            self.desk.player_wanted.emit(self.alarm.player)
+            self.link.player_wanted.emit(self.alarm.player)
 
     def _acknowledge(self) -> None:
         if self.alarm is not None:
             command = Acknowledge(self.alarm.key, self.note.text())
-            self.desk.do(command, f"Acknowledged: {self.alarm.title}")
+            self.link.do(command, f"Acknowledged: {self.alarm.title}")

@@ -16,14 +16,14 @@ from croupier.screens.cards import card_name
 from croupier.screens.rows import CoupRows
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor import words
-from croupier.screens.supervisor.desk import Desk
-from croupier.screens.supervisor.forms import Form, required
+from croupier.screens.supervisor.dialogs import Form, required
+from croupier.screens.supervisor.link import SupervisorLink
 from croupier.screens.supervisor.listing import Column, Filler, Listing
 from croupier.screens.supervisor.replay import mark_sources
 from croupier.screens.supervisor.typed import read_cards
 from croupier.table.commands import Amendment, Command, Correct, Void
 from croupier.wire.link import Reply
-from croupier.wire.queries.answers import CoupSummary
+from croupier.wire.queries.replies import CoupSummary
 from croupier.wire.views import Gain, Preview, StaffView
 
 TYPING_PAUSE_MS: Final = 150
@@ -33,19 +33,19 @@ class AmendForm(Form):
     """`past` is the coup as the supervisor saw it, or None for the coup in play."""
 
     def __init__(
-        self, parent: QWidget, desk: Desk, past: CoupSummary | None, verb: str, about: str
+        self, parent: QWidget, link: SupervisorLink, past: CoupSummary | None, verb: str, about: str
     ) -> None:
-        assert desk.state is not None
-        self.past, self.seen = past, desk.state
-        self.coup = past.coup if past else desk.state.coup
+        assert link.state is not None
+        self.past, self.seen = past, link.state
+        self.coup = past.coup if past else link.state.coup
         title = f"{verb} coup {self.coup}"
-        super().__init__(parent, desk, title, about, title, "grave")
+        super().__init__(parent, link, title, about, title, "grave")
         self.previewed: Amendment | None = None
         self._asked: Amendment | None = None
         self.before, self.after = CoupRows(), CoupRows()
         self.was, self.will_be = w.label(bold=True), w.label(bold=True, colour=theme.GOLD)
         self.total = w.label(bold=True)
-        self.gains = Listing(_gain_columns(desk.formats))
+        self.gains = Listing(_gain_columns(link.formats))
         self.gains.setMinimumHeight(100)
         self.build = self._build
         self.resize(1040, min(780, parent.window().height()))
@@ -63,7 +63,7 @@ class AmendForm(Form):
         self.body.addWidget(w.panel(self.total, self.gains, gap=4), 1)
         self.reason = self.field("Reason", "What you saw, and where. It stays on the record.")
         if self.past is None:
-            self.desk.state_changed.connect(self._follow)
+            self.link.state_changed.connect(self._follow)
         self.show_before()
         self.preview()
         self.open()
@@ -90,7 +90,7 @@ class AmendForm(Form):
         except CroupierError as error:
             self.problem.say(str(error))
             return
-        self.desk.send(self, draft, lambda reply: self._show(draft, reply))
+        self.link.send(self, draft, lambda reply: self._show(draft, reply))
 
     def table_moved(self, view: StaffView) -> None:
         self.seen, self.step = view, view.step
@@ -123,7 +123,7 @@ class AmendForm(Form):
         if preview.players:
             shown = len(preview.gains)
             cut = f" The {shown:,} largest changes are listed." if shown < preview.players else ""
-            total = self.desk.formats.gain(preview.total)
+            total = self.link.formats.gain(preview.total)
             self.total.setText(f"{words.count(preview.players, 'player')}, {total} in all.{cut}")
 
     def describe(self, preview: Preview) -> str:
@@ -138,14 +138,14 @@ class AmendForm(Form):
 
     def refused(self, reply: Reply) -> None:
         super().refused(reply)
-        if self.past is None and self.desk.state is not None:
-            self._follow(self.desk.state)
+        if self.past is None and self.link.state is not None:
+            self._follow(self.link.state)
 
 
 class VoidForm(AmendForm):
-    def __init__(self, parent: QWidget, desk: Desk, past: CoupSummary | None) -> None:
+    def __init__(self, parent: QWidget, link: SupervisorLink, past: CoupSummary | None) -> None:
         about = "Every stake and premium goes back, and the cards are burned. Nothing is erased."
-        super().__init__(parent, desk, past, "Void", about)
+        super().__init__(parent, link, past, "Void", about)
         self.after.show_cards((), past=True)
         self.finish()
 
@@ -155,11 +155,11 @@ class VoidForm(AmendForm):
 
 
 class CorrectForm(AmendForm):
-    def __init__(self, parent: QWidget, desk: Desk, past: CoupSummary | None) -> None:
+    def __init__(self, parent: QWidget, link: SupervisorLink, past: CoupSummary | None) -> None:
         about = (
             "Give the cards in the order in which they left the shoe. The rows follow from that."
         )
-        super().__init__(parent, desk, past, "Correct", about)
+        super().__init__(parent, link, past, "Correct", about)
         self.cards = self.field("Cards", "KS 10H 4♦ …", 400)
         self.cards.setFont(theme.font(21, bold=True))
         self.cards.setText(_spelled(self._recorded()))
@@ -203,9 +203,9 @@ class CorrectForm(AmendForm):
             self.forget_preview()
 
     def _look_again(self) -> None:
-        if self.desk.state is not None:
+        if self.link.state is not None:
             self.moved.hide()
-            super().table_moved(self.desk.state)
+            super().table_moved(self.link.state)
             self.cards.setText(_spelled(self._recorded()))
 
     def _recorded(self) -> tuple[Card, ...]:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from croupier.screens import theme
 from croupier.screens.painting import CENTRE, LEFT, RIGHT, draw_text, painter_on
-from croupier.screens.supervisor.desk import Desk
+from croupier.screens.supervisor.link import SupervisorLink
 from croupier.screens.supervisor.widgets import plain_tip
 from croupier.wire.queries import MAX_PAGE, Paged
 
@@ -192,9 +192,9 @@ class Pager(Generic[T]):
     """Fills a listing from a paged query. Only the latest question's answers count."""
 
     def __init__(
-        self, desk: Desk, listing: Listing[T], records_of: Callable[[Any], Sequence[T]]
+        self, link: SupervisorLink, listing: Listing[T], records_of: Callable[[Any], Sequence[T]]
     ) -> None:
-        self._desk, self._listing, self._records_of = desk, listing, records_of
+        self._link, self._listing, self._records_of = link, listing, records_of
         self._question: Paged | None = None
         self._pending: Paged | None = None
         self.cursor: str | None = None
@@ -223,7 +223,7 @@ class Pager(Generic[T]):
 
     def _ask(self, question: Paged) -> None:
         self._pending = question
-        self._desk.ask(
+        self._link.ask(
             self._listing,
             question,
             lambda page: self._take(question, page) if self._pending is question else None,
@@ -249,6 +249,6 @@ class Pager(Generic[T]):
     def _fail(self, message: str) -> None:
         self._pending = None
         if self._listing.records:
-            self._desk.told.emit(message, False)
+            self._link.told.emit(message, False)
         else:
             self._listing.show_records([], message)

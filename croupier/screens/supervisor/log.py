@@ -1,28 +1,28 @@
 """The log of significant events."""
 
 from croupier.screens.supervisor import widgets as w
-from croupier.screens.supervisor.desk import Desk
+from croupier.screens.supervisor.link import SupervisorLink
 from croupier.screens.supervisor.listing import Column, Filler, Listing, Pager, muted
 from croupier.screens.supervisor.page import Page, Period
 from croupier.screens.supervisor.words import TOPICS
 from croupier.wire.queries import EventLog
-from croupier.wire.queries.answers import Logged
+from croupier.wire.queries.replies import Logged
 
 
 class LogPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self.topic, self.period = w.Choice({None: "Everything"}, TOPICS), Period(desk)
+    def __init__(self, link: SupervisorLink) -> None:
+        super().__init__(link)
+        self.topic, self.period = w.Choice({None: "Everything"}, TOPICS), Period(link)
         self.problem = w.Problem()
         columns: list[Column[Logged]] = [
-            Column("Time", lambda event: desk.formats.moment(event.at), muted),
+            Column("Time", lambda event: link.formats.moment(event.at), muted),
             Column("Topic", lambda event: TOPICS[event.topic], muted),
             Column("Who", lambda event: event.actor),
             Column("Coup", lambda event: str(event.coup or ""), muted),
             Filler("What", _story),
         ]
         self.listing = Listing(columns, "Nothing of that kind happened then.", wrap=True)
-        self._pager = Pager(desk, self.listing, lambda page: page.events)
+        self._pager = Pager(link, self.listing, lambda page: page.events)
         show = w.down(None, w.button("Show", self.load, "main"))
         asking = w.across(w.captioned("Topic", self.topic), *self.period.parts, show, None)
         self.setLayout(w.down(w.panel(asking, self.problem, (self.listing, 1)), margin=16))
@@ -43,7 +43,7 @@ class LogPage(Page):
 
     def _open_coup(self, event: Logged) -> None:
         if event.coup:
-            self.desk.coup_wanted.emit(event.coup, "")
+            self.link.coup_wanted.emit(event.coup, "")
 
 
 def _story(event: Logged) -> str:

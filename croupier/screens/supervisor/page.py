@@ -6,17 +6,17 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from croupier.screens.supervisor import widgets as w
-from croupier.screens.supervisor.desk import Desk
+from croupier.screens.supervisor.link import SupervisorLink
 from croupier.screens.supervisor.typed import read_moment
 
 
 class Page(QWidget):
     """It asks for its records only while it is on show."""
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, link: SupervisorLink) -> None:
         super().__init__()
-        self.desk = desk
-        desk.changed.connect(self.refresh_if_shown)
+        self.link = link
+        link.changed.connect(self.refresh_if_shown)
 
     def refresh(self) -> None:
         raise NotImplementedError
@@ -32,8 +32,8 @@ class Page(QWidget):
 class Period:
     """Two boxes, for the start and the end of what is wanted."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, link: SupervisorLink) -> None:
+        self._link = link
         self.since = w.entry("YYYY-MM-DD", 40)
         self.until = w.entry("and/or HH:MM", 40)
         for box in (self.since, self.until):
@@ -42,5 +42,5 @@ class Period:
 
     def read(self) -> tuple[str | None, str | None]:
         """Raises CroupierError."""
-        now = datetime.now(self._desk.formats.zone)
+        now = datetime.now(self._link.formats.zone)
         return read_moment(self.since.text(), now), read_moment(self.until.text(), now)

@@ -25,7 +25,7 @@ from croupier.screens import theme
 from croupier.screens.cards import ASPECT, paint_card
 from croupier.screens.painting import CENTRE, LEFT, RIGHT, draw_box, draw_text, painter_on
 from croupier.screens.supervisor import pdf_lines, words
-from croupier.screens.supervisor.dossier import Dossier
+from croupier.screens.supervisor.coup_record import WholeRecord
 from croupier.screens.supervisor.pdf_lines import Line
 
 _LEFT: Final = 420
@@ -49,20 +49,20 @@ def start_without_display() -> None:
         QApplication(["croupier"])
 
 
-def write_pdf(dossier: Dossier, path: Path) -> None:
+def write_pdf(record: WholeRecord, path: Path) -> None:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
     writer.setPageMargins(QMarginsF())
     writer.setResolution(720)
-    writer.setTitle(f"Coup {dossier.summary.coup} at {dossier.info.id}")
+    writer.setTitle(f"Coup {record.summary.coup} at {record.info.id}")
     writer.setCreator("Croupier")
     with painter_on(writer) as painter:
-        _paint_head(painter, dossier)
-        _paint_rows(painter, dossier)
-        _paint_tables(painter, dossier)
-        _paint_foot(painter, dossier)
+        _paint_head(painter, record)
+        _paint_rows(painter, record)
+        _paint_tables(painter, record)
+        _paint_foot(painter, record)
     try:
         path.write_bytes(buffer.data().data())
     except OSError as error:
@@ -78,15 +78,15 @@ def _rule(painter: QPainter, y: float, colour: QColor = _RULE) -> None:
     painter.drawLine(QLineF(_LEFT, y, _LEFT + _WIDTH, y))
 
 
-def _paint_head(painter: QPainter, dossier: Dossier) -> None:
-    coup, formats = dossier.summary, words.Formats(dossier.info)
+def _paint_head(painter: QPainter, record: WholeRecord) -> None:
+    coup, formats = record.summary, words.Formats(record.info)
     draw_text(painter, _band(360, 130), "Trente et Quarante · record of a coup", 95, _GREY)
     draw_text(painter, _band(490, 290, 0, 0.45), f"Coup {coup.coup}", 240, theme.INK, bold=True)
     draw_text(painter, _band(360, 130, 0.5), words.standing(coup), 95, _GREY, RIGHT)
     draw_text(painter, _band(490, 290, 0.45), words.result(coup), 170, theme.INK, RIGHT, bold=True)
     _rule(painter, 820, theme.INK)
     facts = (
-        ("Table", dossier.info.id, 0, 0.17),
+        ("Table", record.info.id, 0, 0.17),
         ("Betting opened", formats.moment(coup.opened_at), 0.17, 0.42),
         ("Shoe", str(coup.shoe), 0.43, 0.51),
         ("Croupier", coup.croupier or "Virtual shoe", 0.51, 0.71),
@@ -97,8 +97,8 @@ def _paint_head(painter: QPainter, dossier: Dossier) -> None:
         draw_text(painter, _band(990, 140, start, end - 0.01), value, 100, theme.INK, bold=True)
 
 
-def _paint_rows(painter: QPainter, dossier: Dossier) -> None:
-    coup = dossier.summary
+def _paint_rows(painter: QPainter, record: WholeRecord) -> None:
+    coup = record.summary
     if coup.status == "void":
         box = _band(1230, 980)
         draw_box(painter, box, 40, None, _RULE, 6)
@@ -142,27 +142,27 @@ def _wrap(size: int, text: str, share: float) -> list[str]:
     return lines or [""]
 
 
-def _fit(dossier: Dossier) -> tuple[int, list[Line], list[Line]]:
+def _fit(record: WholeRecord) -> tuple[int, list[Line], list[Line]]:
     """The largest type in which everything fits, or else the smallest with as much as does."""
     for size, packed in _FITS:
         wrap = partial(_wrap, size)
         room = int((_TABLES_BOTTOM - _TABLES_TOP - _TITLES_HEIGHT) / (size * _LEADING))
-        steps = pdf_lines.timeline_lines(dossier, wrap, packed=packed, room=None)
-        bets = pdf_lines.bet_lines(dossier, wrap, room)
+        steps = pdf_lines.timeline_lines(record, wrap, packed=packed, room=None)
+        bets = pdf_lines.bet_lines(record, wrap, room)
         # A crowd will not fit in any size, so it is no reason to shrink the type.
-        wanted = len(bets) if len(dossier.bets) < room // 2 else _LEAST_BET_LINES
+        wanted = len(bets) if len(record.bets) < room // 2 else _LEAST_BET_LINES
         if len(steps) + wanted <= room:
             break
     else:
         room_for_steps = room - min(len(bets), _LEAST_BET_LINES)
-        steps = pdf_lines.timeline_lines(dossier, wrap, packed=packed, room=room_for_steps)
-    return size, steps, pdf_lines.bet_lines(dossier, wrap, room - len(steps))
+        steps = pdf_lines.timeline_lines(record, wrap, packed=packed, room=room_for_steps)
+    return size, steps, pdf_lines.bet_lines(record, wrap, room - len(steps))
 
 
-def _paint_tables(painter: QPainter, dossier: Dossier) -> None:
-    size, steps, bets = _fit(dossier)
+def _paint_tables(painter: QPainter, record: WholeRecord) -> None:
+    size, steps, bets = _fit(record)
     y = _paint_table(painter, _TABLES_TOP, "Timeline", pdf_lines.STEP_TITLES, steps, size)
-    title = "Bets and payouts" + (f" of {dossier.player}" if dossier.player else "")
+    title = "Bets and payouts" + (f" of {record.player}" if record.player else "")
     _paint_table(painter, y + 100, title, pdf_lines.BET_TITLES, bets, size)
 
 
@@ -192,11 +192,11 @@ def _paint_line(painter: QPainter, y: float, line: Line, size: int) -> None:
         draw_text(painter, box, text, size, ink, RIGHT if cell.figure else LEFT, bold=bold)
 
 
-def _paint_foot(painter: QPainter, dossier: Dossier) -> None:
-    formats = words.Formats(dossier.info)
+def _paint_foot(painter: QPainter, record: WholeRecord) -> None:
+    formats = words.Formats(record.info)
     _rule(painter, 7960)
-    made = f"Saved by {dossier.made_by} on {formats.moment(dossier.made_at)}."
-    last = max((step.position for step in dossier.steps), default=0)
-    source = f"Journal entries up to {last}. Times are {dossier.info.time_zone}."
+    made = f"Saved by {record.made_by} on {formats.moment(record.made_at)}."
+    last = max((step.position for step in record.steps), default=0)
+    source = f"Journal entries up to {last}. Times are {record.info.time_zone}."
     draw_text(painter, _band(7990, 110, 0, 0.5), made, 70, _GREY)
     draw_text(painter, _band(7990, 110, 0.5), source, 70, _GREY, RIGHT)

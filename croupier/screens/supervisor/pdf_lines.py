@@ -5,8 +5,8 @@ from itertools import groupby, zip_longest
 from typing import Final, NamedTuple, TypeAlias
 
 from croupier.screens.supervisor import words
-from croupier.screens.supervisor.dossier import Dossier
-from croupier.wire.queries.answers import Step
+from croupier.screens.supervisor.coup_record import WholeRecord
+from croupier.wire.queries.replies import Step
 
 
 class Cell(NamedTuple):
@@ -57,15 +57,17 @@ class _Block(NamedTuple):
     """The lightest are the first to be left out."""
 
 
-def timeline_lines(dossier: Dossier, wrap: Wrap, *, packed: bool, room: int | None) -> list[Line]:
+def timeline_lines(
+    record: WholeRecord, wrap: Wrap, *, packed: bool, room: int | None
+) -> list[Line]:
     """`packed` sets plain cards side by side. Steps that find no `room` are counted instead."""
     blocks: list[_Block] = []
-    for is_card, run in groupby(dossier.steps, _is_plain_card):
+    for is_card, run in groupby(record.steps, _is_plain_card):
         steps = list(run)
         if is_card and packed:
-            blocks += _packed_cards(dossier, steps)
+            blocks += _packed_cards(record, steps)
         else:
-            blocks += [_block(dossier, step, wrap) for step in steps]
+            blocks += [_block(record, step, wrap) for step in steps]
     if room is None or sum(len(block.lines) for block in blocks) <= room:
         return [line for block in blocks for line in block.lines]
     kept, spare = set(), room - 1
@@ -85,8 +87,8 @@ def _is_plain_card(step: Step) -> bool:
     return step.kind == "card_read" and short and not step.incident
 
 
-def _block(dossier: Dossier, step: Step, wrap: Wrap) -> _Block:
-    time = words.Formats(dossier.info).instant(step.at, dossier.summary.opened_at)
+def _block(record: WholeRecord, step: Step, wrap: Wrap) -> _Block:
+    time = words.Formats(record.info).instant(step.at, record.summary.opened_at)
     start, end = _STEP_COLUMNS[2][0], _STEP_COLUMNS[2][1] if step.raw else 1
     texts = wrap(words.step_text(step), end - start)
     raws = wrap(words.raw_bytes(step.raw), 1 - _STEP_COLUMNS[3][0])
@@ -99,8 +101,8 @@ def _block(dossier: Dossier, step: Step, wrap: Wrap) -> _Block:
     return _Block(lines, 1, weight)
 
 
-def _packed_cards(dossier: Dossier, steps: Sequence[Step]) -> list[_Block]:
-    formats, share = words.Formats(dossier.info), 1 / _CARDS_ABREAST
+def _packed_cards(record: WholeRecord, steps: Sequence[Step]) -> list[_Block]:
+    formats, share = words.Formats(record.info), 1 / _CARDS_ABREAST
     blocks = []
     for first in range(0, len(steps), _CARDS_ABREAST):
         abreast = steps[first : first + _CARDS_ABREAST]
@@ -109,7 +111,7 @@ def _packed_cards(dossier: Dossier, steps: Sequence[Step]) -> list[_Block]:
             left = place * share
             cells += [
                 Cell(
-                    formats.instant(step.at, dossier.summary.opened_at),
+                    formats.instant(step.at, record.summary.opened_at),
                     left,
                     left + 0.12,
                     faint=True,
@@ -121,14 +123,14 @@ def _packed_cards(dossier: Dossier, steps: Sequence[Step]) -> list[_Block]:
     return blocks
 
 
-def bet_lines(dossier: Dossier, wrap: Wrap, room: int) -> list[Line]:
+def bet_lines(record: WholeRecord, wrap: Wrap, room: int) -> list[Line]:
     """Those who queried the coup come first, then the largest stakes. The rest share a line."""
-    if not dossier.bets:
-        in_play = dossier.summary.status == "in_play"
+    if not record.bets:
+        in_play = record.summary.status == "in_play"
         return [_remark("The coup is still in play." if in_play else "No bet was placed.")]
-    formats = words.Formats(dossier.info)
-    queried = {step.actor for step in dossier.steps if step.kind == "disputed"}
-    players = sorted(dossier.bets, key=lambda each: (each.player not in queried, -each.staked))
+    formats = words.Formats(record.info)
+    queried = {step.actor for step in record.steps if step.kind == "disputed"}
+    players = sorted(record.bets, key=lambda each: (each.player not in queried, -each.staked))
 
     def sums(first: int, last: int | None = None) -> tuple[str, str, str]:
         staked = sum(each.staked for each in players[first:last])

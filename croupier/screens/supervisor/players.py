@@ -4,21 +4,21 @@ import msgspec
 from PySide6.QtWidgets import QTabWidget
 
 from croupier.screens import theme
-from croupier.screens.supervisor import forms, words
+from croupier.screens.supervisor import dialogs, words
 from croupier.screens.supervisor import widgets as w
-from croupier.screens.supervisor.desk import Desk
+from croupier.screens.supervisor.link import SupervisorLink
 from croupier.screens.supervisor.listing import Column, Filler, Listing, Pager, muted
 from croupier.screens.supervisor.page import Page
 from croupier.table.commands import Balance
 from croupier.wire.link import Reply
 from croupier.wire.queries import BettingList, Statement
-from croupier.wire.queries.answers import Moved, Played, StatementLine
+from croupier.wire.queries.replies import Moved, Played, StatementLine
 from croupier.wire.views import PlayerView
 
 
 class PlayersPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, link: SupervisorLink) -> None:
+        super().__init__(link)
         self.account: PlayerView | None = None
         self._wanted = ""
         self.name, self.title, self.problem = w.entry("A player's name"), w.heading(), w.Problem()
@@ -28,8 +28,8 @@ class PlayersPage(Page):
         self.block = w.button("Block…", self._block)
         self.played = Listing(self._played_columns(), "No play here under that name.")
         self.statement = Listing(self._statement_columns(), "No money has moved under that name.")
-        self._played = Pager(desk, self.played, lambda page: page.entries)
-        self._statement = Pager(desk, self.statement, lambda page: page.lines)
+        self._played = Pager(link, self.played, lambda page: page.entries)
+        self._statement = Pager(link, self.statement, lambda page: page.lines)
         self._lay_out()
         self.name.returnPressed.connect(self._look_up)
         self.played.opened.connect(self._open_coup)
@@ -75,7 +75,7 @@ class PlayersPage(Page):
 
     def _ask_balance(self) -> None:
         name = self._wanted
-        self.desk.send(
+        self.link.send(
             self, Balance(name), lambda reply: self._show(reply) if name == self._wanted else None
         )
 
@@ -85,7 +85,7 @@ class PlayersPage(Page):
         if not reply.ok:
             return
         account = self.account = msgspec.json.decode(reply.data, type=PlayerView)
-        money = self.desk.formats.money
+        money = self.link.formats.money
         self.title.setText(account.name)
         colour = theme.DANGER if account.balance < 0 else theme.IVORY
         self.balance.show_fact(money(account.balance), colour=colour)
@@ -103,18 +103,18 @@ class PlayersPage(Page):
 
     def _adjust(self) -> None:
         if self.account is not None:
-            forms.adjust(self, self.desk, self.account.name, self.account.balance)
+            dialogs.adjust(self, self.link, self.account.name, self.account.balance)
 
     def _block(self) -> None:
         if self.account is not None:
-            forms.block(self, self.desk, self.account.name, on=not self.account.blocked)
+            dialogs.block(self, self.link, self.account.name, on=not self.account.blocked)
 
     def _open_coup(self, record: Played | Moved | StatementLine) -> None:
         if coup := _coup_of(record):
-            self.desk.coup_wanted.emit(coup, self._wanted)
+            self.link.coup_wanted.emit(coup, self._wanted)
 
     def _played_columns(self) -> list[Column[Played | Moved]]:
-        formats = self.desk.formats
+        formats = self.link.formats
 
         def what(entry: Played | Moved) -> str:
             if isinstance(entry, Moved):
@@ -145,7 +145,7 @@ class PlayersPage(Page):
         ]
 
     def _statement_columns(self) -> list[Column[StatementLine]]:
-        formats = self.desk.formats
+        formats = self.link.formats
         return [
             Column("Time", lambda line: formats.moment(line.at), muted),
             Column("Coup", lambda line: str(line.coup or "")),

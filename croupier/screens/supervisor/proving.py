@@ -14,7 +14,7 @@ from croupier.screens.painting import draw_text, painter_on
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor import words
 from croupier.screens.supervisor.attention import concerns
-from croupier.screens.supervisor.desk import Desk
+from croupier.screens.supervisor.link import SupervisorLink
 from croupier.screens.supervisor.page import Page
 from croupier.table.commands import EndProof, Prove
 from croupier.table.state import Proof
@@ -59,13 +59,13 @@ class CardSpread(QWidget):
 
 
 class ProvingPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    def __init__(self, link: SupervisorLink) -> None:
+        super().__init__(link)
         started = "Draw the cards through the reader."
-        self.full = w.button("Prove all 312 cards", lambda: desk.do(Prove("full"), started))
-        self.rest = w.button("Prove the rest of this shoe", lambda: desk.do(Prove("rest"), started))
+        self.full = w.button("Prove all 312 cards", lambda: link.do(Prove("full"), started))
+        self.rest = w.button("Prove the rest of this shoe", lambda: link.do(Prove("rest"), started))
         self.finish = w.button(
-            "All are scanned", lambda: desk.do(EndProof(), "Proof ended."), "main"
+            "All are scanned", lambda: link.do(EndProof(), "Proof ended."), "main"
         )
         self.verdict, self.detail = (
             w.label("", 21, bold=True),
@@ -80,10 +80,10 @@ class ProvingPage(Page):
         )
         outcome = w.panel(self.verdict, self.detail, self.progress, self.first, self.second, None)
         self.setLayout(w.down(start, (outcome, 1), gap=16, margin=16))
-        desk.state_changed.connect(self.refresh_if_shown)
+        link.state_changed.connect(self.refresh_if_shown)
 
     def refresh(self) -> None:
-        view = self.desk.state
+        view = self.link.state
         if view is None:
             return
         for start in (self.full, self.rest):

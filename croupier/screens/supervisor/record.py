@@ -7,23 +7,23 @@ from PySide6.QtWidgets import QFileDialog, QStackedWidget, QTabWidget, QWidget
 
 from croupier.errors import CroupierError
 from croupier.screens import theme
-from croupier.screens.supervisor import forms, words
+from croupier.screens.supervisor import dialogs, words
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor.amend import CorrectForm, VoidForm
-from croupier.screens.supervisor.desk import Desk
-from croupier.screens.supervisor.dossier import Dossier, Gathering, gather
+from croupier.screens.supervisor.coup_record import Gathering, WholeRecord, gather
+from croupier.screens.supervisor.link import SupervisorLink
 from croupier.screens.supervisor.listing import Column, Filler, Listing, Pager, muted
 from croupier.screens.supervisor.pdf import write_pdf
 from croupier.screens.supervisor.replay import Replay
 from croupier.wire.queries import MAX_PAGE, CoupBets, Timeline
-from croupier.wire.queries.answers import CoupSummary, PlayerBets, Step, TimelinePage
+from croupier.wire.queries.replies import CoupSummary, PlayerBets, Step, TimelinePage
 from croupier.wire.views import StaffView
 
 
 class CoupRecord(QStackedWidget):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, link: SupervisorLink) -> None:
         super().__init__()
-        self.desk = desk
+        self.link = link
         self.coup: int | None = None
         self.summary: CoupSummary | None = None
         self._player: str | None = None
@@ -34,17 +34,17 @@ class CoupRecord(QStackedWidget):
         self.about = w.label(colour=theme.MUTED, wrap=True)
         self.timeline = Listing(self._step_columns(), wrap=True)
         self.bets = Listing(self._bet_columns(), "No bet played.", wrap=True)
-        self.replay = Replay(desk, self.timeline)
-        self._steps = Pager(desk, self.timeline, self._take_timeline)
-        self._bets = Pager(desk, self.bets, lambda page: page.players)
+        self.replay = Replay(link, self.timeline)
+        self._steps = Pager(link, self.timeline, self._take_timeline)
+        self._bets = Pager(link, self.bets, lambda page: page.players)
         self._lay_out()
         self.timeline.filled.connect(self._show_summary)
-        self.bets.opened.connect(lambda bets: desk.player_wanted.emit(bets.player))
+        self.bets.opened.connect(lambda bets: link.player_wanted.emit(bets.player))
         self.whose.editingFinished.connect(self._change_player)
-        desk.state_changed.connect(self._follow)
+        link.state_changed.connect(self._follow)
 
     def _lay_out(self) -> None:
-        self.note = w.button("Note…", lambda: forms.add_note(self, self.desk, self.coup or 0))
+        self.note = w.button("Note…", lambda: dialogs.add_note(self, self.link, self.coup or 0))
         self.pdf = w.button("PDF…", self._choose_file)
         self.void = w.button("Void…", lambda: self._amend(VoidForm))
         self.correct = w.button("Correct…", lambda: self._amend(CorrectForm))
@@ -85,7 +85,7 @@ class CoupRecord(QStackedWidget):
     def _follow(self, view: StaffView) -> None:
         moved, self._step = view.step != self._step, view.step
         if moved and self.isVisible() and self.summary and self.summary.status == "in_play":
-            self.desk.look_again()
+            self.link.look_again()
 
     def _take_timeline(self, page: TimelinePage) -> tuple[Step, ...]:
         old, new = self.summary, page.summary
@@ -97,7 +97,7 @@ class CoupRecord(QStackedWidget):
         return page.steps
 
     def _show_summary(self) -> None:
-        coup, formats = self.summary, self.desk.formats
+        coup, formats = self.summary, self.link.formats
         assert coup is not None
         self.title.setText(f"Coup {coup.coup}")
         self.standing.setText(words.standing(coup))
@@ -128,13 +128,13 @@ class CoupRecord(QStackedWidget):
         self.queried.setVisible(bool(text))
 
     def _amend(self, form: type[CorrectForm | VoidForm]) -> None:
-        coup, view = self.summary, self.desk.state
+        coup, view = self.summary, self.link.state
         if coup is None or view is None:
             return
         if coup.status != "in_play":
-            form(self, self.desk, coup)
+            form(self, self.link, coup)
         elif view.coup == coup.coup:
-            form(self, self.desk, None)
+            form(self, self.link, None)
         else:
             self.reload()
 
@@ -143,15 +143,15 @@ class CoupRecord(QStackedWidget):
         chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         chooser.setDefaultSuffix("pdf")
-        chooser.selectFile(f"{self.desk.title}-coup-{self.coup}.pdf")
+        chooser.selectFile(f"{self.link.title}-coup-{self.coup}.pdf")
         chooser.fileSelected.connect(lambda name: self.save_pdf(Path(name)))
-        self.desk.signed_out.connect(chooser.reject)
+        self.link.signed_out.connect(chooser.reject)
         chooser.open()
 
     def save_pdf(self, path: Path) -> None:
-        desk = self.desk
-        if self.coup and desk.welcome and desk.member:
-            gathering = gather(desk.welcome.info, desk.member.name, self.coup, self._player)
+        link = self.link
+        if self.coup and link.welcome and link.member:
+            gathering = gather(link.welcome.info, link.member.name, self.coup, self._player)
             self._gather(gathering, None, path)
 
     def _gather(self, gathering: Gathering, answer: object, path: Path) -> None:
@@ -162,24 +162,24 @@ class CoupRecord(QStackedWidget):
         except CroupierError as error:
             self._complain(str(error))
         else:
-            self.desk.ask(
+            self.link.ask(
                 self, question, lambda a: self._gather(gathering, a, path), self._complain
             )
 
-    def _write(self, dossier: Dossier, path: Path) -> None:
+    def _write(self, record: WholeRecord, path: Path) -> None:
         try:
-            write_pdf(dossier, path)
+            write_pdf(record, path)
         except CroupierError as error:
             self._complain(str(error))
         else:
-            self.desk.told.emit(f"Coup {dossier.summary.coup} is saved as {path}.", True)
+            self.link.told.emit(f"Coup {record.summary.coup} is saved as {path}.", True)
 
     def _complain(self, message: str) -> None:
-        self.desk.told.emit(message, False)
+        self.link.told.emit(message, False)
 
     def _step_columns(self) -> list[Column[Step]]:
         def time(step: Step) -> str:
-            return self.desk.formats.instant(step.at, self.timeline.records[0].at)
+            return self.link.formats.instant(step.at, self.timeline.records[0].at)
 
         return [
             Column("Time", time, muted),
@@ -189,7 +189,7 @@ class CoupRecord(QStackedWidget):
         ]
 
     def _bet_columns(self) -> list[Column[PlayerBets]]:
-        formats = self.desk.formats
+        formats = self.link.formats
         return [
             Column("Player", lambda each: each.player),
             Filler("Bets", formats.bets),

@@ -10,10 +10,10 @@ from croupier.screens import theme
 from croupier.screens.rows import CoupRows
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor import words
-from croupier.screens.supervisor.desk import Desk
+from croupier.screens.supervisor.link import SupervisorLink
 from croupier.screens.supervisor.listing import Listing
 from croupier.table.state import Source
-from croupier.wire.queries.answers import CoupSummary, Step
+from croupier.wire.queries.replies import CoupSummary, Step
 
 
 def mark_sources(rows: CoupRows, sources: Iterable[Source]) -> None:
@@ -27,9 +27,9 @@ def mark_sources(rows: CoupRows, sources: Iterable[Source]) -> None:
 class Replay(QWidget):
     """It shows whichever step is selected in the timeline."""
 
-    def __init__(self, desk: Desk, timeline: Listing[Step]) -> None:
+    def __init__(self, link: SupervisorLink, timeline: Listing[Step]) -> None:
         super().__init__()
-        self._desk, self._timeline = desk, timeline
+        self._link, self._timeline = link, timeline
         self._summary: CoupSummary | None = None
         self.rows = CoupRows()
         self.rows.setMinimumHeight(150)
@@ -54,7 +54,7 @@ class Replay(QWidget):
             button.setVisible(step is not None)
             button.setEnabled(self._neighbour(direction) is not None)
         if step is not None:
-            at = self._desk.formats.instant(step.at, summary.opened_at)
+            at = self._link.formats.instant(step.at, summary.opened_at)
             self._show_step(step, f"REPLAY, not live · {at}")
         elif summary.status == "in_play" and self._timeline.records:
             self._show_step(self._timeline.records[-1], "In play: the record so far")
@@ -79,7 +79,7 @@ class Replay(QWidget):
         self.strip.say(title, theme.KEYED if self._timeline.current else theme.NIGHT)
         if step.after is not None and not felt:
             self.rows.show_cards(step.after.black + step.after.red)
-        elif (view := self._desk.state) is not None:
+        elif (view := self._link.state) is not None:
             totals = {"black_total": step.black_total, "red_total": step.red_total}
             self.rows.show_view(replace(view, phase="idle", felt=felt, outcome=None, **totals))
 

@@ -7,11 +7,11 @@ from croupier.screens import theme
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor import words
 from croupier.screens.supervisor.chart import Chart, Series
-from croupier.screens.supervisor.desk import Desk
+from croupier.screens.supervisor.link import SupervisorLink
 from croupier.screens.supervisor.listing import Column, Filler, Listing, Pager, muted
 from croupier.screens.supervisor.page import Page, Period
 from croupier.wire.queries import Reports
-from croupier.wire.queries.answers import ReportRow
+from croupier.wire.queries.replies import ReportRow
 
 CHARTED: Final = 30
 _GROUPINGS: Final[dict[object, str]] = {
@@ -22,15 +22,15 @@ _GROUPINGS: Final[dict[object, str]] = {
 
 
 class ReportsPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self.by, self.period, self.problem = w.Choice(_GROUPINGS), Period(desk), w.Problem()
+    def __init__(self, link: SupervisorLink) -> None:
+        super().__init__(link)
+        self.by, self.period, self.problem = w.Choice(_GROUPINGS), Period(link), w.Problem()
         self.listing = Listing(self._columns(), "No coup was dealt in that period.", wrap=True)
-        self._pager = Pager(desk, self.listing, lambda page: page.rows)
+        self._pager = Pager(link, self.listing, lambda page: page.rows)
         titles = ("Coups", "Staked", "Paid", "House", "Expected")
         self.totals = {title: w.Fact(title, 19) for title in titles}
-        self.house = Chart("The house's result", desk.formats.round_money, 100)
-        self.volume = Chart("Money", desk.formats.round_money, 100)
+        self.house = Chart("The house's result", link.formats.round_money, 100)
+        self.volume = Chart("Money", link.formats.round_money, 100)
         self.incidents = Chart("Incidents", str)
         self._lay_out()
         self.by.activated.connect(self.load)
@@ -48,7 +48,7 @@ class ReportsPage(Page):
         self.setLayout(w.down(top, (charts, 2), (w.panel(self.listing), 3), gap=16, margin=16))
 
     def _columns(self) -> list[Column[ReportRow]]:
-        formats = self.desk.formats
+        formats = self.link.formats
 
         def incidents(row: ReportRow) -> str:
             counts = ((name, row.incidents.get(kind)) for kind, name in words.INCIDENTS.items())
@@ -87,7 +87,7 @@ class ReportsPage(Page):
         self._sum_up()
 
     def _sum_up(self) -> None:
-        rows, formats = self.listing.records, self.desk.formats
+        rows, formats = self.listing.records, self.link.formats
         extent = ("the latest " if self._pager.cursor else "") + words.count(
             len(rows), self._grouping
         )

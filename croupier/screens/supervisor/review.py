@@ -5,26 +5,26 @@ from PySide6.QtWidgets import QCompleter, QLineEdit
 from croupier.screens import theme
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor import words
-from croupier.screens.supervisor.desk import Desk
+from croupier.screens.supervisor.link import SupervisorLink
 from croupier.screens.supervisor.listing import Column, Filler, Listing, Pager, muted
 from croupier.screens.supervisor.page import Page, Period
 from croupier.screens.supervisor.record import CoupRecord
 from croupier.screens.supervisor.typed import read_number
 from croupier.wire.queries import Search
-from croupier.wire.queries.answers import CoupSummary
+from croupier.wire.queries.replies import CoupSummary
 
 
 class ReviewPage(Page):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self.coup, self.shoe, self.period = w.entry("", 16), w.entry("", 16), Period(desk)
+    def __init__(self, link: SupervisorLink) -> None:
+        super().__init__(link)
+        self.coup, self.shoe, self.period = w.entry("", 16), w.entry("", 16), Period(link)
         self.croupier, self.player = w.entry(), w.entry()
-        self.croupier.setCompleter(QCompleter(desk.staff("croupier"), self))
+        self.croupier.setCompleter(QCompleter(link.staff("croupier"), self))
         self.incident = w.Choice({None: "All coups", "any": "Any incident"}, words.INCIDENTS)
         self.problem = w.Problem()
         self.results = Listing(self._columns(), "No coup matches.")
-        self.record = CoupRecord(desk)
-        self._pager = Pager(desk, self.results, lambda page: page.coups)
+        self.record = CoupRecord(link)
+        self._pager = Pager(link, self.results, lambda page: page.coups)
         self._searched: Search | None = None
         self._lay_out()
         for box in self._boxes():
@@ -54,7 +54,7 @@ class ReviewPage(Page):
     def _columns(self) -> list[Column[CoupSummary]]:
         return [
             Column("Coup", lambda coup: str(coup.coup)),
-            Column("Opened", lambda coup: self.desk.formats.minute(coup.opened_at), muted),
+            Column("Opened", lambda coup: self.link.formats.minute(coup.opened_at), muted),
             Column("Result", words.result),
             Filler("Incidents", lambda c: words.incidents(c.incidents), lambda _: theme.WARNING),
         ]

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
 from croupier.screens import theme
 from croupier.screens.phrases import TROUBLES
 from croupier.screens.rows import CoupRows
-from croupier.screens.supervisor import forms, words
+from croupier.screens.supervisor import dialogs, words
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor.amend import CorrectForm, VoidForm
 from croupier.screens.supervisor.attention import Concern, Remedy, concerns
-from croupier.screens.supervisor.desk import Desk
 from croupier.screens.supervisor.facts import Facts
+from croupier.screens.supervisor.link import SupervisorLink
 from croupier.table import commands as cmd
 from croupier.wire.views import StaffView
 
@@ -35,9 +35,9 @@ class Tile(QFrame):
 
     sign_in_wanted = Signal()
 
-    def __init__(self, desk: Desk, *, compact: bool = False) -> None:
+    def __init__(self, link: SupervisorLink, *, compact: bool = False) -> None:
         super().__init__()
-        self.desk = desk
+        self.link = link
         self.title, self.phase = w.heading(), w.label("", 17, theme.GOLD, bold=True)
         self.modes = w.label("", colour=theme.WARNING, bold=True)
         self.rows, self.rows_caption, self.facts = CoupRows(), w.caption(), Facts(brief=compact)
@@ -58,11 +58,11 @@ class Tile(QFrame):
         self._redraw = QTimer(self, singleShot=True, interval=REDRAW_MS)
         self._redraw.timeout.connect(self.refresh)
         for signal in (
-            desk.state_changed,
-            desk.cut_off,
-            desk.welcomed,
-            desk.signed_in,
-            desk.signed_out,
+            link.state_changed,
+            link.cut_off,
+            link.welcomed,
+            link.signed_in,
+            link.signed_out,
         ):
             signal.connect(self._refresh_soon)
 
@@ -70,7 +70,7 @@ class Tile(QFrame):
         self.pause = w.button("Pause", self._toggle_pause)
         self.closing = w.button("Close table", self._toggle_closing)
         self.correct = w.button("Correct…", self._correct)
-        self.void = w.button("Void…", lambda: VoidForm(self, self.desk, None))
+        self.void = w.button("Void…", lambda: VoidForm(self, self.link, None))
         menu, more = QMenu(self), QPushButton("More…")
         more.setMenu(menu)
         self.manual = menu.addAction("Manual mode", self._toggle_manual)
@@ -87,25 +87,25 @@ class Tile(QFrame):
         self.refresh()
 
     def refresh(self) -> None:
-        desk, view = self.desk, self.desk.state
-        self.title.setText(desk.title)
-        self.sign_in.setVisible(desk.member is None and desk.trouble is None)
-        self._body.setVisible(desk.live)
-        if view is None or not desk.live:
-            self.phase.setText("Cut off" if desk.trouble else "Not signed in")
+        link, view = self.link, self.link.state
+        self.title.setText(link.title)
+        self.sign_in.setVisible(link.member is None and link.trouble is None)
+        self._body.setVisible(link.live)
+        if view is None or not link.live:
+            self.phase.setText("Cut off" if link.trouble else "Not signed in")
             self.modes.clear()
-            trouble = desk.trouble and TROUBLES[desk.trouble]("en", address=desk.target.address)
+            trouble = link.trouble and TROUBLES[link.trouble]("en", address=link.target.address)
             self._show_concerns([Concern(trouble, True)] if trouble else [])
             return
         self.phase.setText(_PHASES[view.phase].format(coup=view.coup))
         self.modes.setText(" · ".join(_modes(view)))
         self._show_concerns(concerns(view))
         self._show_rows(view)
-        self.facts.show_view(view, desk.formats, virtual=self._is_timed())
+        self.facts.show_view(view, link.formats, virtual=self._is_timed())
         self._show_controls(view)
 
     def _is_timed(self) -> bool:
-        return self.desk.welcome is not None and self.desk.welcome.info.mode == "timed"
+        return self.link.welcome is not None and self.link.welcome.info.mode == "timed"
 
     def _show_rows(self, view: StaffView) -> None:
         if view.phase in ("betting", "dealing", "dealt") or not view.recent:
@@ -144,29 +144,29 @@ class Tile(QFrame):
             self._strips.addWidget(strip)
 
     def _remedy(self, remedy: Remedy) -> tuple[str, Callable[[], object]]:
-        desk = self.desk
+        link = self.link
         remedies: dict[Remedy, tuple[str, Callable[[], object]]] = {
             "resume": ("Resume play", self._resume),
-            "burn": ("Burn them", lambda: desk.do(cmd.Burn(), "The strays were burned.")),
+            "burn": ("Burn them", lambda: link.do(cmd.Burn(), "The strays were burned.")),
             "manual": ("Switch manual mode on", self._toggle_manual),
             "correct": ("Correct…", self._correct),
             "new_shoe": ("New shoe…", self._new_shoe),
-            "renumber": ("Give it…", lambda: forms.renumber(self, desk)),
-            "reconcile": ("They agree…", lambda: forms.reconcile(self, desk)),
+            "renumber": ("Give it…", lambda: dialogs.renumber(self, link)),
+            "reconcile": ("They agree…", lambda: dialogs.reconcile(self, link)),
         }
         return remedies[remedy]
 
     def _correct(self) -> None:
-        CorrectForm(self, self.desk, None)
+        CorrectForm(self, self.link, None)
 
     def _apres_off(self) -> None:
-        forms.apres_off(self, self.desk)
+        dialogs.apres_off(self, self.link)
 
     def _new_shoe(self) -> None:
-        forms.new_shoe(self, self.desk)
+        dialogs.new_shoe(self, self.link)
 
     def _resume(self) -> None:
-        self.desk.do(cmd.Resume(), "Play has resumed.")
+        self.link.do(cmd.Resume(), "Play has resumed.")
 
     # Each switch does what its label says, even if a newer view is waiting to be drawn.
 
@@ -174,17 +174,17 @@ class Tile(QFrame):
         if self.pause.text() == "Resume":
             self._resume()
         else:
-            self.desk.do(cmd.Pause(), "The table is paused.")
+            self.link.do(cmd.Pause(), "The table is paused.")
 
     def _toggle_closing(self) -> None:
         if self.closing.text().startswith("Close"):
-            self.desk.do(cmd.CloseTable(), "No further coup will open.")
+            self.link.do(cmd.CloseTable(), "No further coup will open.")
         else:
-            self.desk.do(cmd.OpenTable(), "The table is open.")
+            self.link.do(cmd.OpenTable(), "The table is open.")
 
     def _toggle_manual(self) -> None:
         on = self.manual.text().endswith(" on")
-        self.desk.do(cmd.Manual(on), f"Manual mode is {'on' if on else 'off'}.")
+        self.link.do(cmd.Manual(on), f"Manual mode is {'on' if on else 'off'}.")
 
 
 def _modes(view: StaffView) -> list[str]:

@@ -8,14 +8,14 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QFrame, QStackedWidget, QTabBar, QWidget
 
-from croupier.client.target import Target
+from croupier.link.target import Target
 from croupier.screens import theme
 from croupier.screens.idle import IDLE_MS
 from croupier.screens.sign_in import SignInPanel
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor.alarms import AlarmsPage
 from croupier.screens.supervisor.attention import concerns
-from croupier.screens.supervisor.desk import Desk
+from croupier.screens.supervisor.link import SupervisorLink
 from croupier.screens.supervisor.live import LivePage
 from croupier.screens.supervisor.log import LogPage
 from croupier.screens.supervisor.page import Page
@@ -49,11 +49,11 @@ class SupervisorWindow(QWidget):
         self.setWindowTitle("Croupier · Supervisor")
         self.setStyleSheet(SHEET)
         self.tables = Tables(targets, self, idle_ms)
-        self.desks = self.tables.desks
-        self._pages: dict[tuple[Desk, type[Page]], Page] = {}
+        self.links = self.tables.links
+        self._pages: dict[tuple[SupervisorLink, type[Page]], Page] = {}
         self._urgent: list[str] = []
-        self.stack, self.live = QStackedWidget(), LivePage(self.desks)
-        self.sign_ins = {desk: SignInPanel(desk, ["supervisor"]) for desk in self.desks}
+        self.stack, self.live = QStackedWidget(), LivePage(self.links)
+        self.sign_ins = {link: SignInPanel(link, ["supervisor"]) for link in self.links}
         for page in (*self.sign_ins.values(), self.live):
             self.stack.addWidget(page)
         self._lay_out()
@@ -63,7 +63,7 @@ class SupervisorWindow(QWidget):
         self.tables.start()
 
     def _lay_out(self) -> None:
-        self.picker = w.Choice({n: desk.title for n, desk in enumerate(self.desks)})
+        self.picker = w.Choice({n: link.title for n, link in enumerate(self.links)})
         self.picker.setMinimumWidth(170)
         self.tabs = QTabBar(drawBase=False, expanding=False)
         self.tabs.setObjectName("pages")
@@ -77,8 +77,8 @@ class SupervisorWindow(QWidget):
         row = w.across(self.name, self.picker, self.tabs, None, self.who, self.lock, gap=16)
         row.setContentsMargins(20, 0, 16, 0)
         self._bar.setLayout(row)
-        self.picker.setVisible(len(self.desks) > 1)
-        self.name.setVisible(len(self.desks) == 1)
+        self.picker.setVisible(len(self.links) > 1)
+        self.name.setVisible(len(self.links) == 1)
         self.banner = w.Strip(w.button("Show me", self._go_to_urgent))
         self._banner_box = QWidget()
         self._banner_box.setLayout(w.down(self.banner))
@@ -94,75 +94,75 @@ class SupervisorWindow(QWidget):
         self.tabs.currentChanged.connect(self._route)
         self.picker.currentIndexChanged.connect(self._route)
         self.tables.changed.connect(self._route)
-        self.tables.left_idle.connect(lambda desk: self.sign_ins[desk].lock())
-        for desk, tile in zip(self.desks, self.live.tiles, strict=True):
-            desk.told.connect(partial(self._tell, desk))
-            desk.signed_out.connect(partial(self._forget_pages, desk))
-            desk.coup_wanted.connect(partial(self.open_coup, desk))
-            desk.player_wanted.connect(partial(self.open_player, desk))
-            desk.proof_wanted.connect(partial(self._go, desk, ProvingPage))
-            tile.sign_in_wanted.connect(partial(self._go, desk, ReviewPage))
+        self.tables.left_idle.connect(lambda link: self.sign_ins[link].lock())
+        for link, tile in zip(self.links, self.live.tiles, strict=True):
+            link.told.connect(partial(self._tell, link))
+            link.signed_out.connect(partial(self._forget_pages, link))
+            link.coup_wanted.connect(partial(self.open_coup, link))
+            link.player_wanted.connect(partial(self.open_player, link))
+            link.proof_wanted.connect(partial(self._go, link, ProvingPage))
+            tile.sign_in_wanted.connect(partial(self._go, link, ReviewPage))
         for index in range(len(_PAGES)):
             shortcut = QShortcut(QKeySequence(f"Ctrl+{index + 1}"), self, autoRepeat=False)
             shortcut.activated.connect(partial(self.tabs.setCurrentIndex, index))
 
     @property
-    def desk(self) -> Desk:
-        return self.desks[self.picker.currentIndex()]
+    def link(self) -> SupervisorLink:
+        return self.links[self.picker.currentIndex()]
 
-    def open_page(self, kind: type[P], desk: Desk | None = None) -> P:
+    def open_page(self, kind: type[P], link: SupervisorLink | None = None) -> P:
         """For a table that is signed in to."""
-        self._go(desk or self.desk, kind)
+        self._go(link or self.link, kind)
         page = self.stack.currentWidget()
         assert isinstance(page, kind)
         return page
 
-    def open_coup(self, desk: Desk, coup: int, player: str = "") -> None:
-        self.open_page(ReviewPage, desk).clear(coup, player)
+    def open_coup(self, link: SupervisorLink, coup: int, player: str = "") -> None:
+        self.open_page(ReviewPage, link).clear(coup, player)
 
-    def open_player(self, desk: Desk, player: str) -> None:
-        self.open_page(PlayersPage, desk).show_player(player)
+    def open_player(self, link: SupervisorLink, player: str) -> None:
+        self.open_page(PlayersPage, link).show_player(player)
 
-    def _go(self, desk: Desk, kind: type[Page]) -> None:
-        self.picker.setCurrentIndex(self.desks.index(desk))
+    def _go(self, link: SupervisorLink, kind: type[Page]) -> None:
+        self.picker.setCurrentIndex(self.links.index(link))
         self.tabs.setCurrentIndex(_KINDS.index(kind))
 
     def _route(self) -> None:
-        desk, unlocked = self.desk, self.tables.is_unlocked
-        page = self._wanted_page(desk, _KINDS[self.tabs.currentIndex()])
+        link, unlocked = self.link, self.tables.is_unlocked
+        page = self._wanted_page(link, _KINDS[self.tabs.currentIndex()])
         if page is not self.stack.currentWidget():
             self.stack.setCurrentWidget(page)
             page.setFocus(Qt.FocusReason.OtherFocusReason)
-        self._bar.setVisible(unlocked or len(self.desks) > 1)
+        self._bar.setVisible(unlocked or len(self.links) > 1)
         for part in (self.tabs, self.lock):
             part.setVisible(unlocked)
-        self.name.setText(desk.title)
-        self.who.setText(desk.member.name if desk.member else "")
+        self.name.setText(link.title)
+        self.who.setText(link.member.name if link.member else "")
         self._count_alarms()
         self._show_urgent(page)
 
-    def _wanted_page(self, desk: Desk, kind: type[Page] | None) -> QWidget:
+    def _wanted_page(self, link: SupervisorLink, kind: type[Page] | None) -> QWidget:
         if kind is None and self.tables.is_unlocked:
             return self.live
-        if kind is None or desk.member is None:
-            return self.sign_ins[desk]
-        if (desk, kind) not in self._pages:
-            self._pages[desk, kind] = kind(desk)
-            self.stack.addWidget(self._pages[desk, kind])
-        return self._pages[desk, kind]
+        if kind is None or link.member is None:
+            return self.sign_ins[link]
+        if (link, kind) not in self._pages:
+            self._pages[link, kind] = kind(link)
+            self.stack.addWidget(self._pages[link, kind])
+        return self._pages[link, kind]
 
     def _count_alarms(self) -> None:
-        for number, desk in enumerate(self.desks):
-            alarms = desk.state.health.alarms if desk.state else 0
+        for number, link in enumerate(self.links):
+            alarms = link.state.health.alarms if link.state else 0
             badge = f" ({alarms})" if alarms else ""
-            if self.picker.itemText(number) != desk.title + badge:
-                self.picker.setItemText(number, desk.title + badge)
+            if self.picker.itemText(number) != link.title + badge:
+                self.picker.setItemText(number, link.title + badge)
             tab = _KINDS.index(AlarmsPage)
-            if desk is self.desk and self.tabs.tabText(tab) != f"Alarms{badge}":
+            if link is self.link and self.tabs.tabText(tab) != f"Alarms{badge}":
                 self.tabs.setTabText(tab, f"Alarms{badge}")
 
     def _show_urgent(self, page: QWidget) -> None:
-        urgent = [f"{desk.title}: {text}" for desk in self.desks for text in _urgent_at(desk)]
+        urgent = [f"{link.title}: {text}" for link in self.links for text in _urgent_at(link)]
         if set(urgent) - set(self._urgent):
             QApplication.alert(self)
             QApplication.beep()
@@ -171,23 +171,23 @@ class SupervisorWindow(QWidget):
             more = [f"And {len(urgent) - 3} more."] if len(urgent) > 3 else []
             self.banner.say("\n".join(urgent[:3] + more), theme.ALARM)
         # With many tables, the one that calls may be scrolled out of sight.
-        in_sight = page is self.live and len(self.desks) <= 4
+        in_sight = page is self.live and len(self.links) <= 4
         self._banner_box.setVisible(bool(urgent) and not in_sight)
 
     def _go_to_urgent(self) -> None:
         self.tabs.setCurrentIndex(0)
         for tile in reversed(self.live.tiles):
-            if _urgent_at(tile.desk):
+            if _urgent_at(tile.link):
                 self.live.ensureWidgetVisible(tile)
 
-    def _tell(self, desk: Desk, text: str, good: bool) -> None:
-        self.news.setText(f"{desk.title}: {text}" if len(self.desks) > 1 else text)
+    def _tell(self, link: SupervisorLink, text: str, good: bool) -> None:
+        self.news.setText(f"{link.title}: {text}" if len(self.links) > 1 else text)
         self.news.set_colour(theme.GOOD if good else theme.DANGER)
         self._fading.start()
 
-    def _forget_pages(self, desk: Desk, _: object) -> None:
+    def _forget_pages(self, link: SupervisorLink, _: object) -> None:
         self.news.clear()
-        for key in [key for key in self._pages if key[0] is desk]:
+        for key in [key for key in self._pages if key[0] is link]:
             page = self._pages.pop(key)
             self.stack.removeWidget(page)
             page.deleteLater()
@@ -196,9 +196,9 @@ class SupervisorWindow(QWidget):
         self.tables.close()
 
 
-def _urgent_at(desk: Desk) -> list[str]:
-    if desk.member is None:
+def _urgent_at(link: SupervisorLink) -> list[str]:
+    if link.member is None:
         return []
-    if desk.trouble is not None:
+    if link.trouble is not None:
         return ["The link is lost, so what you see may be out of date. Trying again…"]
-    return [each.text for each in concerns(desk.state) if each.urgent] if desk.state else []
+    return [each.text for each in concerns(link.state) if each.urgent] if link.state else []

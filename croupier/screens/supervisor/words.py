@@ -9,7 +9,7 @@ from croupier.game.bets import Chance
 from croupier.game.cards import Card
 from croupier.screens.cards import card_name
 from croupier.screens.money import format_money
-from croupier.wire.queries.answers import CoupSummary, Incident, PlayerBets, SettledBet, Step, Topic
+from croupier.wire.queries.replies import CoupSummary, Incident, PlayerBets, SettledBet, Step, Topic
 from croupier.wire.views import PastCoup, TableInfo
 
 INCIDENTS: Final[dict[Incident, str]] = {

@@ -12,9 +12,10 @@ from typing import Annotated, ClassVar, Final, Literal, TypeAlias
 import msgspec
 from msgspec import Meta, Struct
 
-from croupier.table.commands import Actor, Name, Number, RefusedError, Role
-from croupier.wire.queries import answers
-from croupier.wire.queries.answers import Grouping, Incident, Span, Topic
+from croupier.errors import RefusedError
+from croupier.table.commands import Actor, Name, Number, Role
+from croupier.wire.queries import replies
+from croupier.wire.queries.replies import Grouping, Incident, Span, Topic
 
 MAX_QUERY_BYTES: Final = 4 * 1024
 MAX_ANSWER_BYTES: Final = 512 * 1024
@@ -29,12 +30,12 @@ _EVERYONE: Final[tuple[Role, ...]] = ("player", "croupier", "supervisor", "opera
 _ACCOUNT: Final[tuple[Role, ...]] = ("player", "supervisor", "operator")
 
 
-class Question(Struct, frozen=True, tag_field="ask", forbid_unknown_fields=True):
+class Query(Struct, frozen=True, tag_field="ask", forbid_unknown_fields=True):
     roles: ClassVar[tuple[Role, ...]] = ("supervisor",)
     answer: ClassVar[type[Struct]]
 
 
-class Paged(Question, frozen=True, kw_only=True):
+class Paged(Query, frozen=True, kw_only=True):
     cursor: Cursor | None = None
     limit: Annotated[int, Meta(ge=1, le=MAX_PAGE)] = 50
 
@@ -46,33 +47,33 @@ class Coups(Paged, tag="coups", frozen=True, kw_only=True):
     """Coups that are over, numbered `first` to `last` if given, the newest first."""
 
     roles = _EVERYONE
-    answer = answers.CoupPage
+    answer = replies.CoupPage
     first: Number | None = None
     last: Number | None = None
     oldest_first: bool = False
 
 
-class Statistics(Question, tag="statistics", frozen=True):
+class Statistics(Query, tag="statistics", frozen=True):
     roles = _EVERYONE
-    answer = answers.Tally
+    answer = replies.Tally
     span: Span = "last_100"
 
 
-class Records(Question, tag="records", frozen=True):
+class Records(Query, tag="records", frozen=True):
     roles = _EVERYONE
-    answer = answers.RecordBook
+    answer = replies.RecordBook
 
 
-class Help(Question, tag="help", frozen=True):
+class Help(Query, tag="help", frozen=True):
     roles = _EVERYONE
-    answer = answers.Terms
+    answer = replies.Terms
 
 
-class RevealedShoe(Question, tag="revealed_shoe", frozen=True):
+class RevealedShoe(Query, tag="revealed_shoe", frozen=True):
     """A virtual shoe that has ended, or the last to have. Any other shoe is `not_found`."""
 
     roles = _EVERYONE
-    answer = answers.Revelation
+    answer = replies.Revelation
     shoe: Number | None = None
 
 
@@ -83,7 +84,7 @@ class BettingList(Paged, tag="betting_list", frozen=True, kw_only=True):
     """Settled coups, transfers and adjustments, the newest first."""
 
     roles = _ACCOUNT
-    answer = answers.BettingPage
+    answer = replies.BettingPage
     player: Name | None = None
 
 
@@ -91,7 +92,7 @@ class Statement(Paged, tag="statement", frozen=True, kw_only=True):
     """Every change to a balance, the newest first."""
 
     roles = _ACCOUNT
-    answer = answers.StatementPage
+    answer = replies.StatementPage
     player: Name | None = None
     since: Moment | None = None
     until: Moment | None = None
@@ -104,7 +105,7 @@ class Statement(Paged, tag="statement", frozen=True, kw_only=True):
 class Search(Paged, tag="search", frozen=True, kw_only=True):
     """The coups that meet every condition given, the newest first. The coup in play is one."""
 
-    answer = answers.SearchPage
+    answer = replies.SearchPage
     coup: Number | None = None
     since: Moment | None = None
     until: Moment | None = None
@@ -117,7 +118,7 @@ class Search(Paged, tag="search", frozen=True, kw_only=True):
 class Timeline(Paged, tag="timeline", frozen=True, kw_only=True):
     """All that happened in a coup and was later done about it, in order. It may be in play."""
 
-    answer = answers.TimelinePage
+    answer = replies.TimelinePage
     coup: Number
     player: Name | None = None
     """Whose slips to show as well, accepted or refused."""
@@ -126,7 +127,7 @@ class Timeline(Paged, tag="timeline", frozen=True, kw_only=True):
 class CoupBets(Paged, tag="coup_bets", frozen=True, kw_only=True):
     """Each player's bets and payouts in a coup that is over, by name."""
 
-    answer = answers.BetsPage
+    answer = replies.BetsPage
     coup: Number
     player: Name | None = None
 
@@ -134,14 +135,14 @@ class CoupBets(Paged, tag="coup_bets", frozen=True, kw_only=True):
 class Alarms(Paged, tag="alarms", frozen=True, kw_only=True):
     """Alarms and players' queries, the newest first."""
 
-    answer = answers.AlarmPage
+    answer = replies.AlarmPage
     open_only: bool = False
 
 
 class Reports(Paged, tag="reports", frozen=True, kw_only=True):
     """A row for each gaming day, turn or shoe that had a coup in the period, the newest first."""
 
-    answer = answers.ReportPage
+    answer = replies.ReportPage
     by: Grouping = "day"
     since: Moment | None = None
     until: Moment | None = None
@@ -150,7 +151,7 @@ class Reports(Paged, tag="reports", frozen=True, kw_only=True):
 class EventLog(Paged, tag="event_log", frozen=True, kw_only=True):
     """Significant events, the newest first."""
 
-    answer = answers.LogPage
+    answer = replies.LogPage
     topic: Topic | None = None
     since: Moment | None = None
     until: Moment | None = None

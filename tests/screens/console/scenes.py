@@ -261,7 +261,7 @@ def relief(table):
 
 @scene
 def restored(table):
-    table.step(chores=system.restore(2))
+    table.step(decisions=system.restore(2))
 
 
 @scene

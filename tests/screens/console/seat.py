@@ -3,7 +3,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from croupier.client.target import find_table
+from croupier.link.target import find_table
 from croupier.screens.buttons import KeyButton
 from croupier.screens.console.guard import PAUSE_S
 from croupier.screens.console.window import ConsoleWindow
@@ -19,7 +19,7 @@ class Seat:
         self.table, self.rung, self._now = table, 0, 0.0
         self.window = ConsoleWindow(find_table(table.dir), **options)
         self.window.guard.clock = lambda: self._now
-        self.board, ring = self.window.board, self.window.chime.ring
+        self.parts, ring = self.window.parts, self.window.chime.ring
 
         def count_and_ring():
             self.rung += 1
@@ -39,17 +39,17 @@ class Seat:
 
     @property
     def banner(self):
-        return self.board.banner.accessibleName()
+        return self.parts.banner.accessibleName()
 
     @property
     def rows(self):
         return [
             strip.accessibleName()
-            for strip in (self.board.felt.rows.black, self.board.felt.rows.red)
+            for strip in (self.parts.felt.rows.black, self.parts.felt.rows.red)
         ]
 
     def sees(self, text, part=None):
-        wait(lambda: text in (part or self.board.banner).accessibleName())
+        wait(lambda: text in (part or self.parts.banner).accessibleName())
 
     def catch_up(self):
         """Wait for the answer to whatever was sent, and for the view that follows it."""
@@ -76,7 +76,7 @@ class Seat:
         self.catch_up()
 
     def button(self, name):
-        buttons = self.board.findChildren(KeyButton)
+        buttons = self.parts.findChildren(KeyButton)
         (found,) = (each for each in buttons if each.isVisible() and each.accessibleName() == name)
         return found
 

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtWidgets import QWidget
 
 from croupier.screens.buttons import KeyButton
-from croupier.screens.console.board import Board
+from croupier.screens.console.layout import Layout
 from tests.screens.console.scenes import SCENES, stage
 
 KEYPAD = {*"0123456789/*-+.", "Enter"}
@@ -14,25 +14,25 @@ FINGER_PX = 44
 
 
 @pytest.fixture
-def board(qtbot):
-    qtbot.addWidget(board := Board())
-    board.show()
-    return board
+def parts(qtbot):
+    qtbot.addWidget(parts := Layout())
+    parts.show()
+    return parts
 
 
 @pytest.mark.parametrize(("language", "size"), [("en", (3840, 2160)), ("fr", (1280, 720))])
 @pytest.mark.parametrize("name", SCENES)
-def test_all_is_on_the_screen_and_within_reach(board, name, language, size):
+def test_all_is_on_the_screen_and_within_reach(parts, name, language, size):
     now, menu = stage(name, language)
-    board.resize(*size)
-    board.show_situation(now, menu)
-    board.grab()
-    assert board.banner.shown.guidance.headline
-    assert board.banner.shown.guidance.advice
+    parts.resize(*size)
+    parts.show_situation(now, menu)
+    parts.grab()
+    assert parts.banner.shown.guidance.headline
+    assert parts.banner.shown.guidance.advice
 
-    parts = [each for each in board.children() if isinstance(each, QWidget) and each.isVisible()]
-    assert all(board.rect().contains(each.geometry()) for each in parts)
-    apart = [each.geometry() for each in parts if each is not board.dock.prompt]
+    parts = [each for each in parts.children() if isinstance(each, QWidget) and each.isVisible()]
+    assert all(parts.rect().contains(each.geometry()) for each in parts)
+    apart = [each.geometry() for each in parts if each is not parts.dock.prompt]
     assert not any(one.intersects(other) for one, other in itertools.combinations(apart, 2))
 
     buttons = [each for each in parts if isinstance(each, KeyButton)]
@@ -58,19 +58,19 @@ def test_all_is_on_the_screen_and_within_reach(board, name, language, size):
         ("timed", "deals by itself"),
     ],
 )
-def test_the_top_says_what_is_happening(board, name, said):
-    board.show_situation(*stage(name))
-    assert said in board.banner.accessibleName()
+def test_the_top_says_what_is_happening(parts, name, said):
+    parts.show_situation(*stage(name))
+    assert said in parts.banner.accessibleName()
 
 
-def test_a_publisher_s_lag_is_in_view(board):
-    board.show_situation(*stage("crowded"))
-    assert "Publishers: Down, 123456 behind" in board.lamps.accessibleName()
+def test_a_publisher_s_lag_is_in_view(parts):
+    parts.show_situation(*stage("crowded"))
+    assert "Publishers: Down, 123456 behind" in parts.lamps.accessibleName()
 
 
-def test_a_proof_lists_what_is_missing_and_extra(board):
-    board.show_situation(*stage("proving"))
-    assert board.felt.proof.accessibleName().startswith("104 of 312 scanned")
-    board.show_situation(*stage("proved"))
-    assert "24 missing" in board.felt.proof.accessibleName()
-    assert "1 extra: KC" in board.felt.proof.accessibleName()
+def test_a_proof_lists_what_is_missing_and_extra(parts):
+    parts.show_situation(*stage("proving"))
+    assert parts.felt.proof.accessibleName().startswith("104 of 312 scanned")
+    parts.show_situation(*stage("proved"))
+    assert "24 missing" in parts.felt.proof.accessibleName()
+    assert "1 extra: KC" in parts.felt.proof.accessibleName()

@@ -5,7 +5,7 @@ import sys
 import psutil
 import pytest
 
-from croupier.server.roster import Roster
+from croupier.auth.roster import Roster
 from tests.harness import PIN, croupier, until
 from tests.screens.support import wait
 
@@ -28,15 +28,15 @@ def test_a_croupier_picks_a_name_and_types_a_pin(live, sit):
     type_pin(seat, PIN)
     wait(lambda: entrance.message == "Wrong PIN. Try again.")
     type_pin(seat, "654321")
-    seat.sees("table-1 · <b>marc</b>", seat.board.lamps)
-    assert seat.window.currentWidget() is seat.board
+    seat.sees("table-1 · <b>marc</b>", seat.parts.lamps)
+    assert seat.window.currentWidget() is seat.parts
 
 
 def test_the_enter_that_sent_the_pin_does_nothing_more(live, sit):
     seat = sit(None)
     wait(lambda: seat.window.entrance.names.count())
     type_pin(seat, PIN)
-    wait(lambda: seat.window.currentWidget() is seat.board)
+    wait(lambda: seat.window.currentWidget() is seat.parts)
     seat.hit("Enter")
     seat.catch_up()
     assert live.status().shoe == 0
@@ -48,7 +48,7 @@ def test_an_idle_console_locks_but_not_during_a_coup(live, sit):
     for _ in range(20):
         seat.catch_up()
         shown.append(seat.window.currentWidget())
-    assert set(shown) == {seat.board}
+    assert set(shown) == {seat.parts}
     live.do("cancel")
     wait(lambda: seat.window.currentWidget() is seat.window.entrance)
     assert "Locked after five idle minutes" in seat.window.entrance.message

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
-from croupier.client.target import find_table
-from croupier.screens.supervisor.forms import Form
+from croupier.link.target import find_table
+from croupier.screens.supervisor.dialogs import Form
 from croupier.screens.supervisor.window import SupervisorWindow
 from tests.harness import PIN
 from tests.screens.support import wait
@@ -52,12 +52,12 @@ class Sitting:
         QTest.qWait(1)
 
     def sign_in(self, name="simon", pin=PIN):
-        panel = self.window.sign_ins[self.window.desk]
+        panel = self.window.sign_ins[self.window.link]
         (item,) = wait(lambda: panel.names.findItems(name, Qt.MatchFlag.MatchExactly))
         panel.names.setCurrentItem(item)
         QTest.keyClicks(panel, pin)
         QTest.keyClick(panel, Qt.Key.Key_Return)
-        wait(lambda: self.window.desk.live and self.window.desk.state.archive_online)
+        wait(lambda: self.window.link.live and self.window.link.state.archive_online)
         return self
 
     @property

@@ -42,7 +42,7 @@ def find_coup(simon, number):
 
 
 def test_from_the_search_to_the_corrected_balance(live, ada, simon):
-    wait(lambda: simon.window.desk.state.health.alarms)
+    wait(lambda: simon.window.link.state.health.alarms)
     review = simon.open(ReviewPage)
     write(review.player, ADA, enter=True)
     wait(lambda: [row[0] for row in cells(review.results)] == ["2"])

@@ -32,7 +32,7 @@ def test_a_correction_in_play_waits_if_another_card_comes(live, simon):
     live.open()
     live.do("close")
     live.scan("KD QS")
-    wait(lambda: len(simon.window.desk.state.felt) == 2)
+    wait(lambda: len(simon.window.link.state.felt) == 2)
     click(simon.tile, "Correct…")
     form = simon.form()
     write(form.cards, "KD JS")
@@ -86,4 +86,4 @@ def test_an_idle_screen_locks_once_the_coup_is_over(live, sit):
     assert simon.window.tables.is_unlocked
     live.do("cancel")
     wait(lambda: not simon.window.tables.is_unlocked)
-    assert simon.page is simon.window.sign_ins[simon.window.desk]
+    assert simon.page is simon.window.sign_ins[simon.window.link]

@@ -1,0 +1,1 @@
+"""Alarms: the detectors that find them, and how each is worded."""

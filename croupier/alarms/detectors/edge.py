@@ -1,0 +1,177 @@
+"""The edge on Après or an exact total turning to the player, and players whose stakes follow it.
+
+Both watches take the `edges` of `croupier.game.odds.apres_edges` for the cards left before a coup,
+less any bet that the table does not offer.
+"""
+
+from collections.abc import Mapping
+from math import log
+from typing import Final, TypeAlias
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from croupier.alarms.detectors.finding import Finding
+
+_Floats: TypeAlias = NDArray[np.float64]
+
+FOLLOWER_THRESHOLD: Final = log(1_000_000)
+SHOES_KEPT: Final = 100
+MOST_PLAYERS: Final = 20_000
+
+_MOST_COUPS: Final = 40  # No shoe holds more than 32.
+_SHOES_IN_EVIDENCE: Final = 10
+_ROUNDING: Final = 1e-9
+
+
+class EdgeWatch(Struct):
+    """Reports Après once a shoe, and the exact totals once a shoe."""
+
+    margin: float = 0.0
+    """The fraction of the stake by which the player must be ahead."""
+    shoe: int = 0
+    reported: list[str] = []
+
+    def before_coup(self, shoe: int, cards_left: int, edges: Mapping[str, float]) -> list[Finding]:
+        if shoe != self.shoe:
+            self.shoe, self.reported = shoe, []
+        findings = []
+        for bet in sorted(edges, key=edges.__getitem__):
+            family = bet.partition("_")[0]
+            if -edges[bet] > self.margin + _ROUNDING and family not in self.reported:
+                self.reported.append(family)
+                findings.append(_report_edge(shoe, cards_left, bet, edges[bet]))
+        return findings
+
+
+def _report_edge(shoe: int, cards_left: int, bet: str, edge: float) -> Finding:
+    family, _, total = bet.partition("_")
+    name = f"exact Après on {total}" if total else "Après"
+    summary = (
+        f"With {cards_left} cards left in shoe {shoe}, {name} favours the player by {-edge:.2%}."
+    )
+    evidence = {"shoe": shoe, "cards_left": cards_left, "bet": bet, "house_edge": round(edge, 6)}
+    return Finding("player_edge", f"player_edge:{shoe}:{family}", summary, evidence)
+
+
+class Followed(Struct, frozen=True, array_like=True):
+    """One player's Après stakes in one shoe."""
+
+    shoe: int
+    favoured_coups: int
+    favoured_cents: int
+    other_coups: int
+    other_cents: int
+
+
+class Suspicion(Struct, frozen=True, array_like=True):
+    score: float = 0.0
+    shoes: tuple[Followed, ...] = ()
+
+
+class FollowerWatch(Struct):
+    """Ranks how well a player's stakes fit this shoe's edge among how well they fit earlier shoes'.
+
+    For a player who ignores the cards, whatever their habits, every rank is as likely as any other.
+    High ranks add to a CUSUM, and low ones take from it. A shoe is judged when the next one begins.
+    """
+
+    shoe: int = 0
+    gains: list[float] = []
+    """For each coup of this shoe, the player's advantage on the best bet, or zero."""
+    stakes: dict[str, dict[int, int]] = {}
+    earlier: list[list[float]] = []
+    suspicions: dict[str, Suspicion] = {}
+
+    def add_coup(
+        self, shoe: int, edges: Mapping[str, float], stakes_cents: Mapping[str, int]
+    ) -> list[Finding]:
+        """Take every coup, with each player's stakes on Après and exact totals together, if any."""
+        findings = self.end_shoe() if shoe != self.shoe else []
+        self.shoe = shoe
+        if len(self.gains) < _MOST_COUPS:
+            for player, cents in stakes_cents.items():
+                if cents and (player in self.stakes or len(self.stakes) < MOST_PLAYERS):
+                    self.stakes.setdefault(player, {})[len(self.gains)] = cents
+            self.gains.append(round(max(0.0, -min(edges.values(), default=0.0)), 4))
+        return findings
+
+    def end_shoe(self) -> list[Finding]:
+        """Judge the shoe now, without waiting for a coup of the next."""
+        findings = []
+        if self.stakes and self.earlier:
+            stakes = np.zeros((len(self.stakes), len(self.gains)))
+            for row, placed in zip(stakes, self.stakes.values(), strict=True):
+                row[list(placed)] = list(placed.values())
+            steps = _log_ratios(stakes, [self.gains, *self.earlier])
+            for player, step in zip(self.stakes, steps.tolist(), strict=True):
+                findings += self._judge(player, step)
+            ranked = sorted(self.suspicions.items(), key=lambda item: -item[1].score)
+            self.suspicions = dict(ranked[:MOST_PLAYERS])
+        if self.gains:
+            self.earlier = [self.gains, *self.earlier][:SHOES_KEPT]
+        self.gains, self.stakes = [], {}
+        return findings
+
+    def _judge(self, player: str, step: float) -> list[Finding]:
+        if not step:
+            return []
+        before = self.suspicions.pop(player, Suspicion())
+        score = before.score + step
+        if score <= 0:
+            return []
+        shoes = (*before.shoes, self._followed(player))[-_SHOES_IN_EVIDENCE:]
+        if score >= FOLLOWER_THRESHOLD:
+            return [_report_follower(player, shoes)]
+        self.suspicions[player] = Suspicion(score, shoes)
+        return []
+
+    def _followed(self, player: str) -> Followed:
+        placed = self.stakes[player]
+        coups = sum(gain > 0 for gain in self.gains)
+        cents = sum(stake for coup, stake in placed.items() if self.gains[coup] > 0)
+        return Followed(
+            self.shoe, coups, cents, len(self.gains) - coups, sum(placed.values()) - cents
+        )
+
+
+def _log_ratios(stakes: _Floats, shoes: list[list[float]]) -> _Floats:
+    """For each player's row of stakes, the evidence that it follows the first of the shoes."""
+    coups = stakes.shape[1]
+    gains = np.array([(shoe + shoe[-1:] * coups)[:coups] for shoe in shoes])
+    # The root lies between a stake that jumps when the edge turns and one that grows with it.
+    fit = _standardise(stakes) @ _standardise(np.sqrt(gains)).T
+    rank = (fit >= fit[:, :1] - _ROUNDING).sum(axis=1)
+    # A follower is taken to have rank r in proportion to 1 / r.
+    ratio = len(shoes) / rank / (1 / np.arange(1, len(shoes) + 1)).sum()
+    return np.where(np.ptp(stakes, axis=1) > 0, np.log(ratio), 0.0)
+
+
+def _standardise(rows: _Floats) -> _Floats:
+    centred = rows - rows.mean(axis=1, keepdims=True)
+    scaled: _Floats = centred / np.maximum(
+        np.linalg.norm(centred, axis=1, keepdims=True), _ROUNDING
+    )
+    return scaled
+
+
+def _report_follower(player: str, shoes: tuple[Followed, ...]) -> Finding:
+    favoured_coups = sum(shoe.favoured_coups for shoe in shoes)
+    favoured_cents = sum(shoe.favoured_cents for shoe in shoes)
+    other_coups = sum(shoe.other_coups for shoe in shoes)
+    other_cents = sum(shoe.other_cents for shoe in shoes)
+    summary = (
+        f"{player} placed {favoured_cents / (favoured_cents + other_cents):.0%} of their Après "
+        f"stakes on the {favoured_coups / (favoured_coups + other_coups):.0%} of coups "
+        f"that favoured the player, over {len(shoes)} shoes."
+    )
+    evidence = {
+        "player": player,
+        "shoes": [shoe.shoe for shoe in shoes],
+        "favoured_coups": favoured_coups,
+        "favoured_stakes_cents": favoured_cents,
+        "other_coups": other_coups,
+        "other_stakes_cents": other_cents,
+    }
+    return Finding("edge_follower", f"edge_follower:{shoes[-1].shoe}:{player}", summary, evidence)

@@ -1,0 +1,103 @@
+"""Alarms, reports and the log of significant events."""
+
+from datetime import date
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from croupier.archive import narration
+from croupier.archive.alarms import count_open
+from croupier.archive.coups import INCIDENT_BITS, PARTS_A_CENT
+from croupier.archive.queries.sources import LAST, Sources, number_in, page
+from croupier.archive.totals import read_counts
+from croupier.table import events as ev
+from croupier.table.commands import SYSTEM
+from croupier.wire import queries as q
+from croupier.wire.queries import replies as r
+from croupier.wire.times import timestamp
+
+
+def alarms(sources: Sources, query: q.Alarms) -> r.AlarmPage:
+    position, _, key = (str(LAST) if query.cursor is None else query.cursor).partition(" ")
+    rows = sources.database.execute(
+        "SELECT position, key, alarm, acknowledged FROM alarms WHERE (position, key) < (?, ?)"
+        f"{' AND acknowledged IS NULL' if query.open_only else ''}"
+        " ORDER BY position DESC, key DESC LIMIT ?",
+        (number_in(position, LAST), key, query.limit + 1),
+    ).fetchall()
+    found, cursor = page(query, ((f"{row[0]} {row[1]}", _alarm(sources, *row[2:])) for row in rows))
+    return r.AlarmPage(found, count_open(sources.database), cursor)
+
+
+def _alarm(sources: Sources, stored: bytes, acknowledged: int | None) -> r.Alarm:
+    alarm = msgspec.json.decode(stored, type=r.Alarm)
+    if acknowledged is None:
+        return alarm
+    entry = sources.journal.entry_at(acknowledged)
+    note = narration.written(entry.event)
+    at = timestamp(entry.at_ms)
+    return replace(alarm, acknowledged_by=entry.actor, acknowledged_at=at, note=note)
+
+
+def reports(sources: Sources, query: q.Reports) -> r.ReportPage:
+    period = sources.reach(query.since, query.until).period
+    rows = sources.database.execute(
+        "SELECT key, croupier, started_ms, ended_ms, first_coup, last_coup, drift, counts"
+        " FROM totals WHERE grouping = ? AND key < ? AND ended_ms >= ? AND started_ms < ?"
+        " ORDER BY key DESC LIMIT ?",
+        (query.by, number_in(query.cursor, LAST), *period, query.limit + 1),
+    ).fetchall()
+    return r.ReportPage(query.by, *page(query, ((row[0], _report(query.by, row)) for row in rows)))
+
+
+def _report(by: r.Grouping, row: tuple[Any, ...]) -> r.ReportRow:
+    key, croupier, started_ms, ended_ms, first_coup, last_coup, drift, stored = row
+    counts = read_counts(stored)
+    staked, paid, void = (counts.get(name, 0) for name in ("staked", "paid", "void"))
+    if by == "turn":
+        label = croupier or SYSTEM.name
+    else:
+        label = str(date.fromordinal(key) if by == "day" else key)
+    return r.ReportRow(
+        label=label,
+        started_at=timestamp(started_ms),
+        ended_at=timestamp(ended_ms),
+        first_coup=first_coup,
+        last_coup=last_coup,
+        coups=counts.get("confirmed", 0) + void,
+        void=void,
+        staked=staked,
+        paid=paid,
+        house=staked - paid,
+        expected=round((counts.get("expected", 0) + drift) / PARTS_A_CENT),
+        incidents={incident: counts[incident] for incident in INCIDENT_BITS if incident in counts},
+    )
+
+
+def event_log(sources: Sources, query: q.EventLog) -> r.LogPage:
+    reach = sources.reach(query.since, query.until)
+    last = min(reach.last_position, number_in(query.cursor, LAST) - 1)
+    rows = sources.database.execute(
+        "SELECT position, topic FROM log WHERE position BETWEEN ?1 AND ?2"
+        f" AND at_ms >= ?3 AND at_ms < ?4{' AND topic = ?5' if query.topic else ''}"
+        " ORDER BY position DESC LIMIT ?6",
+        (reach.first_position, last, *reach.period, query.topic, query.limit + 1),
+    ).fetchall()
+    events = ((at, _logged(sources.journal.entry_at(at), topic)) for at, topic in rows)
+    return r.LogPage(*page(query, events))
+
+
+def _logged(entry: ev.Entry, topic: r.Topic) -> r.Logged:
+    event = entry.event
+    return r.Logged(
+        position=entry.position,
+        at=timestamp(entry.at_ms),
+        actor=entry.actor,
+        topic=topic,
+        kind=ev.kind_of(type(event)),
+        text=narration.sentence(event),
+        coup=(event.coup or None) if isinstance(event, ev.CoupEvent) else None,
+        reason=narration.written(event),
+        changes=narration.changes(event),
+    )

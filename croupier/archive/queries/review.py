@@ -1,0 +1,159 @@
+"""One coup under review: its timeline, replayed through the table's own fold, and its bets."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from typing import Final
+
+from croupier.archive import narration
+from croupier.archive.coups import CoupRow, find_coup, picture
+from croupier.archive.fates import CoupAccounts
+from croupier.archive.queries.sources import Sources, number_in, page
+from croupier.errors import RefusedError
+from croupier.game.cards import UNREAD, Card
+from croupier.table import events as ev
+from croupier.table.apply import apply
+from croupier.table.holds import survey
+from croupier.table.state import Slot, State
+from croupier.wire import queries as q
+from croupier.wire.queries import replies as r
+from croupier.wire.times import timestamp
+from croupier.wire.views import PastCoup, Place
+
+_SLIPS: Final = (ev.SlipAccepted, ev.SlipRefused)
+_MONEY: Final = (*_SLIPS, ev.Settled, ev.Resettled, ev.CashedOut)
+_STEPS: Final = tuple(
+    kind
+    for kind in ev.EVENT_TYPES.values()
+    if issubclass(kind, ev.CoupEvent) and kind not in _MONEY
+)
+_BY_HAND: Final = (
+    ev.CardKeyed,
+    ev.KeyingUndone,
+    ev.CardRescanned,
+    ev.DoubtDismissed,
+    ev.RepeatCounted,
+)
+_OF_A_PROOF: Final = (ev.CardRead, ev.HoldsChanged, *_BY_HAND)
+_INCIDENTS: Final = (
+    *_BY_HAND,
+    ev.Burned,
+    ev.CheckRaised,
+    ev.SupervisorCalled,
+    ev.Voided,
+    ev.Amended,
+    ev.Disputed,
+)
+
+
+def _require_coup(sources: Sources, coup: int) -> CoupRow:
+    row = find_coup(sources.database, coup)
+    if row is None:
+        raise RefusedError("not_found", f"This table has no coup {coup}.")
+    return row
+
+
+def coup_bets(sources: Sources, query: q.CoupBets) -> r.BetsPage:
+    row = _require_coup(sources, query.coup)
+    if row.ended_ms is None:
+        return r.BetsPage(row.coup, (), None)
+    accounts = CoupAccounts(sources.journal, row.coup, row.outcome)
+    players = (
+        (player, accounts.of(player))
+        for player in accounts.players
+        if player > (query.cursor or "") and query.player in (None, player)
+    )
+    return r.BetsPage(row.coup, *page(query, players))
+
+
+def timeline(sources: Sources, query: q.Timeline) -> r.TimelinePage:
+    row = _require_coup(sources, query.coup)
+    return r.TimelinePage(row.summary(), *page(query, _steps(sources, row, query)))
+
+
+def _steps(sources: Sources, row: CoupRow, query: q.Timeline) -> Iterator[tuple[int, r.Step]]:
+    after, replay, proving = number_in(query.cursor, 0), _Replay(), False
+    for entry in sources.journal.of_coup(row.coup, *_STEPS, *(_SLIPS if query.player else ())):
+        event = entry.event
+        if isinstance(event, ev.CardRead):
+            proving = event.proving
+        if isinstance(event, _SLIPS):
+            if event.player != query.player:
+                continue
+        elif proving and isinstance(event, _OF_A_PROOF):
+            continue
+        elif row.cleared is None or entry.position < row.cleared or isinstance(event, ev.Revised):
+            replay.play(event)
+        if entry.position > after:
+            yield entry.position, replay.step(entry)
+
+
+class _Replay:
+    """The table clears a confirmed coup away. Here it stays in view, as it then stood."""
+
+    def __init__(self) -> None:
+        self._state = State()
+        self._confirmed: list[Slot] | None = None
+
+    def play(self, event: ev.Event) -> None:
+        if isinstance(event, ev.Confirmed):
+            self._confirmed = self._state.felt
+        elif isinstance(event, ev.Revised):
+            self._confirmed = _corrected(self._confirmed or [], event.cards)
+        apply(self._state, event)
+
+    def step(self, entry: ev.Entry) -> r.Step:
+        event, state = entry.event, self._state
+        view = survey(State(stage="dealing", felt=self._confirmed) if self._confirmed else state)
+        verdicts = view.felt + survey(state).strays
+        row_ends = (
+            len(view.coup.black) if view.coup.row_in_play != "black" else 0,
+            len(view.coup.cards) if view.coup.is_complete else 0,
+        )
+        before, after = _amendment(event)
+        return r.Step(
+            position=entry.position,
+            at=timestamp(entry.at_ms),
+            actor=entry.actor,
+            kind=ev.kind_of(type(event)),
+            text=narration.sentence(event),
+            card=getattr(event, "card", None),
+            raw=getattr(event, "raw", ""),
+            reason=narration.written(event),
+            incident=_is_incident(event),
+            before=before,
+            after=after,
+            felt=tuple(
+                Place(slot.card, slot.source, place, doubt, number in row_ends)
+                for number, (slot, place, doubt) in enumerate(verdicts, start=1)
+            ),
+            black_total=view.coup.black_total,
+            red_total=view.coup.red_total,
+        )
+
+
+def _corrected(felt: list[Slot], cards: tuple[Card, ...]) -> list[Slot]:
+    runs = SequenceMatcher(None, [slot.card for slot in felt], cards).get_matching_blocks()
+    kept = {run.b + n: felt[run.a + n].source for run in runs for n in range(run.size)}
+    return [Slot(card, order, kept.get(order, "corrected")) for order, card in enumerate(cards)]
+
+
+def _amendment(event: ev.Event) -> tuple[PastCoup | None, PastCoup | None]:
+    match event:
+        case ev.Revised(coup=coup, revision=revision):
+            return picture(coup, revision - 1, event.before), picture(coup, revision, event.cards)
+        case ev.FeltCorrected(coup=coup):
+            return picture(coup, 0, event.before), picture(coup, 0, event.cards)
+        case ev.Voided(coup=coup):
+            return picture(coup, 0, event.cards), picture(coup, 1, ())
+    return None, None
+
+
+def _is_incident(event: ev.Event) -> bool:
+    match event:
+        case ev.CardRead():
+            return event.repeat or event.card == UNREAD
+        case ev.HoldsChanged():
+            return bool(event.holds)
+        case ev.ReaderReported():
+            return event.news in ("corrupt", "offline")
+    return isinstance(event, _INCIDENTS)

@@ -1,0 +1,1 @@
+"""Who is who: the staff and their PINs, and players' tokens."""

@@ -1,0 +1,167 @@
+"""One table, as a gateway serves it: the link to it, and everyone who has said `hello`."""
+
+import asyncio
+import random
+from collections.abc import Awaitable, Callable
+from typing import Final, TypeAlias
+
+import structlog
+
+from croupier.errors import CroupierError
+from croupier.gateway.admission import STOPPED, Admission
+from croupier.gateway.allowance import PlayerAllowance
+from croupier.gateway.bounds import Bounds
+from croupier.gateway.cached_view import CachedView
+from croupier.gateway.fan_out import Audience, Connection
+from croupier.gateway.slips import SlipsInFlight
+from croupier.link.client import CutOffError, Link
+from croupier.wire import link as wire
+
+Dial: TypeAlias = Callable[[Callable[[wire.FromTable], None]], Awaitable[Link]]
+"""Opens a link to the table, given what to do with its pushes, or raises CroupierError."""
+
+FIRST_RETRY_S: Final = 0.05
+LAST_RETRY_S: Final = 1.0
+CHORES_S: Final = 0.25
+CENSUS_S: Final = 1.0
+
+log = structlog.get_logger()
+
+
+class TableSession:
+    """`cached` is there once `known` is set, and keeps the last that was heard while cut off."""
+
+    cached: CachedView
+
+    def __init__(self, table: str, dial: Dial, bounds: Bounds) -> None:
+        self.table = table
+        self.known = asyncio.Event()
+        self.online = False
+        self.players = 0
+        self.watchers = 0
+        self.queries = 0
+        self.allowances: dict[str, PlayerAllowance] = {}
+        self.slips = SlipsInFlight(self._send)
+        self._dial = dial
+        self._bounds = bounds
+        self._link: Link | None = None
+        self._audience = Audience()
+        self._admission = Admission(self._audience, self._send)
+        self._unsent = b""
+        self._reported: wire.Census | None = None
+
+    @property
+    def ready(self) -> bool:
+        return self.online and not self.cached.view.stopped
+
+    @property
+    def link(self) -> Link:
+        if self._link is None or not self.online:
+            raise CutOffError("This gateway is cut off from the table.")
+        return self._link
+
+    def enter(self, connection: Connection) -> None:
+        self._count(connection, +1)
+        self._flush()
+        self._admission.knock(connection, self.cached)
+
+    def leave(self, connection: Connection) -> None:
+        self._count(connection, -1)
+        self._audience.discard(connection)
+        self._admission.forget(connection)
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._stay_linked())
+            tasks.create_task(self._do_chores())
+
+    async def _stay_linked(self) -> None:
+        wait_s, last_fault = FIRST_RETRY_S, ""
+        while True:
+            try:
+                self._link = await self._dial(self._on_push)
+            except CroupierError as error:
+                if str(error) != last_fault:
+                    log.warning("table_unreachable", table=self.table, why=str(error))
+                wait_s, last_fault = min(2 * wait_s, LAST_RETRY_S), str(error)
+            else:
+                await self._follow(self._link)
+                log.warning("cut_off", table=self.table)
+                wait_s, last_fault = FIRST_RETRY_S, ""
+            await asyncio.sleep(wait_s * random.uniform(0.5, 1))
+
+    async def _follow(self, link: Link) -> None:
+        try:
+            await link.closed()
+        finally:
+            if self.online:
+                self._flush()
+                self.online = False
+                self.slips.abandon()
+                self._admission.shut(self.cached)
+            self._link = self._reported = None
+            await link.close()
+
+    async def _do_chores(self) -> None:
+        loop = asyncio.get_running_loop()
+        next_census = 0.0
+        while True:
+            await asyncio.sleep(CHORES_S)
+            self.slips.expire(sent_before=loop.time() - self._bounds.pending_s)
+            census = wire.Census(self.players, self.watchers)
+            if self.online and census != self._reported and loop.time() >= next_census:
+                self._send(census)
+                self._reported, next_census = census, loop.time() + CENSUS_S
+
+    def _on_push(self, message: wire.FromTable) -> None:
+        if isinstance(message, wire.Feed):
+            if self.online:
+                self._pass_on(message)
+            else:
+                self._attach(message)
+        elif isinstance(message, wire.Joined):
+            self._flush()
+            self._admission.joined(message, self.cached)
+
+    def _attach(self, first: wire.Feed) -> None:
+        assert self._link is not None
+        self.cached = CachedView(self._link.welcome, first)
+        self.online = True
+        self.known.set()
+        self._admission.open(self.cached)
+        log.info("attached", table=self.table, seq=self.cached.view.seq)
+
+    def _pass_on(self, feed: wire.Feed) -> None:
+        was_stopped = self.cached.view.stopped
+        self._unsent += self.cached.update(feed)
+        stopped = self.cached.view.stopped
+        if stopped and not was_stopped:
+            self._unsent += STOPPED
+        if feed.answers or feed.notices:
+            self._flush(self.slips.mail(feed, self._audience))
+        elif self._unsent:
+            # Feeds that have queued up share one write, so a gateway that is behind catches up.
+            asyncio.get_running_loop().call_soon(self._flush)
+        if was_stopped and not stopped:
+            self._flush()
+            self._admission.recall(self.cached)
+            self._admission.open(self.cached)
+
+    def _flush(self, mail: dict[Connection, bytes] | None = None) -> None:
+        public, self._unsent = self._unsent, b""
+        self._audience.deliver(public, mail or {})
+
+    def _send(self, message: wire.ToTable) -> None:
+        if self._link is not None:
+            self._link.send(message)
+
+    def _count(self, connection: Connection, change: int) -> None:
+        if (player := connection.player) is None:
+            self.watchers += change
+            return
+        self.players += change
+        if player not in self.allowances:
+            self.allowances[player] = PlayerAllowance(self._bounds, connection.heard_at)
+        self.allowances[player].connections += change
+        if not self.allowances[player].connections:
+            del self.allowances[player]

@@ -1,0 +1,114 @@
+"""Driving the archive: one thread catches up and a few answer, so the event loop never waits."""
+
+import asyncio
+import contextlib
+from concurrent.futures import ThreadPoolExecutor
+from typing import Final
+
+import structlog
+from msgspec import Raw
+
+from croupier.archive.archive import MOST_BEHIND, Archive
+from croupier.errors import CroupierError, RefusedError
+from croupier.folder import Folder
+from croupier.settings import Settings
+from croupier.wire import link as wire
+
+RETRY_S: Final = 1.0
+PATIENCE_S: Final = 10.0
+"""How long a question waits for the index to reach what its asker has already seen."""
+_CLERKS: Final = 3
+
+_log = structlog.get_logger()
+
+
+class ArchiveRunner:
+    def __init__(self, folder: Folder, settings: Settings) -> None:
+        self.alarms = 0
+        self.fault: str | None = None
+        self._folder, self._settings = folder, settings
+        self._archive: Archive | None = None
+        self._durable = 0
+        self._news = asyncio.Event()
+        self._progress = asyncio.Condition()
+        self._indexer = ThreadPoolExecutor(1, "indexer")
+        self._clerks = ThreadPoolExecutor(_CLERKS, "clerk")
+
+    @property
+    def behind(self) -> int:
+        """Entries of the journal that are not yet indexed."""
+        return max(0, self._durable - (self._archive.position if self._archive else 0))
+
+    def committed(self, position: int) -> None:
+        self._durable = position
+        self._news.set()
+
+    async def run(self) -> None:
+        try:
+            while True:
+                self._news.clear()
+                if not await self._advance():
+                    # With no news it still looks, and so mends a file that a query found damaged.
+                    with contextlib.suppress(TimeoutError):
+                        async with asyncio.timeout(RETRY_S):
+                            await self._news.wait()
+        finally:
+            self._clerks.shutdown(wait=False, cancel_futures=True)
+            await asyncio.wrap_future(self._indexer.submit(self._close))
+            self._indexer.shutdown()
+
+    async def answer(self, ask: wire.RoutedQuery) -> wire.RoutedReply:
+        try:
+            archive = await self._reach(self._durable)
+            work = self._clerks.submit(archive.answer, bytes(ask.query), ask.asker)
+            return wire.RoutedReply(ask.id, Raw(await asyncio.wrap_future(work)))
+        except RefusedError as refusal:
+            return wire.RoutedReply(ask.id, code=refusal.code, message=refusal.message)
+        except Exception:
+            _log.exception("a query failed")
+            message = "The archive failed on that query: the table's log has the cause."
+            return wire.RoutedReply(ask.id, code="archive_offline", message=message)
+
+    async def _reach(self, position: int) -> Archive:
+        """The archive, once it covers `position`. If it is far behind, it says so itself."""
+
+        def covers() -> bool:
+            archive = self._archive
+            return archive is not None and not 0 < position - archive.position <= MOST_BEHIND
+
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(PATIENCE_S), self._progress:
+                await self._progress.wait_for(lambda: covers() or self.fault is not None)
+        if self._archive is None or not covers():
+            cause = self.fault or "The archive is catching up: try again in a moment."
+            raise RefusedError("archive_offline", cause)
+        return self._archive
+
+    async def _advance(self) -> bool:
+        """One batch. A fault is waited out, since publishers and the API must go on."""
+        more, fault = False, None
+        try:
+            more = await asyncio.wrap_future(self._indexer.submit(self._catch_up, self._durable))
+        except Exception as error:
+            fault = "The archive cannot be brought up to date: the table's log has the cause."
+            if self.fault is None:
+                unforeseen = not isinstance(error, CroupierError | OSError)
+                _log.error("the archive has stopped", cause=str(error), exc_info=unforeseen)
+        if self.fault and not fault:
+            _log.info("the archive goes on")
+        self.fault = fault
+        async with self._progress:
+            self._progress.notify_all()
+        if fault:
+            await asyncio.sleep(RETRY_S)
+        return more
+
+    def _catch_up(self, position: int) -> bool:
+        self._archive = self._archive or Archive(self._folder, self._settings)
+        more = self._archive.catch_up(position)
+        self.alarms = self._archive.open_alarms()
+        return more
+
+    def _close(self) -> None:
+        if self._archive is not None:
+            self._archive.close()

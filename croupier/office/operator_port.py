@@ -1,0 +1,127 @@
+"""The operator's port: HTTP, the key, and how a refusal is worded."""
+
+import asyncio
+import hmac
+import logging
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import Final
+
+import structlog
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from croupier.errors import RefusedError
+from croupier.office import openapi
+from croupier.office.operations import OPERATIONS, STATUS_OF, Operation, Refusal
+from croupier.office.request_parsing import MAX_BODY_BYTES, read_form
+from croupier.office.table_link import TableLink
+from croupier.wire.address import Address
+from croupier.wire.link import encode
+from drivers.text import decode_text
+
+SHORTEST_KEY: Final = 16
+IDLE_S: Final = 75.0
+REBIND_S: Final = 1.0
+
+_HEADERS: Final = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+_log = structlog.get_logger()
+# aiohttp quotes the requests that it cannot parse, and one may hold the key.
+_silence: Final = logging.Logger("croupier.operator.http", logging.CRITICAL + 1)
+
+
+class OperatorPort:
+    def __init__(self, line: TableLink, key_file: Path, probes: Iterable[web.RouteDef]) -> None:
+        self._line, self._key_file = line, key_file
+        self._app = web.Application(client_max_size=MAX_BODY_BYTES, middlewares=[_refusals])
+        self._app.add_routes([*probes, web.get("/openapi.json", _describe)])
+        for operation in OPERATIONS:
+            path = operation.path.replace("}", ":[^/]+}")  # Or a name could hold no brace.
+            self._app.router.add_route(operation.method, path, partial(self._perform, operation))
+
+    async def serve(self, address: Address) -> None:
+        runner = web.AppRunner(
+            self._app,
+            access_log=None,
+            logger=_silence,
+            auto_decompress=False,
+            keepalive_timeout=IDLE_S,
+            shutdown_timeout=0.2,
+        )
+        await runner.setup()
+        try:
+            await _listen(runner, address)
+            await asyncio.Event().wait()
+        finally:
+            await runner.cleanup()
+
+    async def _perform(self, operation: Operation, request: web.Request) -> web.Response:
+        scheme, _, offered = request.headers.get("Authorization", "").partition(" ")
+        is_right = hmac.compare_digest(offered.strip().encode(errors="replace"), self._key())
+        if scheme.lower() != "bearer" or not is_right:
+            message = "Send the text of secrets/operator.key as `Authorization: Bearer KEY`."
+            raise RefusedError("wrong_key", message)
+        asked = await read_form(request, operation.request)
+        return _json(await operation.perform(self._line, asked))
+
+    def _key(self) -> bytes:
+        """Read for each request, so that a key can be changed while the table deals."""
+        try:
+            key = decode_text(self._key_file.read_bytes()).strip()
+        except OSError:
+            key = ""
+        if len(key) < SHORTEST_KEY:
+            message = f"The table needs {SHORTEST_KEY} characters or more in secrets/operator.key."
+            raise RefusedError("no_key", message)
+        return key.encode()
+
+
+async def _listen(runner: web.AppRunner, address: Address) -> None:
+    """Waits for a port that something else has taken, since the publishers must go on."""
+    complained = False
+    while True:
+        site = web.TCPSite(runner, *address)
+        try:
+            return await site.start()
+        except OSError as error:
+            await site.stop()
+            if not complained:
+                _log.error("the operator's port cannot be opened yet", cause=error.strerror)
+            complained = True
+        await asyncio.sleep(REBIND_S)
+
+
+async def _describe(request: web.Request) -> web.Response:
+    return _json(openapi.document().encode())
+
+
+@web.middleware
+async def _refusals(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except RefusedError as refusal:
+        return _refuse(refusal.code, refusal.message)
+    except web.HTTPNotFound:
+        return _refuse("not_found", "There is no such path: /openapi.json lists them.")
+    except web.HTTPMethodNotAllowed as error:
+        allowed = ", ".join(sorted(error.allowed_methods))
+        response = _refuse("wrong_method", f"That path takes only {allowed}.")
+        response.headers["Allow"] = allowed
+        return response
+    except Exception:
+        _log.exception("a request failed")
+        return _refuse("internal_error", "The request failed: the table's log has the cause.")
+
+
+def _refuse(code: str, message: str) -> web.Response:
+    response = _json(encode(Refusal(code, message)), STATUS_OF.get(code, 500))
+    if response.status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    elif response.status >= 500:
+        response.headers["Retry-After"] = "1"
+    return response
+
+
+def _json(body: bytes, status: int = 200) -> web.Response:
+    return web.Response(body=body, status=status, content_type="application/json", headers=_HEADERS)

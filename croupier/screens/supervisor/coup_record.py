@@ -1,0 +1,56 @@
+"""Collecting a coup's whole record from the archive, over any kind of link."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, TypeAlias
+
+from croupier.errors import CroupierError
+from croupier.wire.queries import MAX_PAGE, CoupBets, Query, Timeline
+from croupier.wire.queries.replies import BetsPage, CoupSummary, PlayerBets, Step, TimelinePage
+from croupier.wire.views import TableInfo
+
+
+@dataclass(frozen=True)
+class WholeRecord:
+    info: TableInfo
+    made_by: str
+    made_at: str
+    summary: CoupSummary
+    steps: list[Step]
+    bets: list[PlayerBets]
+    player: str | None
+    """The one player whom it is for, if it is not for everyone."""
+
+
+Gathering: TypeAlias = Generator[Query, Any, WholeRecord]
+"""It yields each question, and is sent the answer."""
+
+
+def gather(info: TableInfo, made_by: str, coup: int, player: str | None) -> Gathering:
+    page: TimelinePage = yield Timeline(coup=coup, player=player, limit=MAX_PAGE)
+    summary, steps = page.summary, list(page.steps)
+    while page.next is not None:
+        page = yield Timeline(coup=coup, player=player, limit=MAX_PAGE, cursor=page.next)
+        steps += page.steps
+    bets = [] if summary.status == "in_play" else (yield from _gather_bets(coup, player))
+    page = yield Timeline(coup=coup, limit=1)
+    if page.summary.revision != summary.revision:
+        raise CroupierError(f"Coup {coup} changed while its record was being read: try again.")
+    if player is not None:
+        steps = [step for step in steps if _is_for(player, step)]
+    return WholeRecord(info, made_by, datetime.now(UTC).isoformat(), summary, steps, bets, player)
+
+
+def _is_for(player: str, step: Step) -> bool:
+    """Notes are the staff's, and other players' queries are their own."""
+    return step.actor == player if step.kind == "disputed" else step.kind != "noted"
+
+
+def _gather_bets(coup: int, player: str | None) -> Generator[Query, Any, list[PlayerBets]]:
+    page: BetsPage = yield CoupBets(coup=coup, player=player, limit=MAX_PAGE)
+    bets = list(page.players)
+    while page.next is not None:
+        page = yield CoupBets(coup=coup, player=player, limit=MAX_PAGE, cursor=page.next)
+        bets += page.players
+    return bets

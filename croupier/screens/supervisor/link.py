@@ -1,0 +1,106 @@
+"""One table as the supervisor's pages see it: its link, its formats, and where to go next."""
+
+from collections.abc import Callable
+from typing import Any, Final
+
+import msgspec
+from PySide6.QtCore import QObject, QTimer, Signal
+from shiboken6 import isValid
+
+from croupier.link.target import Target
+from croupier.screens.link import TableLink
+from croupier.screens.supervisor.words import Formats
+from croupier.table.commands import Command
+from croupier.wire.link import Reply, Welcome
+from croupier.wire.queries import Query
+
+ARCHIVE_LAG_MS: Final = 400
+
+
+class SupervisorLink(TableLink):
+    """A request names its `owner`, and the answer is dropped if that widget has gone."""
+
+    formats: Formats
+
+    told = Signal(str, bool)
+    """A sentence for the supervisor, and whether it is good news."""
+    changed = Signal()
+    """The records may differ from what a page shows."""
+    coup_wanted = Signal(object, str)
+    """A coup, and the player whose part in it matters, if any."""
+    proof_wanted = Signal()
+    player_wanted = Signal(str)
+    pin_given = Signal(str, str)
+
+    def __init__(self, target: Target, parent: QObject) -> None:
+        super().__init__(target, parent)
+        self._archive_online = False
+        self._settling = QTimer(self, singleShot=True, interval=ARCHIVE_LAG_MS)
+        self._settling.timeout.connect(self.changed)
+        self.welcomed.connect(self._learn_formats)
+        self.signed_in.connect(self.changed)
+        self.state_changed.connect(self._watch_archive)
+
+    @property
+    def title(self) -> str:
+        return self.welcome.info.id if self.welcome else str(self.target.address)
+
+    def staff(self, role: str) -> list[str]:
+        members = self.welcome.staff if self.welcome else ()
+        return sorted((each.name for each in members if each.role == role), key=str.casefold)
+
+    def sign_in(self, name: str, pin: str) -> None:
+        self.pin_given.emit(name, pin)
+        super().sign_in(name, pin)
+
+    def ask(
+        self,
+        owner: QObject,
+        question: Query,
+        then: Callable[[Any], object],
+        failed: Callable[[str], object],
+    ) -> None:
+        def heard(reply: Reply) -> None:
+            if not isValid(owner):
+                return
+            if reply.ok:
+                then(msgspec.json.decode(reply.data, type=question.answer))
+            else:
+                failed(reply.message)
+
+        self.query(question, heard)
+
+    def send(
+        self,
+        owner: QObject,
+        command: Command,
+        then: Callable[[Reply], object],
+        *,
+        step: int | None = None,
+    ) -> None:
+        self.command(command, lambda reply: isValid(owner) and then(reply), step=step)
+
+    def do(self, command: Command, news: str) -> None:
+        """Give a command that needs no form, and say how it went."""
+        self.command(
+            command,
+            lambda reply: self.announce(news) if reply.ok else self.told.emit(reply.message, False),
+        )
+
+    def announce(self, news: str) -> None:
+        self.told.emit(news, True)
+        self.look_again()
+
+    def look_again(self) -> None:
+        """The archive may trail the table, so pages look twice."""
+        self.changed.emit()
+        self._settling.start()
+
+    def _learn_formats(self, welcome: Welcome) -> None:
+        self.formats = Formats(welcome.info)
+
+    def _watch_archive(self) -> None:
+        was_online = self._archive_online
+        self._archive_online = self.state is not None and self.state.archive_online
+        if self._archive_online and not was_online and self.live:
+            self.changed.emit()
