@@ -8,8 +8,9 @@ from typing import Final, TextIO
 import msgspec
 
 # A spreadsheet skips blanks before a formula. Where its separator is a semicolon or a tab it also
-# splits a cell there, quoted or not, and a line break then starts a row.
-_FORMULA: Final = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])""")
+# splits a cell there, quoted or not, and a line break then starts a row. The player's page has the
+# same rule in pages/csv.js, and tests/formulas.py holds both to one list of cases.
+_FORMULA: Final = re.compile(r"""(^|[;\t\r\n])(?=[\s\x00-\x1f\x7f-\x9f\ufeff"]*[=+\-@＝＋－＠])""")
 _encode: Final = msgspec.json.Encoder().encode
 
 

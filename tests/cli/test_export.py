@@ -12,6 +12,7 @@ import pytest
 from croupier.archive.sheets import write_csv
 from croupier.game.bets import Bet
 from tests.archive.archived import PLAYERS, ArchivedTable, play_night
+from tests.formulas import FORMULAS
 from tests.harness import RED_COULEUR, REFAIT, croupier
 
 
@@ -102,19 +103,7 @@ def test_names_stay_text_and_amounts_stay_numbers(tmp_path):
         assert export(table, "--what", "bets")[0]["player"] == "=1+1,é"
 
 
-@pytest.mark.parametrize(
-    ("text", "cell"),
-    [
-        ("=A1", "'=A1"),
-        ("+1", "'+1"),
-        ("-1", "'-1"),
-        ("  @SUM(A1)", "'  @SUM(A1)"),
-        ("＝A1", "'＝A1"),
-        ("ada;=A1", "ada;'=A1"),
-        ("ada\n=A1", "ada\n'=A1"),
-        ("table-1", "table-1"),
-    ],
-)
+@pytest.mark.parametrize(("text", "cell"), FORMULAS)
 def test_no_text_becomes_a_formula(text, cell):
     out = io.StringIO()
     write_csv(out, ["name"], [[text]])

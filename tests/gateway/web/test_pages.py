@@ -1,10 +1,12 @@
 """The pages behind the tabs, in both languages, and what any of them does with a player's name."""
 
 import csv
+import io
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.formulas import FORMULAS
 from tests.gateway.web.browsing import DESKTOP
 from tests.gateway.web.places import ready
 from tests.harness import BLACK_COULEUR, RED_COULEUR, REFAIT, TIE_35, LiveTable
@@ -71,6 +73,21 @@ def test_a_name_stays_text_on_the_page_and_in_the_csv(live, sit, name):
     assert (paid_in["entry"], paid_in["amount"]) == ("transfer", "1000.00")
     assert (bet["bet"], bet["outcome"], bet["net"]) == ("black", "won", "10.00")
     assert bet["player"] == (name if name == HOSTILE else f"'{name}")
+
+
+def test_no_text_becomes_a_formula(live, tab):
+    texts, cells = zip(*FORMULAS, strict=True)
+    written = (
+        tab()
+        .join(live.url)
+        .page.evaluate(
+            """async (ids) => (await import("./static/pages/csv.js")).bettingListCsv(
+             ids.map((id) => ({ id, cents: -150, balance: 0 })).reverse(), {})""",
+            list(texts),
+        )
+    )
+    rows = csv.DictReader(io.StringIO(written, newline=""))
+    assert [(row["id"], row["amount"]) for row in rows] == [(cell, "-1.50") for cell in cells]
 
 
 def test_the_betting_list_pages_back_to_the_first(live, sit):

@@ -5,14 +5,15 @@ import { coverOf, isEven } from "../play/bets.js";
 const COLUMNS = `time table player currency entry id coup revision black red black_total red_total
   call bet total at_31 stake premium outcome prison net amount balance`.split(/\s+/);
 
+// The rule of archive/sheets.py, which says why. The start of a cell counts as a separator.
+const BEFORE_FORMULA = /[;\t\r\n](?=[\s\p{Cc}"]*[=+\-@＝＋－＠])/gu;
+
 /** Marks a figure of our own, whose minus sign needs no guarding. */
 const amount = (cents) => ({ figure: (cents / 100).toFixed(2) });
 
 function cell(value) {
   if (value?.figure) return value.figure;
-  const text = String(value ?? "");
-  // A spreadsheet takes a cell that starts like this for a formula, unless an apostrophe leads.
-  const guarded = /^\s*[=+\-@＝＋－＠]|^[\t\r]/.test(text) ? `'${text}` : text;
+  const guarded = `;${value ?? ""}`.replace(BEFORE_FORMULA, "$&'").slice(1);
   return /[",;\t\r\n]/.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded;
 }
 
