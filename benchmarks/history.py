@@ -74,7 +74,7 @@ def _row(label: str, cells: Sequence[str], note: str = "") -> None:
     print(f"{label:<42}{''.join(f'{cell:>20}' for cell in cells)}  {note}".rstrip(), flush=True)
 
 
-def _questions(coups: int) -> dict[str, q.AnyQuery]:
+def _questions(coups: int) -> dict[str, q.Query]:
     early, later = (timestamp(STARTS_MS + coup * COUP_MS) for coup in (100, 200))
     return {
         "past coups": q.Coups(),

@@ -33,7 +33,7 @@ from drivers.reading import CodecOptions
 from fuzz.table import PLAYER, SUPERVISOR, Table
 from fuzz.target import Target, check_message
 
-_read_command: Final = msgspec.json.Decoder[cmd.AnyCommand](cmd.AnyCommand).decode
+_read_command: Final = msgspec.json.Decoder[cmd.Command](cmd.AnyCommand).decode
 
 
 def check_feed(data: bytes) -> None:

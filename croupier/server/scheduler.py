@@ -29,7 +29,7 @@ MAX_QUEUED_COMMANDS: Final = 2_000
 CLOCK_JUMP_MS: Final = 1_000
 
 _T = TypeVar("_T")
-_read_command: Final = msgspec.json.Decoder[cmd.AnyCommand](cmd.AnyCommand).decode
+_read_command: Final = msgspec.json.Decoder[cmd.Command](cmd.AnyCommand).decode
 _log = structlog.get_logger()
 
 

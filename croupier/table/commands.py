@@ -1,6 +1,9 @@
 """What staff, players and the operator may ask of the table."""
 
-from typing import Annotated, ClassVar, Final, Literal, TypeAlias
+import sys
+from functools import reduce
+from operator import or_
+from typing import Annotated, Any, ClassVar, Final, Literal, TypeAlias, TypeVar
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
@@ -23,6 +26,9 @@ Cents: TypeAlias = Annotated[int, Meta(ge=-MAX_CENTS, le=MAX_CENTS)]
 Number: TypeAlias = Annotated[int, Meta(ge=1, le=10**12)]
 Cards: TypeAlias = Annotated[tuple[Card, ...], Meta(max_length=SHOE_SIZE)]
 
+_AMEND: Final = "--reason TEXT [--coup N] [--revision N] [--preview]"
+_R = TypeVar("_R", bound="Request")
+
 
 class Actor(Struct, frozen=True):
     name: str
@@ -34,7 +40,32 @@ READER: Final = Actor("(reader)", "system")
 OPERATOR: Final = Actor("(operator)", "operator")
 
 
-class Command(Struct, frozen=True, tag_field="do", forbid_unknown_fields=True):
+class Request(Struct, frozen=True, forbid_unknown_fields=True):
+    """A command or a query. Its class is its one declaration, from which `ctl` takes its grammar.
+
+    The first line of its docstring is its help.
+    """
+
+    roles: ClassVar[tuple[Role, ...]] = ("supervisor",)
+    usage: ClassVar[str] = ""
+    """How it is typed, unless that is just its tag. `--an-option` fills the field `an_option`, and
+    the arguments fill the other fields in order."""
+    opposite: ClassVar[tuple[str, str] | None] = None
+    """The name and the help of a twin in `ctl` that sends it with `on` false."""
+
+
+def kinds_of(family: type[_R]) -> list[type[_R]]:
+    """Those in its own module that are the base of no other, in the order that they are written."""
+    classes = [it for it in vars(sys.modules[family.__module__]).values() if isinstance(it, type)]
+    return [kind for kind in classes if issubclass(kind, family) and not kind.__subclasses__()]
+
+
+def any_of(family: type[Request]) -> Any:
+    """The union that a decoder needs."""
+    return reduce(or_, kinds_of(family))
+
+
+class Command(Request, frozen=True, tag_field="do"):
     roles: ClassVar[tuple[Role, ...]] = ("croupier", "supervisor")
 
     @property
@@ -48,7 +79,7 @@ class Command(Struct, frozen=True, tag_field="do", forbid_unknown_fields=True):
 
 
 class _Croupiers(Command, frozen=True):
-    roles: ClassVar[tuple[Role, ...]] = ("croupier",)
+    roles = ("croupier",)
 
 
 class _Supervisors(Command, frozen=True):
@@ -62,65 +93,89 @@ class _Anytime(_Supervisors, frozen=True):
 
 
 class Status(_Anytime, tag="status", frozen=True):
-    roles: ClassVar[tuple[Role, ...]] = ("croupier", "supervisor")
+    """Show the table's state."""
+
+    roles = ("croupier", "supervisor")
 
 
-class NewShoe(Command, tag="new-shoe", frozen=True): ...
+class NewShoe(Command, tag="new-shoe", frozen=True):
+    """Start a freshly shuffled shoe."""
 
 
-class Burn(Command, tag="burn", frozen=True): ...
+class Burn(Command, tag="burn", frozen=True):
+    """Take the stray cards out of play."""
 
 
 class Prove(Command, tag="prove", frozen=True):
-    """Start scanning a whole set of decks, or the cards left behind the cut."""
+    """Scan all 312 cards, or those behind the cut."""
 
+    usage = "prove [full|rest]"
     scope: Scope = "full"
 
 
-class EndProof(Command, tag="end-proof", frozen=True): ...
+class EndProof(Command, tag="end-proof", frozen=True):
+    """End the scan, and tell what is missing or extra."""
 
 
 class TakeOver(_Croupiers, tag="take-over", frozen=True):
-    """Go on duty, between coups. Opening a coup does so too."""
+    """Go on duty, between coups.
+
+    Opening a coup does so too.
+    """
 
 
-class Open(_Croupiers, tag="open", frozen=True): ...
+class Open(_Croupiers, tag="open", frozen=True):
+    """Open betting."""
 
 
-class LastBets(_Croupiers, tag="last-bets", frozen=True): ...
+class LastBets(_Croupiers, tag="last-bets", frozen=True):
+    """Start a short countdown."""
 
 
-class Close(_Croupiers, tag="close", frozen=True): ...
+class Close(_Croupiers, tag="close", frozen=True):
+    """Close betting."""
 
 
-class Cancel(_Croupiers, tag="cancel", frozen=True): ...
+class Cancel(_Croupiers, tag="cancel", frozen=True):
+    """Void the coup before its first card."""
 
 
-class Confirm(_Croupiers, tag="confirm", frozen=True): ...
+class Confirm(_Croupiers, tag="confirm", frozen=True):
+    """Publish the result and settle the bets."""
 
 
 class KeyCard(_Croupiers, frozen=True, tag="card"):
+    """Name the first ??, or key in a card."""
+
+    usage = "card CARD [--at N]"
     card: Card
     at: Number | None = None
 
 
-class Undo(_Croupiers, tag="undo", frozen=True): ...
+class Undo(_Croupiers, tag="undo", frozen=True):
+    """Take back the last card keyed in."""
 
 
-class Rescanned(_Croupiers, tag="rescanned", frozen=True): ...
+class Rescanned(_Croupiers, tag="rescanned", frozen=True):
+    """Move the last card read to the place of the ??."""
 
 
-class Dismiss(_Croupiers, tag="dismiss", frozen=True): ...
+class Dismiss(_Croupiers, tag="dismiss", frozen=True):
+    """Say that no card left the shoe."""
 
 
-class CountRepeat(_Croupiers, tag="count-repeat", frozen=True): ...
+class CountRepeat(_Croupiers, tag="count-repeat", frozen=True):
+    """Count a suspected repeat as a card."""
 
 
-class Checked(_Croupiers, tag="checked", frozen=True): ...
+class Checked(_Croupiers, tag="checked", frozen=True):
+    """Say that the felt and the screen agree."""
 
 
 class Call(_Anytime, tag="call", frozen=True):
-    roles: ClassVar[tuple[Role, ...]] = ("croupier",)
+    """Call the supervisor."""
+
+    roles = ("croupier",)
 
 
 class Amendment(_Supervisors, frozen=True, kw_only=True):
@@ -138,44 +193,67 @@ class Amendment(_Supervisors, frozen=True, kw_only=True):
 
 
 class Correct(Amendment, tag="correct", frozen=True, kw_only=True):
+    """Give a coup's true cards."""
+
+    usage = f"correct CARD… {_AMEND} [--burned CARD…]"
     cards: Cards
     burned: Cards = ()
     """Which of the cards that it drops did leave the shoe. The others were misread."""
 
 
-class Void(Amendment, tag="void", frozen=True, kw_only=True): ...
+class Void(Amendment, tag="void", frozen=True, kw_only=True):
+    """Void a coup and return its stakes."""
+
+    usage = f"void {_AMEND}"
 
 
 class Manual(_Anytime, tag="manual", frozen=True):
+    """Let the croupier key in every card."""
+
+    usage = "manual on|off"
     on: bool
 
 
-class Pause(_Anytime, tag="pause", frozen=True): ...
+class Pause(_Anytime, tag="pause", frozen=True):
+    """Hold the table."""
 
 
-class Resume(_Supervisors, tag="resume", frozen=True): ...
+class Resume(_Supervisors, tag="resume", frozen=True):
+    """End a pause, or answer the croupier's call."""
 
 
-class CloseTable(_Anytime, tag="close-table", frozen=True): ...
+class CloseTable(_Anytime, tag="close-table", frozen=True):
+    """Close after the coup in play."""
 
 
-class OpenTable(_Anytime, tag="open-table", frozen=True): ...
+class OpenTable(_Anytime, tag="open-table", frozen=True):
+    """Open the table again."""
 
 
-class ApresOff(_Anytime, tag="apres-off", frozen=True): ...
+class ApresOff(_Anytime, tag="apres-off", frozen=True):
+    """Take no Après bets for the rest of the shoe."""
 
 
 class Note(_Anytime, tag="note", frozen=True):
+    """Add a note to a coup."""
+
+    usage = "note COUP TEXT…"
     coup: Number
     text: Text
 
 
 class Acknowledge(_Anytime, tag="acknowledge", frozen=True):
+    """Sign off an alarm, by its key."""
+
+    usage = "acknowledge ALARM [--note TEXT]"
     alarm: Annotated[str, Meta(min_length=1, max_length=MAX_TEXT)]
     note: Text = ""
 
 
 class Adjust(_Anytime, tag="adjust", frozen=True):
+    """Adjust a balance."""
+
+    usage = "adjust ID PLAYER CENTS --reason TEXT"
     id: Name
     player: Name
     cents: Cents
@@ -183,88 +261,66 @@ class Adjust(_Anytime, tag="adjust", frozen=True):
 
 
 class Transfer(_Anytime, tag="transfer", frozen=True):
-    roles: ClassVar[tuple[Role, ...]] = ("supervisor", "operator")
+    """Pay in, or out if negative."""
+
+    usage = "transfer ID PLAYER CENTS"
+    roles = ("supervisor", "operator")
     id: Name
     player: Name
     cents: Cents
 
 
 class CashOut(_Anytime, tag="cash-out", frozen=True):
-    roles: ClassVar[tuple[Role, ...]] = ("supervisor", "operator")
+    """Pay out the whole balance."""
+
+    usage = "cash-out ID PLAYER"
+    roles = ("supervisor", "operator")
     id: Name
     player: Name
 
 
 class Block(_Anytime, tag="block", frozen=True):
-    roles: ClassVar[tuple[Role, ...]] = ("supervisor", "operator")
+    """Refuse a player's bets."""
+
+    usage = "block PLAYER [--reason TEXT]"
+    opposite = "unblock", "Take them again."
+    roles = ("supervisor", "operator")
     player: Name
     on: bool = True
     reason: Text = ""
 
 
 class Balance(_Anytime, tag="balance", frozen=True):
-    roles: ClassVar[tuple[Role, ...]] = ("supervisor", "operator")
+    """Show a player's account."""
+
+    usage = "balance PLAYER"
+    roles = ("supervisor", "operator")
     player: Name
 
 
 class Renumber(_Anytime, tag="renumber", frozen=True):
-    """After a restore: the number of the next coup."""
+    """After a restore: give the next coup's number."""
 
+    usage = "renumber COUP"
     coup: Number
 
 
 class Reconciled(_Anytime, tag="reconciled", frozen=True):
-    """After a restore: the accounts agree with the operator's again."""
+    """After a restore: the accounts agree."""
 
+    usage = "reconciled --reason TEXT"
     reason: Text
 
 
 class Dispute(_Anytime, tag="dispute", frozen=True):
     """A player queries a coup."""
 
-    roles: ClassVar[tuple[Role, ...]] = ("player",)
+    roles = ("player",)
     coup: Number
     text: Text = ""
 
 
-AnyCommand: TypeAlias = (
-    Status
-    | NewShoe
-    | Burn
-    | Prove
-    | EndProof
-    | TakeOver
-    | Open
-    | LastBets
-    | Close
-    | Cancel
-    | Confirm
-    | KeyCard
-    | Undo
-    | Rescanned
-    | Dismiss
-    | CountRepeat
-    | Checked
-    | Call
-    | Correct
-    | Void
-    | Manual
-    | Pause
-    | Resume
-    | CloseTable
-    | OpenTable
-    | ApresOff
-    | Note
-    | Acknowledge
-    | Adjust
-    | Transfer
-    | CashOut
-    | Block
-    | Balance
-    | Renumber
-    | Reconciled
-    | Dispute
-)
+AnyCommand: Final = any_of(Command)
 
 
 class PlaceSlip(Struct, frozen=True, gc=False):

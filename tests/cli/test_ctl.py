@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +11,8 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from croupier.cli.control.catalogue import ENTRIES, SECTIONS, SavePdf
+from croupier.archive.queries import HANDLERS
+from croupier.cli.control.catalogue import ENTRIES, SECTIONS, SavePdf, refreshed
 from croupier.cli.control.parsing import UsageError, parse, split_line
 from croupier.table import commands as cmd
 from croupier.wire import queries as q
@@ -286,12 +288,26 @@ def test_every_command_and_query_of_the_staff_is_in_ctl():
 
 
 def test_the_manual_and_the_help_list_every_command():
-    manual = (Path(__file__).parents[2] / "docs/ctl.md").read_text().replace("\\|", "|")
+    manual = (Path(__file__).parents[2] / "docs/ctl.md").read_text("utf-8")
+    assert manual == refreshed(manual), "Run `python -m croupier.cli.control.catalogue docs/ctl.md`"
     shown = croupier("ctl", "--help")
     assert shown.returncode == 0
     for entry in ENTRIES.values():
-        assert f"| `{entry.usage}` | {entry.does} |" in manual
+        assert entry.does.endswith("."), f"{entry.makes.__name__} needs a docstring"
+        assert f"| `{entry.usage}` | {entry.does} |" in manual.replace("\\|", "|")
         assert entry.usage in shown.stdout
+
+
+@pytest.mark.parametrize("name", ENTRIES)
+def test_a_usage_fits_the_fields_of_its_class(name):
+    examples = {"CARD": "AS", "CARD…": "AS", "KIND": "void", "TOPIC": "staff"}
+    words = re.sub(r"[][]|\|[^\s\]]+", "", ENTRIES[name].usage).split()
+    typed = [examples.get(word, "7") if word.isupper() else word for word in words]
+    assert type(parse(typed)) is ENTRIES[name].makes
+
+
+def test_every_query_has_its_handler():
+    assert {*HANDLERS, q.Help} == {*q.AnyQuery.__args__}
 
 
 @pytest.mark.parametrize(

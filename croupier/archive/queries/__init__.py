@@ -1,25 +1,23 @@
-"""Answering queries. Each is answered from one view of the index, and the journal as of then."""
+"""Answering queries. Each is answered from one view of the index, and the journal as of then.
+
+A query's handler is the public function here that takes `Sources` and names that query's class.
+"""
 
 from collections.abc import Callable
+from inspect import getmembers, isfunction
 from typing import Any, Final
 
 from msgspec import Struct
 
 from croupier.archive.queries import accounts, oversight, public, review, search
 from croupier.archive.queries.sources import Sources
-from croupier.wire import queries as q
+from croupier.table.commands import kinds_of
+from croupier.wire.queries import Query
 
-HANDLERS: Final[dict[type[q.Query], Callable[[Sources, Any], Struct]]] = {
-    q.Coups: public.coups,
-    q.Statistics: public.statistics,
-    q.Records: public.records,
-    q.RevealedShoe: public.revealed_shoe,
-    q.BettingList: accounts.betting_list,
-    q.Statement: accounts.statement,
-    q.Search: search.search,
-    q.Timeline: review.timeline,
-    q.CoupBets: review.coup_bets,
-    q.Alarms: oversight.alarms,
-    q.Reports: oversight.reports,
-    q.EventLog: oversight.event_log,
+HANDLERS: Final[dict[type[Query], Callable[[Sources, Any], Struct]]] = {
+    kind: function
+    for module in (accounts, oversight, public, review, search)
+    for name, function in getmembers(module, isfunction)
+    for kind in function.__annotations__.values()
+    if not name.startswith("_") and kind in kinds_of(Query)
 }

@@ -8,12 +8,14 @@ import msgspec
 
 from croupier.cli.control.catalogue import SavePdf
 from croupier.cli.control.lines import MAX_LINE
-from croupier.cli.control.parsing import Request, UsageError, parse, split_line
+from croupier.cli.control.parsing import UsageError, parse, split_line
 from croupier.cli.control.session import Session
 from croupier.errors import CroupierError, RefusedError
 from croupier.link.client import CutOffError
 from croupier.link.staff import SignInError
+from croupier.table.commands import Command, Request
 from croupier.wire.link import NULL
+from croupier.wire.queries import Query
 
 Answer: TypeAlias = dict[str, object]
 
@@ -46,6 +48,7 @@ def answer(session: Session, request: Request) -> Answer:
 
             path = save_pdf(session, request)
             return {"ok": True, "state": session.connect().state, "data": {"file": str(path)}}
+        assert isinstance(request, Command | Query)
         reply = session.send(request)
     except (CroupierError, RefusedError) as error:
         return failure(error)

@@ -1,23 +1,30 @@
-"""Every command of `ctl`. Its usage is both its help and its grammar."""
+"""Every command of `ctl`, gathered from the classes that declare them.
 
-from collections.abc import Mapping
+`python -m croupier.cli.control.catalogue docs/ctl.md` writes them into the manual.
+"""
+
+import re
+import sys
+from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Final, NamedTuple
 
-from msgspec import Struct
-
-from croupier.table import commands as c
-from croupier.wire import queries as q
+from croupier.table.commands import Command, Name, Number, Request, kinds_of
+from croupier.wire.queries import Query
 
 
-class SavePdf(Struct, frozen=True):
+class SavePdf(Request, frozen=True):
+    """Save a coup's record as one page."""
+
+    usage = "pdf COUP FILE [--player NAME]"
+    coup: Number
     file: str
-    coup: c.Number
-    player: c.Name | None = None
+    player: Name | None = None
 
 
 class Entry(NamedTuple):
     usage: str
-    makes: type[c.Command | q.Query | SavePdf]
+    makes: type[Request]
     does: str
     fixed: Mapping[str, object] = {}
 
@@ -26,79 +33,26 @@ class Entry(NamedTuple):
         return self.usage.split()[0]
 
 
-_AMEND: Final = "--reason TEXT [--coup N] [--revision N] [--preview]"
-_PERIOD: Final = "[--since WHEN] [--until WHEN]"
-_WHO: Final = "[--croupier NAME] [--player NAME]"
+def _entries(kinds: list[type[Request]], *staff: str) -> Iterator[Entry]:
+    """Of the kinds that just these roles of the staff may send."""
+    for kind in kinds:
+        if {"croupier", "supervisor"}.intersection(kind.roles) == set(staff):
+            usage = kind.usage or str(kind.__struct_config__.tag)
+            yield (entry := Entry(usage, kind, (kind.__doc__ or "").partition("\n")[0]))
+            if kind.opposite:
+                name, does = kind.opposite
+                yield Entry(usage.replace(entry.name, name, 1), kind, does, {"on": False})
+
+
+_COMMANDS: Final[list[type[Request]]] = [*kinds_of(Command)]
+_RECORDS: Final[list[type[Request]]] = [*kinds_of(Query), SavePdf]
 
 SECTIONS: Final = {
-    "For either role": (
-        Entry("status", c.Status, "Show the table's state."),
-        Entry("new-shoe", c.NewShoe, "Start a freshly shuffled shoe."),
-        Entry("burn", c.Burn, "Take the stray cards out of play."),
-        Entry("prove [full|rest]", c.Prove, "Scan all 312 cards, or those behind the cut."),
-        Entry("end-proof", c.EndProof, "End the scan, and tell what is missing or extra."),
-    ),
-    "For the croupier": (
-        Entry("take-over", c.TakeOver, "Go on duty, between coups."),
-        Entry("open", c.Open, "Open betting."),
-        Entry("last-bets", c.LastBets, "Start a short countdown."),
-        Entry("close", c.Close, "Close betting."),
-        Entry("cancel", c.Cancel, "Void the coup before its first card."),
-        Entry("confirm", c.Confirm, "Publish the result and settle the bets."),
-        Entry("card CARD [--at N]", c.KeyCard, "Name the first ??, or key in a card."),
-        Entry("undo", c.Undo, "Take back the last card keyed in."),
-        Entry("rescanned", c.Rescanned, "Move the last card read to the place of the ??."),
-        Entry("dismiss", c.Dismiss, "Say that no card left the shoe."),
-        Entry("count-repeat", c.CountRepeat, "Count a suspected repeat as a card."),
-        Entry("checked", c.Checked, "Say that the felt and the screen agree."),
-        Entry("call", c.Call, "Call the supervisor."),
-    ),
-    "For the supervisor": (
-        Entry(f"correct CARD… {_AMEND} [--burned CARD…]", c.Correct, "Give a coup's true cards."),
-        Entry(f"void {_AMEND}", c.Void, "Void a coup and return its stakes."),
-        Entry("manual on|off", c.Manual, "Let the croupier key in every card."),
-        Entry("pause", c.Pause, "Hold the table."),
-        Entry("resume", c.Resume, "End a pause, or answer the croupier's call."),
-        Entry("close-table", c.CloseTable, "Close after the coup in play."),
-        Entry("open-table", c.OpenTable, "Open the table again."),
-        Entry("apres-off", c.ApresOff, "Take no Après bets for the rest of the shoe."),
-        Entry("note COUP TEXT…", c.Note, "Add a note to a coup."),
-        Entry("acknowledge ALARM [--note TEXT]", c.Acknowledge, "Sign off an alarm, by its key."),
-        Entry("transfer ID PLAYER CENTS", c.Transfer, "Pay in, or out if negative."),
-        Entry("cash-out ID PLAYER", c.CashOut, "Pay out the whole balance."),
-        Entry("adjust ID PLAYER CENTS --reason TEXT", c.Adjust, "Adjust a balance."),
-        Entry("balance PLAYER", c.Balance, "Show a player's account."),
-        Entry("block PLAYER [--reason TEXT]", c.Block, "Refuse a player's bets."),
-        Entry("unblock PLAYER [--reason TEXT]", c.Block, "Take them again.", {"on": False}),
-        Entry("renumber COUP", c.Renumber, "After a restore: give the next coup's number."),
-        Entry("reconciled --reason TEXT", c.Reconciled, "After a restore: the accounts agree."),
-    ),
-    "Records, for the supervisor": (
-        Entry(
-            f"search [--coup N] {_PERIOD} [--shoe N] {_WHO} [--incident KIND]",
-            q.Search,
-            "Find coups, the newest first.",
-        ),
-        Entry("timeline COUP [--player NAME]", q.Timeline, "List all that happened in a coup."),
-        Entry("bets COUP [--player NAME]", q.CoupBets, "List a coup's bets and payouts."),
-        Entry("pdf COUP FILE [--player NAME]", SavePdf, "Save a coup's record as one page."),
-        Entry("alarms [--open-only]", q.Alarms, "List alarms and players' queries."),
-        Entry(f"reports [--by day|turn|shoe] {_PERIOD}", q.Reports, "Sum up the play."),
-        Entry(f"events [--topic TOPIC] {_PERIOD}", q.EventLog, "List significant events."),
-        Entry("betting-list PLAYER", q.BettingList, "List a player's coups and transfers."),
-        Entry(
-            f"statement PLAYER {_PERIOD} [--oldest-first]",
-            q.Statement,
-            "List every change to a balance.",
-        ),
-    ),
-    "Records, for either role": (
-        Entry("coups [--first N] [--last N] [--oldest-first]", q.Coups, "List results."),
-        Entry("statistics [--span last_100|day|all]", q.Statistics, "Count results."),
-        Entry("records", q.Records, "Show the longest runs."),
-        Entry("terms", q.Help, "Show the limits and the pay table."),
-        Entry("revealed-shoe [--shoe N]", q.RevealedShoe, "Show a virtual shoe that has ended."),
-    ),
+    "For either role": [*_entries(_COMMANDS, "croupier", "supervisor")],
+    "For the croupier": [*_entries(_COMMANDS, "croupier")],
+    "For the supervisor": [*_entries(_COMMANDS, "supervisor")],
+    "Records, for the supervisor": [*_entries(_RECORDS, "supervisor")],
+    "Records, for either role": [*_entries(_RECORDS, "croupier", "supervisor")],
 }
 ENTRIES: Final = {entry.name: entry for section in SECTIONS.values() for entry in section}
 
@@ -124,3 +78,20 @@ def help_text() -> str:
             lines.append(f"  {entry.usage:<{_COLUMN}}{gap}{entry.does}")
         lines.append("")
     return "\n".join([*lines, _PAGING])
+
+
+def refreshed(manual: str) -> str:
+    """The manual, with its tables of commands written anew."""
+    tables = ""
+    for title, entries in SECTIONS.items():
+        tables += f"| {title} | |\n|---|---|\n"
+        for entry in entries:
+            tables += "| `{}` | {} |\n".format(entry.usage.replace("|", r"\|"), entry.does)
+        tables += "\n"
+    before, after = re.split(r"(?ms)^\| For either role .*?(?=^### Details)", manual)
+    return before + tables + after
+
+
+if __name__ == "__main__":
+    path = Path(sys.argv[1])
+    path.write_text(refreshed(path.read_text("utf-8")), "utf-8")

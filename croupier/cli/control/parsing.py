@@ -8,17 +8,15 @@ import re
 import shlex
 from collections.abc import Callable, Sequence
 from itertools import takewhile
-from typing import Final, NamedTuple, TypeAlias
+from typing import Final, NamedTuple
 
 import msgspec
 
-from croupier.cli.control.catalogue import ENTRIES, Entry, SavePdf
+from croupier.cli.control.catalogue import ENTRIES, Entry
 from croupier.errors import CroupierError
 from croupier.game.cards import UNREAD, Card, parse_card
-from croupier.table.commands import Command
-from croupier.wire.queries import Paged, Query
-
-Request: TypeAlias = Command | Query | SavePdf
+from croupier.table.commands import Request
+from croupier.wire.queries import Paged
 
 _PART: Final = re.compile(r"(\[)?(?:(--[a-z-]+)(?: ([A-Za-z][^\s\]]*))?|([^\s\]]+))\]?")
 _OPTION: Final = re.compile(r"(--[a-z][a-z-]*)(?:=(.*))?", re.DOTALL)
@@ -30,7 +28,6 @@ _QUOTING: Final = re.compile(
     """,
     re.VERBOSE,
 )
-_FIELD_NAMES: Final = {"CARD…": "cards", "on|off": "on", "full|rest": "scope"}
 
 
 class UsageError(CroupierError):
@@ -43,11 +40,7 @@ class _Part(NamedTuple):
     flag: str
     placeholder: str
     optional: bool
-
-    @property
-    def field(self) -> str:
-        name = self.flag[2:] or _FIELD_NAMES.get(self.placeholder, self.placeholder)
-        return name.rstrip("…").lower().replace("-", "_")
+    field: str
 
 
 def split_line(line: str) -> list[str]:
@@ -88,7 +81,12 @@ def parse(words: Sequence[str]) -> Request:
 def _parts(entry: Entry) -> list[_Part]:
     paging = " [--limit N] [--cursor CURSOR]" if issubclass(entry.makes, Paged) else ""
     found = _PART.findall(entry.usage.removeprefix(entry.name) + paging)
-    return [_Part(flag, value or word, bool(optional)) for optional, flag, value, word in found]
+    options = {flag: flag[2:].replace("-", "_") for _, flag, _, _ in found if flag}
+    others = (name for name in entry.makes.__struct_fields__ if name not in options.values())
+    return [
+        _Part(flag, value or word, bool(optional), options.get(flag) or next(others))
+        for optional, flag, value, word in found
+    ]
 
 
 def _sort_words(parts: list[_Part], words: list[str]) -> dict[_Part, list[str]]:

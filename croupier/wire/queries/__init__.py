@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from croupier.errors import RefusedError
-from croupier.table.commands import Actor, Name, Number, Role
+from croupier.table.commands import Actor, Name, Number, Request, Role, any_of
 from croupier.wire.queries import replies
 from croupier.wire.queries.replies import Grouping, Incident, Span, Topic
 
@@ -28,10 +28,11 @@ offset. `since` and `until` both include the day that they name; `until` exclude
 
 _EVERYONE: Final[tuple[Role, ...]] = ("player", "croupier", "supervisor", "operator")
 _ACCOUNT: Final[tuple[Role, ...]] = ("player", "supervisor", "operator")
+_PERIOD: Final = "[--since WHEN] [--until WHEN]"
+_WHO: Final = "[--croupier NAME] [--player NAME]"
 
 
-class Query(Struct, frozen=True, tag_field="ask", forbid_unknown_fields=True):
-    roles: ClassVar[tuple[Role, ...]] = ("supervisor",)
+class Query(Request, frozen=True, tag_field="ask"):
     answer: ClassVar[type[Struct]]
 
 
@@ -44,8 +45,12 @@ class Paged(Query, frozen=True, kw_only=True):
 
 
 class Coups(Paged, tag="coups", frozen=True, kw_only=True):
-    """Coups that are over, numbered `first` to `last` if given, the newest first."""
+    """List results.
 
+    They are the coups that are over, numbered `first` to `last` if given, the newest first.
+    """
+
+    usage = "coups [--first N] [--last N] [--oldest-first]"
     roles = _EVERYONE
     answer = replies.CoupPage
     first: Number | None = None
@@ -54,24 +59,36 @@ class Coups(Paged, tag="coups", frozen=True, kw_only=True):
 
 
 class Statistics(Query, tag="statistics", frozen=True):
+    """Count results."""
+
+    usage = "statistics [--span last_100|day|all]"
     roles = _EVERYONE
     answer = replies.Tally
     span: Span = "last_100"
 
 
 class Records(Query, tag="records", frozen=True):
+    """Show the longest runs."""
+
     roles = _EVERYONE
     answer = replies.RecordBook
 
 
 class Help(Query, tag="help", frozen=True):
+    """Show the limits and the pay table."""
+
+    usage = "terms"
     roles = _EVERYONE
     answer = replies.Terms
 
 
 class RevealedShoe(Query, tag="revealed_shoe", frozen=True):
-    """A virtual shoe that has ended, or the last to have. Any other shoe is `not_found`."""
+    """Show a virtual shoe that has ended.
 
+    With no `shoe`, it is the last to have ended. Any other shoe is `not_found`.
+    """
+
+    usage = "revealed-shoe [--shoe N]"
     roles = _EVERYONE
     answer = replies.Revelation
     shoe: Number | None = None
@@ -81,16 +98,21 @@ class RevealedShoe(Query, tag="revealed_shoe", frozen=True):
 
 
 class BettingList(Paged, tag="betting_list", frozen=True, kw_only=True):
-    """Settled coups, transfers and adjustments, the newest first."""
+    """List a player's coups and transfers.
 
+    Settled coups, transfers and adjustments, the newest first.
+    """
+
+    usage = "betting-list PLAYER"
     roles = _ACCOUNT
     answer = replies.BettingPage
     player: Name | None = None
 
 
 class Statement(Paged, tag="statement", frozen=True, kw_only=True):
-    """Every change to a balance, the newest first."""
+    """List every change to a balance, the newest first."""
 
+    usage = f"statement PLAYER {_PERIOD} [--oldest-first]"
     roles = _ACCOUNT
     answer = replies.StatementPage
     player: Name | None = None
@@ -103,8 +125,12 @@ class Statement(Paged, tag="statement", frozen=True, kw_only=True):
 
 
 class Search(Paged, tag="search", frozen=True, kw_only=True):
-    """The coups that meet every condition given, the newest first. The coup in play is one."""
+    """Find coups, the newest first.
 
+    They meet every condition given. The coup in play is one.
+    """
+
+    usage = f"search [--coup N] {_PERIOD} [--shoe N] {_WHO} [--incident KIND]"
     answer = replies.SearchPage
     coup: Number | None = None
     since: Moment | None = None
@@ -116,8 +142,12 @@ class Search(Paged, tag="search", frozen=True, kw_only=True):
 
 
 class Timeline(Paged, tag="timeline", frozen=True, kw_only=True):
-    """All that happened in a coup and was later done about it, in order. It may be in play."""
+    """List all that happened in a coup.
 
+    What was later done about it follows, in order. It may be in play.
+    """
+
+    usage = "timeline COUP [--player NAME]"
     answer = replies.TimelinePage
     coup: Number
     player: Name | None = None
@@ -125,23 +155,32 @@ class Timeline(Paged, tag="timeline", frozen=True, kw_only=True):
 
 
 class CoupBets(Paged, tag="coup_bets", frozen=True, kw_only=True):
-    """Each player's bets and payouts in a coup that is over, by name."""
+    """List a coup's bets and payouts.
 
+    The coup must be over. Players come by name.
+    """
+
+    usage = "bets COUP [--player NAME]"
     answer = replies.BetsPage
     coup: Number
     player: Name | None = None
 
 
 class Alarms(Paged, tag="alarms", frozen=True, kw_only=True):
-    """Alarms and players' queries, the newest first."""
+    """List alarms and players' queries, the newest first."""
 
+    usage = "alarms [--open-only]"
     answer = replies.AlarmPage
     open_only: bool = False
 
 
 class Reports(Paged, tag="reports", frozen=True, kw_only=True):
-    """A row for each gaming day, turn or shoe that had a coup in the period, the newest first."""
+    """Sum up the play.
 
+    A row for each gaming day, turn or shoe that had a coup in the period, the newest first.
+    """
+
+    usage = f"reports [--by day|turn|shoe] {_PERIOD}"
     answer = replies.ReportPage
     by: Grouping = "day"
     since: Moment | None = None
@@ -149,39 +188,26 @@ class Reports(Paged, tag="reports", frozen=True, kw_only=True):
 
 
 class EventLog(Paged, tag="event_log", frozen=True, kw_only=True):
-    """Significant events, the newest first."""
+    """List significant events, the newest first."""
 
+    usage = f"events [--topic TOPIC] {_PERIOD}"
     answer = replies.LogPage
     topic: Topic | None = None
     since: Moment | None = None
     until: Moment | None = None
 
 
-AnyQuery: TypeAlias = (
-    Coups
-    | Statistics
-    | Records
-    | Help
-    | RevealedShoe
-    | BettingList
-    | Statement
-    | Search
-    | Timeline
-    | CoupBets
-    | Alarms
-    | Reports
-    | EventLog
-)
+AnyQuery: Final = any_of(Query)
 
-_decode: Final = msgspec.json.Decoder[AnyQuery](AnyQuery).decode
+_decode: Final = msgspec.json.Decoder[Query](AnyQuery).decode
 
 
-def read_query(query: bytes, asker: Actor) -> AnyQuery:
+def read_query(query: bytes, asker: Actor) -> Query:
     """Raises RefusedError unless this is a query that the asker's role may make."""
     if len(query) > MAX_QUERY_BYTES:
         raise RefusedError("bad_query", f"A query is at most {MAX_QUERY_BYTES} bytes long.")
     try:
-        question = _decode(query)
+        question: Query = _decode(query)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise RefusedError("bad_query", f"That is not a query: {error}.") from None
     if asker.role not in question.roles:
