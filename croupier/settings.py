@@ -23,6 +23,7 @@ from pydantic import (
 
 from croupier.errors import CroupierError
 from croupier.game.coup import TOTALS
+from croupier.locales import ENGLISH, LANGUAGES
 from croupier.table.state import Rules
 from croupier.wire.address import Address
 from drivers.text import decode_text
@@ -60,6 +61,12 @@ def _currency(code: str) -> str:
     return code.upper()
 
 
+def _language(code: str) -> str:
+    if code not in LANGUAGES:
+        raise ValueError(f"{code!r} is not one of {', '.join(LANGUAGES)}")
+    return code
+
+
 def _web_url(url: str) -> str:
     parts = urlsplit(url)
     if parts.scheme not in ("http", "https") or not parts.hostname or re.search(r"\s", url):
@@ -84,7 +91,7 @@ class TableSettings(_Section):
     time_zone: Annotated[str, AfterValidator(_time_zone)] = "UTC"
     day_starts: Annotated[time, BeforeValidator(_time_of_day)] = time(6)
     currency: Annotated[str, AfterValidator(_currency)] = "EUR"
-    language: Literal["en", "fr"] = "en"
+    language: Annotated[str, AfterValidator(_language)] = ENGLISH
     exact_totals: list[Annotated[int, Field(ge=31, le=40)]] = list(TOTALS)
     countdown_s: float = Field(0, ge=0, le=600)
     last_bets_s: float = Field(5, ge=0.01, le=60)

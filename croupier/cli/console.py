@@ -1,15 +1,17 @@
 """`croupier console`: the croupier's screen."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Literal, cast
+from typing import Annotated
 
 import typer
 
+from croupier.locales import LANGUAGES
 
-class Tongue(StrEnum):
-    en = "en"
-    fr = "fr"
+
+def _offered(language: str | None) -> str | None:
+    if language not in (None, *LANGUAGES):
+        raise typer.BadParameter(f"{language!r} is not one of {', '.join(LANGUAGES)}.")
+    return language
 
 
 def run(
@@ -18,7 +20,12 @@ def run(
     ],
     fullscreen: Annotated[bool, typer.Option("--fullscreen", help="Fill the screen.")] = False,
     language: Annotated[
-        Tongue | None, typer.Option(help="The language to start in, if not the table's.")
+        str | None,
+        typer.Option(
+            metavar="|".join(LANGUAGES),
+            callback=_offered,
+            help="The language to start in, if not the table's.",
+        ),
     ] = None,
     trust: Annotated[
         Path | None,
@@ -30,5 +37,4 @@ def run(
     from croupier.screens.console import open_console
 
     target = find_table(table, trust)
-    chosen = cast('Literal["en", "fr"] | None', language and language.value)
-    raise typer.Exit(open_console(target, fullscreen=fullscreen, language=chosen))
+    raise typer.Exit(open_console(target, fullscreen=fullscreen, language=language))

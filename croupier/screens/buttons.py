@@ -7,11 +7,12 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from croupier.game.cards import SUITS
+from croupier.locales import ENGLISH
 from croupier.screens import theme
 from croupier.screens.cards import ASPECT, draw_card, draw_suit
 from croupier.screens.keypad import ENTER, SPACE
 from croupier.screens.painting import CENTRE, draw_box, draw_text, painter_on, text_width
-from croupier.screens.phrases import Language
+from croupier.screens.phrases import Phrase
 
 Tone: TypeAlias = Literal["plain", "main", "hold", "card"]
 
@@ -22,7 +23,8 @@ _COLOURS: Final[dict[Tone, tuple[QColor, QColor]]] = {
     "card": (theme.IVORY, theme.INK),
 }
 _CAPS: Final = {"-": "−", "*": "∗", ".": "•"}
-_FRENCH_CAPS: Final = {ENTER: "Entrée", SPACE: "Espace"}
+# Translators: what is printed on the key.
+_NAMED_CAPS: Final = {ENTER: Phrase("Enter"), SPACE: Phrase("Space")}
 
 
 class Face(NamedTuple):
@@ -40,7 +42,7 @@ class KeyButton(QAbstractButton):
         super().__init__(parent)
         self.face = Face()
         self.unit = 1.0
-        self.language: Language = "en"
+        self.language = ENGLISH
         self.text_size = text_size
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.show_face(face or Face())
@@ -70,7 +72,7 @@ class KeyButton(QAbstractButton):
     def _paint_key(self, painter: QPainter, room: QRectF, fill: QColor, ink: QColor) -> QRectF:
         """Under the label, or beside it on a low button. Returns the room that is left."""
         unit, name = self.unit, _CAPS.get(self.face.key, self.face.key)
-        name = _FRENCH_CAPS.get(name, name) if self.language == "fr" else name
+        name = _NAMED_CAPS[name](self.language) if name in _NAMED_CAPS else name
         width = max(text_width(name, 19 * unit, bold=True) + 16 * unit, 32 * unit)
         cap = QRectF(room.center().x() - width / 2, room.bottom() - 29 * unit, width, 26 * unit)
         left = room.adjusted(0, 0, 0, -30 * unit)

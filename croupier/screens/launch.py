@@ -36,14 +36,14 @@ def run_screen(build: Callable[[], "QWidget"], *, fullscreen: bool = False) -> i
     `build` should import the window's module itself, which is safe by then.
     """
     # Qt aborts the process if KeyboardInterrupt is raised while it loads.
-    with _hearing_signals() as ear:
+    with _hearing_signals() as reader:
         application = _start_qt()
         window = build()
         if fullscreen:
             window.showFullScreen()
         else:
             window.show()
-        with _quitting_on(ear, application), _reporting_to_systemd():
+        with _quitting_on(reader, application), _reporting_to_systemd():
             status = application.exec()
         window.close()
     return status
@@ -92,28 +92,28 @@ def _explaining_an_abort() -> Iterator[None]:
 @contextlib.contextmanager
 def _hearing_signals() -> Iterator[socket.socket]:
     """Ctrl-C and SIGTERM each leave their number on a socket, and do nothing else."""
-    bell, ear = socket.socketpair()
-    with bell, ear:
-        bell.setblocking(False)
-        old_bell = signal.set_wakeup_fd(bell.fileno())
+    writer, reader = socket.socketpair()
+    with writer, reader:
+        writer.setblocking(False)
+        old_writer = signal.set_wakeup_fd(writer.fileno())
         handlers = {each: signal.signal(each, lambda *_: None) for each in STOP_SIGNALS}
         try:
-            yield ear
+            yield reader
         finally:
-            signal.set_wakeup_fd(old_bell)
+            signal.set_wakeup_fd(old_writer)
             for number, handler in handlers.items():
                 signal.signal(number, handler)
 
 
 @contextlib.contextmanager
-def _quitting_on(ear: socket.socket, application: "QApplication") -> Iterator[None]:
+def _quitting_on(reader: socket.socket, application: "QApplication") -> Iterator[None]:
     from PySide6.QtCore import QSocketNotifier
 
     def heard() -> None:
-        if not STOP_SIGNALS.isdisjoint(ear.recv(64)):
+        if not STOP_SIGNALS.isdisjoint(reader.recv(64)):
             application.exit(0)
 
-    notifier = QSocketNotifier(ear.fileno(), QSocketNotifier.Type.Read)
+    notifier = QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read)
     notifier.activated.connect(heard)
     try:
         yield

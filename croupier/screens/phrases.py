@@ -1,35 +1,59 @@
-"""Text in both of the table's languages, kept side by side so that neither can be forgotten."""
+"""Text that is declared in English, and looked up in a language's catalogue when it is shown."""
 
-from typing import Final, Literal, NamedTuple, TypeAlias
+import gettext
+import io
+from dataclasses import dataclass
+from functools import cache
+from typing import Final
 
+from croupier.locales import ENGLISH, LANGUAGES, read_catalogue
+from croupier.screens.formats import format_count
 from croupier.screens.link import Trouble
 
-Language: TypeAlias = Literal["en", "fr"]
+
+@dataclass(frozen=True)
+class Phrase:
+    text: str
+
+    def __call__(self, language: str, /, **values: object) -> str:
+        return _translations(language).gettext(self.text).format(**values)
 
 
-class Phrase(NamedTuple):
-    en: str
-    fr: str
+@dataclass(frozen=True)
+class Plural(Phrase):
+    """Its form follows the value `count`."""
 
-    def __call__(self, language: Language, /, **values: object) -> str:
-        return (self.fr if language == "fr" else self.en).format(**values)
+    many: str
+
+    def __call__(self, language: str, /, **values: object) -> str:
+        count = values.pop("count")
+        assert isinstance(count, int)
+        form = _translations(language).ngettext(self.text, self.many, count)
+        return form.format(count=format_count(count, language), **values)
+
+
+@cache
+def _translations(language: str) -> gettext.NullTranslations:
+    """Compiled in memory, so that no .mo file can fall behind its source."""
+    if language == ENGLISH:
+        return gettext.NullTranslations()
+    from babel.messages.mofile import write_mo
+
+    compiled = io.BytesIO()
+    write_mo(compiled, read_catalogue("screens", language))
+    compiled.seek(0)
+    return gettext.GNUTranslations(compiled)
+
+
+def next_language(language: str) -> str:
+    return LANGUAGES[(LANGUAGES.index(language) + 1) % len(LANGUAGES)]
 
 
 TROUBLES: Final[dict[Trouble, Phrase]] = {
-    "unreachable": Phrase(
-        "No table answers at {address}. Trying again…",
-        "Aucune table ne répond à {address}. Nouvel essai…",
-    ),
-    "silent": Phrase(
-        "The table at {address} has gone silent. Trying again…",
-        "La table à {address} ne répond plus. Nouvel essai…",
-    ),
+    "unreachable": Phrase("No table answers at {address}. Trying again…"),
+    "silent": Phrase("The table at {address} has gone silent. Trying again…"),
     "untrusted": Phrase(
-        "The certificate of {address} is not trusted: name the right one with --trust.",
-        "Le certificat de {address} n’est pas reconnu : indiquez le bon avec --trust.",
+        "The certificate of {address} is not trusted: name the right one with --trust."
     ),
-    "not_a_table": Phrase(
-        "What answers at {address} is not a table’s staff link.",
-        "Ce qui répond à {address} n’est pas la liaison d’une table.",
-    ),
+    "not_a_table": Phrase("What answers at {address} is not a table’s staff link."),
 }

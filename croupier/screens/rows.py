@@ -9,25 +9,26 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from croupier.game.cards import Card
 from croupier.game.coup import Row, lay_out
+from croupier.locales import ENGLISH
 from croupier.screens import theme
 from croupier.screens.cards import ASPECT, INDEX, card_name, draw_card
 from croupier.screens.painting import CENTRE, draw_box, draw_text, painter_on
-from croupier.screens.phrases import Language, Phrase
+from croupier.screens.phrases import Phrase
 from croupier.wire.views import Place, StaffView
 
-ROW_NAMES: Final = {"black": Phrase("BLACK", "NOIR"), "red": Phrase("RED", "ROUGE")}
-IN_PLAY: Final = Phrase("IN PLAY", "EN JEU")
-WINS: Final = Phrase("WINS", "GAGNE")
-TIE: Final = Phrase("APRÈS", "APRÈS")
-COULEUR: Final = Phrase("COULEUR", "COULEUR")
-KEYED: Final = Phrase("KEYED", "SAISIE")
-CORRECTED: Final = Phrase("AMENDED", "CORRIGÉE")
-WAITING: Final = Phrase("WAITS", "ATTENTE")
-STRAY: Final = Phrase("STRAY", "EN TROP")
+ROW_NAMES: Final = {"black": Phrase("BLACK"), "red": Phrase("RED")}
+IN_PLAY: Final = Phrase("IN PLAY")
+WINS: Final = Phrase("WINS")
+TIE: Final = Phrase("APRÈS")
+COULEUR: Final = Phrase("COULEUR")
+KEYED: Final = Phrase("KEYED")
+CORRECTED: Final = Phrase("AMENDED")
+WAITING: Final = Phrase("WAITS")
+STRAY: Final = Phrase("STRAY")
 DOUBTS: Final = {
-    "unread": Phrase("UNREAD", "NON LUE"),
-    "repeat": Phrase("TWICE?", "DOUBLE ?"),
-    "impossible": Phrase("IMPOSSIBLE", "IMPOSSIBLE"),
+    "unread": Phrase("UNREAD"),
+    "repeat": Phrase("TWICE?"),
+    "impossible": Phrase("IMPOSSIBLE"),
 }
 
 
@@ -37,13 +38,13 @@ class RowState(NamedTuple):
     mark: Phrase | None = None
     """`IN_PLAY`, `WINS` or `TIE`."""
     past: bool = False
-    language: Language = "en"
+    language: str = ENGLISH
 
 
 class CoupRows(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.language: Language = "en"
+        self.language = ENGLISH
         self.black, self.red = RowStrip("black", self), RowStrip("red", self)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 

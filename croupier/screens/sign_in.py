@@ -8,44 +8,34 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QWidget
 
+from croupier.locales import ENGLISH
 from croupier.screens import theme
 from croupier.screens.buttons import Face, KeyButton
 from croupier.screens.cards import draw_suit
 from croupier.screens.keypad import BACK, ENTER, Presses, key_name
 from croupier.screens.link import TableLink
 from croupier.screens.painting import CENTRE, draw_box, draw_text, painter_on
-from croupier.screens.phrases import TROUBLES, Language, Phrase
+from croupier.screens.phrases import TROUBLES, Phrase
 from croupier.table.commands import MAX_NAME
 from croupier.wire.link import Reply
 
 WIDTH: Final = 860
 HEIGHT: Final = 720
 
-CONNECTING: Final = Phrase("Looking for the table…", "Recherche de la table…")
-CHOOSE: Final = Phrase(
-    "Touch your name, or pick it with + and −.", "Touchez votre nom, ou choisissez-le avec + et −."
-)
-TYPE_PIN: Final = Phrase("Type your PIN, then Enter.", "Tapez votre code, puis Entrée.")
-CHECKING: Final = Phrase("Checking…", "Vérification…")
-NOBODY: Final = Phrase(
-    "Nobody may sign in here yet: add a {role} with “croupier staff add”.",
-    "Personne ne peut encore se connecter : utilisez « croupier staff add ».",
-)
-LOCKED_IDLE: Final = Phrase(
-    "Locked after five idle minutes. Sign in to go on.",
-    "Verrouillé après cinq minutes d’inactivité. Reconnectez-vous.",
-)
-PIN: Final = Phrase("PIN", "Code")
-ERASE: Final = Phrase("Erase", "Effacer")
-SIGN_IN: Final = Phrase("Sign in", "Valider")
+CONNECTING: Final = Phrase("Looking for the table…")
+CHOOSE: Final = Phrase("Touch your name, or pick it with + and −.")
+TYPE_PIN: Final = Phrase("Type your PIN, then Enter.")
+CHECKING: Final = Phrase("Checking…")
+NOBODY: Final = Phrase("Nobody may sign in here yet: use “croupier staff add --role {role}”.")
+LOCKED_IDLE: Final = Phrase("Locked after five idle minutes. Sign in to go on.")
+PIN: Final = Phrase("PIN")
+ERASE: Final = Phrase("Erase")
+SIGN_IN: Final = Phrase("Sign in")
 REFUSALS: Final = {
-    "wrong_pin": Phrase("Wrong PIN. Try again.", "Code erroné. Réessayez."),
-    "locked": Phrase(
-        "Too many wrong PINs: this name is locked. Ask a supervisor.",
-        "Trop de codes erronés : ce nom est bloqué. Voyez le chef de table.",
-    ),
-    "disabled": Phrase("This name has been disabled.", "Ce nom a été désactivé."),
-    "cut_off": Phrase("The link was lost. Try again.", "La liaison a été coupée. Réessayez."),
+    "wrong_pin": Phrase("Wrong PIN. Try again."),
+    "locked": Phrase("Too many wrong PINs: this name is locked. Ask a supervisor."),
+    "disabled": Phrase("This name has been disabled."),
+    "cut_off": Phrase("The link was lost. Try again."),
 }
 
 
@@ -58,7 +48,7 @@ class SignInPanel(QWidget):
     ) -> None:
         super().__init__(parent)
         self._link, self._roles = link, roles
-        self._language: Language = "en"
+        self._language = ENGLISH
         self._presses = Presses()
         self._pin = ""
         self._checking = False
@@ -74,14 +64,14 @@ class SignInPanel(QWidget):
         for key, button in self.buttons.items():
             button.clicked.connect(partial(self.press, key))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.set_language("en")
+        self.set_language(ENGLISH)
         link.welcomed.connect(self._list_staff)
         link.cut_off.connect(self._list_staff)
         link.signed_in.connect(self._start_afresh)
         link.signed_out.connect(self._hear_refusal)
         self._list_staff()
 
-    def set_language(self, language: Language) -> None:
+    def set_language(self, language: str) -> None:
         self._language = self.buttons[ENTER].language = language
         self.buttons[BACK].show_face(Face(ERASE(language), BACK))
         self.buttons[ENTER].show_face(Face(SIGN_IN(language), ENTER, "main"))
@@ -137,7 +127,7 @@ class SignInPanel(QWidget):
         self._start_afresh()
         if refusal is not None:
             verbatim = refusal.message.replace("{", "{{").replace("}", "}}")
-            self._notice = REFUSALS.get(refusal.code, Phrase(verbatim, verbatim))
+            self._notice = REFUSALS.get(refusal.code, Phrase(verbatim))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         arrows: dict[int, str] = {Qt.Key.Key_Down: "+", Qt.Key.Key_Up: "-"}

@@ -181,7 +181,7 @@ class Listing(Struct):
     online: bool
     mode: Literal["live", "timed"]
     currency: str
-    language: Literal["en", "fr"]
+    language: str
     limits: Limits
     phase: str
     coup: int

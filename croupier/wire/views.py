@@ -38,7 +38,7 @@ class TableInfo(Struct, frozen=True):
     id: str
     mode: Literal["live", "timed"]
     currency: str
-    language: Literal["en", "fr"]
+    language: str
     time_zone: str
     limits: Limits
     exact_totals: tuple[int, ...]

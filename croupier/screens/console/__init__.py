@@ -8,7 +8,6 @@ from croupier.screens.launch import run_screen
 
 if TYPE_CHECKING:
     from croupier.screens.console.window import ConsoleWindow
-    from croupier.screens.phrases import Language
 
 
 def open_console(
@@ -17,7 +16,7 @@ def open_console(
     fullscreen: bool = False,
     sign_in: tuple[str, str] | None = None,
     draw: Callable[[], object] | None = None,
-    language: "Language | None" = None,
+    language: str | None = None,
 ) -> int:
     """Run until closed. `sign_in` is a name and its PIN; `draw` draws from a simulated shoe."""
 

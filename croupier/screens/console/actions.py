@@ -4,37 +4,37 @@ from typing import Final
 
 from croupier.screens.buttons import Face, Tone
 from croupier.screens.console.holds import leading_hold
-from croupier.screens.console.menus import Action, Deed, Keying, Menu
+from croupier.screens.console.menus import Action, Effect, Keying, Menu
 from croupier.screens.console.situation import Situation
+from croupier.screens.formats import language_name
 from croupier.screens.keypad import ENTER, SPACE
-from croupier.screens.phrases import Phrase
+from croupier.screens.phrases import Phrase, next_language
 from croupier.table import commands as cmd
 from croupier.table.state import Hold, Phase
 
 SUIT_KEYS: Final = {"/": "S", "*": "H", "-": "D", "+": "C"}
 
 _LABELS: Final = {
-    "open": Phrase("Open betting", "Ouvrir les jeux"),
-    "close": Phrase("Close betting", "Fermer les jeux"),
-    "confirm": Phrase("Confirm", "Valider le coup"),
-    "end-proof": Phrase("End the proof", "Terminer"),
-    "last-bets": Phrase("Last bets", "Derniers jeux"),
-    "take-over": Phrase("Take over", "Prendre la main"),
-    "cancel": Phrase("Cancel", "Annuler le coup"),
-    "prove": Phrase("Prove shoe", "Vérifier le sabot"),
-    "new-shoe": Phrase("New shoe", "Nouveau sabot"),
-    "undo": Phrase("Undo card", "Retirer la saisie"),
-    "call": Phrase("Supervisor", "Chef de table"),
-    "rescanned": Phrase("Rescanned", "Relue"),
-    "count-repeat": Phrase("Count it", "La compter"),
-    "dismiss": Phrase("Dismiss", "Ignorer"),
-    "burn": Phrase("Burn", "Brûler"),
-    "checked": Phrase("Checked", "Vérifié"),
+    "open": Phrase("Open betting"),
+    "close": Phrase("Close betting"),
+    "confirm": Phrase("Confirm"),
+    "end-proof": Phrase("End the proof"),
+    "last-bets": Phrase("Last bets"),
+    "take-over": Phrase("Take over"),
+    "cancel": Phrase("Cancel"),
+    "prove": Phrase("Prove shoe"),
+    "new-shoe": Phrase("New shoe"),
+    "undo": Phrase("Undo card"),
+    "call": Phrase("Supervisor"),
+    "rescanned": Phrase("Rescanned"),
+    "count-repeat": Phrase("Count it"),
+    "dismiss": Phrase("Dismiss"),
+    "burn": Phrase("Burn"),
+    "checked": Phrase("Checked"),
 }
-_KEY_IN: Final = Phrase("Key in", "Saisir")
-_DRAW: Final = Phrase("Draw a card", "Tirer une carte")
-_SIGN_OUT: Final = Phrase("Sign out", "Sortir")
-_OTHER_LANGUAGE: Final = Phrase("Français", "English")
+_KEY_IN: Final = Phrase("Key in")
+_DRAW: Final = Phrase("Draw a card")
+_SIGN_OUT: Final = Phrase("Sign out")
 
 _STEPS: Final[dict[Phase, cmd.Command]] = {
     "idle": cmd.Open(),
@@ -71,7 +71,9 @@ def corner(now: Situation, *, usable: bool = True) -> tuple[Action, ...]:
     must_stay = now.coup_in_play and not (now.relieving or now.timed or now.trouble)
     return (
         Action(Face(now.say(_SIGN_OUT), "7"), "sign-out" if usable and not must_stay else None),
-        Action(Face(now.say(_OTHER_LANGUAGE), "8"), "language" if usable else None),
+        Action(
+            Face(language_name(next_language(now.language)), "8"), "language" if usable else None
+        ),
     )
 
 
@@ -98,13 +100,17 @@ def _main(now: Situation) -> tuple[Action, ...]:
 
 
 def _offer(
-    now: Situation, key: str, command: cmd.Command, deed: Deed | None = None, tone: Tone = "plain"
+    now: Situation,
+    key: str,
+    command: cmd.Command,
+    effect: Effect | None = None,
+    tone: Tone = "plain",
 ) -> Action:
     face = Face(now.say(_LABELS[command.name]), key, tone)
-    return Action(face, (deed or command) if now.can(command.name) else None)
+    return Action(face, (effect or command) if now.can(command.name) else None)
 
 
 def _if_allowed(
-    now: Situation, key: str, command: cmd.Command, deed: Deed | None = None
+    now: Situation, key: str, command: cmd.Command, effect: Effect | None = None
 ) -> Action | None:
-    return _offer(now, key, command, deed) if now.can(command.name) else None
+    return _offer(now, key, command, effect) if now.can(command.name) else None

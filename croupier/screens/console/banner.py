@@ -19,14 +19,16 @@ SIDE: Final = 140
 HOLD_CARDS: Final = 4
 LAST_SECONDS: Final = 5
 
-_HOLD: Final = Phrase("HOLD", "ARRÊT")
-_STOP: Final = Phrase("STOP", "STOP")
-_SECONDS: Final = Phrase("SECONDS", "SECONDES")
+_HOLD: Final = Phrase("HOLD")
+_STOP: Final = Phrase("STOP")
+_COUP: Final = Phrase("COUP")
+_SECONDS: Final = Phrase("SECONDS")
 
 
 class Top(NamedTuple):
     guidance: Guidance
     coup: int
+    coup_caption: str
     badge: str
     """The word under the sign, or over the countdown."""
     notice: str
@@ -50,7 +52,7 @@ class Banner(Panel[Top]):
             self._ticker.start()
         badge = now.say({"hold": _HOLD, "fault": _STOP}.get(guidance.kind, _SECONDS))
         coup = view.coup if now.coup_in_play else 0
-        self.display(Top(guidance, coup, badge, notice, self._seconds()))
+        self.display(Top(guidance, coup, now.say(_COUP), badge, notice, self._seconds()))
 
     def _seconds(self) -> int | None:
         return math.ceil(self._deadline.remainingTime() / 1000) if self._ticker.isActive() else None
@@ -82,7 +84,7 @@ def _paint_call(sketch: Sketch, top: Top) -> None:
     sketch.text((SIDE, y + 80, width, 40), guidance.advice, 29, theme.IVORY, CENTRE)
     sketch.text((20, 122, sketch.width - 40, 26), note, 20, theme.WARNING, CENTRE, bold=True)
     if top.coup:
-        sketch.text((14, 38, SIDE - 28, 24), "COUP", 17, theme.MUTED, CENTRE, bold=True)
+        sketch.text((14, 38, SIDE - 28, 24), top.coup_caption, 17, theme.MUTED, CENTRE, bold=True)
         sketch.text((8, 60, SIDE - 16, 52), str(top.coup), 42, theme.IVORY, CENTRE, bold=True)
     if top.seconds is not None:
         x, late = sketch.width - SIDE + 4, top.seconds <= LAST_SECONDS

@@ -7,11 +7,11 @@ from typing import Final
 from PySide6.QtCore import QRect
 from PySide6.QtWidgets import QWidget
 
+from croupier.locales import ENGLISH
 from croupier.screens import theme
 from croupier.screens.buttons import KeyButton
 from croupier.screens.console.menus import Action, Menu
 from croupier.screens.console.panel import Box, Panel, Sketch, scaled
-from croupier.screens.phrases import Language
 
 GAP: Final = 8
 PROMPT: Final = 46
@@ -30,7 +30,7 @@ class ButtonRow:
         self._window, self._on_tap, self._text_size = window, on_tap, text_size
         self._buttons: list[KeyButton] = []
         self._laid: object = None
-        self.language: Language = "en"
+        self.language = ENGLISH
 
     def lay(
         self, actions: Sequence[Action | None], box: Box, unit: float, gap: float = GAP
@@ -51,7 +51,7 @@ class ButtonRow:
             if action is not None:
                 button.unit, button.language = unit, self.language
                 button.show_face(action.face)
-                button.setEnabled(action.deed is not None)
+                button.setEnabled(action.effect is not None)
                 button.setGeometry(scaled((left, top, each * share, height), unit).toRect())
             button.setVisible(action is not None)
             left += each * share + gap
@@ -78,7 +78,7 @@ class Prompt(Panel[str]):
 class Dock:
     def __init__(self, window: QWidget, on_tap: Callable[[str, QRect], object]) -> None:
         self.prompt = Prompt(window)
-        self.language: Language = "en"
+        self.language = ENGLISH
         self._row = ButtonRow(window, on_tap, 18)
         self._main = ButtonRow(window, on_tap, 22)
         self._corner = ButtonRow(window, on_tap, 17)

@@ -3,6 +3,7 @@
 from typing import Final, Literal, NamedTuple
 
 from croupier.game.cards import Card
+from croupier.screens.bet_names import bet_name
 from croupier.screens.console import holds
 from croupier.screens.console.situation import Situation
 from croupier.screens.phrases import Phrase
@@ -19,70 +20,41 @@ class Guidance(NamedTuple):
     cards: tuple[Card, ...] = ()
 
 
-_CUT_OFF: Final = Phrase("Cut off from the table", "Liaison avec la table coupée")
-_OUT_OF_DATE: Final = Phrase(
-    "Stop dealing. What this screen shows may be out of date.",
-    "Ne tirez plus. Ce que montre cet écran est peut-être périmé.",
-)
-_STOPPED: Final = Phrase("The table has stopped", "La table est arrêtée")
+_CUT_OFF: Final = Phrase("Cut off from the table")
+_OUT_OF_DATE: Final = Phrase("Stop dealing. What this screen shows may be out of date.")
+_STOPPED: Final = Phrase("The table has stopped")
 _CANNOT_RECORD: Final = Phrase(
     "It cannot record: the disk may be full. Stop dealing and fetch a supervisor. "
-    "It goes on by itself once it can.",
-    "Elle ne peut plus enregistrer : le disque est peut-être plein. Ne tirez plus, prévenez le "
-    "chef de table. Elle repartira seule.",
+    "It goes on by itself once it can."
 )
-_RESTORED: Final = Phrase("Restored from a backup", "Table restaurée d’une sauvegarde")
-_RENUMBER: Final = Phrase(
-    "Wait for a supervisor to give the number of the next coup.",
-    "Attendez que le chef de table donne le numéro du prochain coup.",
-)
+_RESTORED: Final = Phrase("Restored from a backup")
+_RENUMBER: Final = Phrase("Wait for a supervisor to give the number of the next coup.")
 _RECONCILE: Final = Phrase(
-    "Restored from a backup: bets are refused until a supervisor reconciles the accounts.",
-    "Table restaurée : mises refusées tant que le chef de table n’a pas rapproché les comptes.",
+    "Restored from a backup: bets are refused until a supervisor reconciles the accounts."
 )
-_CLOSING: Final = Phrase("The table closes after this coup.", "La table ferme après ce coup.")
-_ANSWER: Final = Phrase("Answer the question below.", "Répondez à la question ci-dessous.")
-_ALSO: Final = Phrase("Also: {holds}.", "Aussi : {holds}.")
+_CLOSING: Final = Phrase("The table closes after this coup.")
+_ANSWER: Final = Phrase("Answer the question below.")
+_ALSO: Final = Phrase("Also: {holds}.")
 
 _HEADLINES: Final[dict[Phase, Phrase]] = {
-    "idle": Phrase("Between coups", "Entre deux coups"),
-    "closed": Phrase("The table is closed", "La table est fermée"),
-    "proving": Phrase("Proving the shoe", "Vérification du sabot"),
+    "idle": Phrase("Between coups"),
+    "closed": Phrase("The table is closed"),
+    "proving": Phrase("Proving the shoe"),
 }
 _NEXT: Final[dict[Phase, Phrase]] = {
-    "idle": Phrase("Press Enter to open betting.", "Appuyez sur Entrée pour ouvrir les jeux."),
-    "betting": Phrase("Press Enter to close betting.", "Appuyez sur Entrée pour fermer les jeux."),
-    "dealing": Phrase("Deal to {row}.", "Tirez pour {row}."),
-    "dealt": Phrase(
-        "Check the cards, make the call, then press Enter.",
-        "Vérifiez les cartes, annoncez, puis appuyez sur Entrée.",
-    ),
-    "closed": Phrase("A supervisor can open it again.", "Le chef de table peut la rouvrir."),
-    "proving": Phrase(
-        "Scan every card, then press Enter.", "Passez toutes les cartes, puis appuyez sur Entrée."
-    ),
+    "idle": Phrase("Press Enter to open betting."),
+    "betting": Phrase("Press Enter to close betting."),
+    "dealing": Phrase("Deal to {row}."),
+    "dealt": Phrase("Check the cards, make the call, then press Enter."),
+    "closed": Phrase("A supervisor can open it again."),
+    "proving": Phrase("Scan every card, then press Enter."),
 }
-_ROWS: Final = {"black": Phrase("Black", "Noir"), "red": Phrase("Red", "Rouge")}
-_BY_HAND: Final = Phrase(
-    "Deal to {row}, and key in each card: suit, rank, Enter.",
-    "Tirez pour {row} et saisissez chaque carte : enseigne, valeur, Entrée.",
-)
-_SIMULATED: Final = Phrase(
-    "Deal to {row}: Space draws a card.", "Tirez pour {row} : Espace tire une carte."
-)
-_TIMED: Final = Phrase("This table deals by itself.", "Cette table tire toute seule.")
-_ONLOOKER: Final = Phrase(
-    "{name} is dealing. You can take over when this coup ends.",
-    "{name} a la main. Vous pourrez la prendre à la fin de ce coup.",
-)
-_NEW_SHOE: Final = Phrase(
-    "Shuffle, load the shoe, then press Enter.",
-    "Mélangez, chargez le sabot, puis appuyez sur Entrée.",
-)
-_OFFLINE: Final = Phrase(
-    "The shoe is offline: plug it in, or ask a supervisor for manual mode.",
-    "Sabot hors ligne : branchez-le, ou demandez le mode manuel au chef de table.",
-)
+_BY_HAND: Final = Phrase("Deal to {row}, and key in each card: suit, rank, Enter.")
+_SIMULATED: Final = Phrase("Deal to {row}: Space draws a card.")
+_TIMED: Final = Phrase("This table deals by itself.")
+_ONLOOKER: Final = Phrase("{name} is dealing. You can take over when this coup ends.")
+_NEW_SHOE: Final = Phrase("Shuffle, load the shoe, then press Enter.")
+_OFFLINE: Final = Phrase("The shoe is offline: plug it in, or ask a supervisor for manual mode.")
 
 
 def guide(now: Situation) -> Guidance:
@@ -100,7 +72,8 @@ def _of_table(now: Situation) -> Guidance:
         return _of_hold(now, hold)
     if view.recovery == "renumber":
         return Guidance("hold", say(_RESTORED), say(_RENUMBER))
-    advice = say(_next_move(now), row=say(_ROWS[view.row_in_play or "red"]), name=view.croupier)
+    row = bet_name(view.row_in_play or "red", now.language)
+    advice = say(_next_move(now), row=row, name=view.croupier)
     headline = view.call or say(_HEADLINES[view.phase])
     return Guidance("call" if view.call else "plain", headline, advice, _footnote(now))
 

@@ -15,25 +15,18 @@ KEYS: Final = "1234567890/*-"
 """For the thirteen ranks, and for thirteen places at a time."""
 MORE_KEY: Final = "+"
 
-_WHICH: Final = Phrase("Which card?", "Quelle carte ?")
+_WHICH: Final = Phrase("Which card?")
 _WHERE: Final = Phrase(
-    "Where does {card} go? If it was not the last drawn, pick the card that followed it.",
-    "Où va {card} ? Si ce n’est pas la dernière tirée, choisissez la carte qui l’a suivie.",
+    "Where does {card} go? If it was not the last drawn, pick the card that followed it."
 )
-_WHERE_UNREAD: Final = Phrase(
-    "Is {card} the unread card? If not, pick the card that followed it.",
-    "{card} est-elle la carte non lue ? Sinon, choisissez la carte qui l’a suivie.",
-)
-_RECORD: Final = Phrase("Record {card}?", "Enregistrer {card} ?")
-_RECORD_STRAY: Final = Phrase(
-    "No coup is being dealt. Record {card} as a stray card?",
-    "Aucun coup n’est en cours de tirage. Enregistrer {card} comme carte en trop ?",
-)
-_BEFORE: Final = Phrase("before", "avant")
-_LAST: Final = Phrase("At the end", "À la fin")
-_UNREAD: Final = Phrase("The unread card", "La carte non lue")
-_YES: Final = Phrase("Record it", "Enregistrer")
-_MORE: Final = Phrase("More", "Suite")
+_WHERE_UNREAD: Final = Phrase("Is {card} the unread card? If not, pick the card that followed it.")
+_RECORD: Final = Phrase("Record {card}?")
+_RECORD_STRAY: Final = Phrase("No coup is being dealt. Record {card} as a stray card?")
+_BEFORE: Final = Phrase("before")
+_LAST: Final = Phrase("At the end")
+_UNREAD: Final = Phrase("The unread card")
+_YES: Final = Phrase("Record it")
+_MORE: Final = Phrase("More")
 
 
 def keying_menu(now: Situation, keying: Keying) -> Menu:

@@ -7,7 +7,7 @@ from croupier.screens.keypad import BACK
 from croupier.screens.phrases import Phrase
 from croupier.table.commands import Command
 
-GO_BACK: Final = Phrase("Back", "Retour")
+GO_BACK: Final = Phrase("Back")
 
 
 class Keying(NamedTuple):
@@ -20,12 +20,12 @@ class Keying(NamedTuple):
 
 Question: TypeAlias = Literal["new-shoe?", "cancel?", "prove?"]
 Dialogue: TypeAlias = Keying | Question
-Deed: TypeAlias = Command | Dialogue | Literal["back", "draw", "language", "sign-out"]
+Effect: TypeAlias = Command | Dialogue | Literal["back", "draw", "language", "sign-out"]
 
 
 class Action(NamedTuple):
     face: Face
-    deed: Deed | None
+    effect: Effect | None
     """None while it is not allowed, and its button is dimmed."""
     alias: str = ""
     """A letter that does the same, on a full keyboard."""
@@ -43,5 +43,5 @@ class Menu(NamedTuple):
         return next((each for each in actions if key in (each.face.key, each.alias)), None)
 
 
-def back(label: str, to: Deed = "back") -> Action:
+def back(label: str, to: Effect = "back") -> Action:
     return Action(Face(label, BACK), to)

@@ -9,20 +9,18 @@ from croupier.screens.console.panel import Panel, Sketch
 from croupier.screens.console.signs import Sign, draw_sign
 from croupier.screens.console.situation import Situation
 from croupier.screens.painting import CENTRE
-from croupier.screens.phrases import Phrase
+from croupier.screens.phrases import Phrase, Plural
 
 CARDS_SHOWN: Final = 20
 CARD_HEIGHT: Final = 116
 
-_SCANNED: Final = Phrase("{scanned} of {expected} scanned", "{scanned} lues sur {expected}")
-_LATEST: Final = Phrase("Last read", "Dernières lues")
-_WHOLE: Final = Phrase("All {scanned} cards are there", "Les {scanned} cartes sont là")
-_WRONG: Final = Phrase("The cards do not match", "Le compte n’y est pas")
-_MISSING: Final = Phrase("{count} missing", "{count} en moins")
-_UNKNOWN: Final = Phrase(
-    "{count} missing, {unknown} burned unread", "{count} en moins, {unknown} non lues"
-)
-_EXTRA: Final = Phrase("{count} extra", "{count} en trop")
+_SCANNED: Final = Plural("{count} of {expected} scanned", "{count} of {expected} scanned")
+_LATEST: Final = Phrase("Last read")
+_WHOLE: Final = Plural("The one card is there", "All {count} cards are there")
+_WRONG: Final = Phrase("The cards do not match")
+_MISSING: Final = Plural("{count} missing", "{count} missing")
+_UNKNOWN: Final = Plural("{count} burned unread", "{count} burned unread")
+_EXTRA: Final = Plural("{count} extra", "{count} extra")
 
 
 class Tally(NamedTuple):
@@ -35,16 +33,18 @@ class Tally(NamedTuple):
 def tally(now: Situation) -> Tally | None:
     view, say, proof = now.view, now.say, now.view.proof
     if proving := view.proving:
-        headline = say(_SCANNED, scanned=proving.scanned, expected=proving.expected)
+        headline = say(_SCANNED, count=proving.scanned, expected=proving.expected)
         latest = (say(_LATEST), tuple(place.card for place in view.felt))
         return Tally(headline, (latest,), part=proving.scanned / max(proving.expected, 1))
     if proof is None:
         return None
     if not (proof.missing or proof.extra):
-        return Tally(say(_WHOLE, scanned=proof.scanned), (), "good")
-    lists = (_UNKNOWN if proof.unknown else _MISSING, proof.missing), (_EXTRA, proof.extra)
-    named = ((say(name, count=len(c), unknown=proof.unknown), c) for name, c in lists if c)
-    return Tally(say(_WRONG), tuple(named), "warning")
+        return Tally(say(_WHOLE, count=proof.scanned), (), "good")
+    missing = say(_MISSING, count=len(proof.missing))
+    if proof.unknown:
+        missing += f", {say(_UNKNOWN, count=proof.unknown)}"
+    lists = (missing, proof.missing), (say(_EXTRA, count=len(proof.extra)), proof.extra)
+    return Tally(say(_WRONG), tuple((name, cards) for name, cards in lists if cards), "warning")
 
 
 class ProofSheet(Panel[Tally]):

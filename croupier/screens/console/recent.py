@@ -3,26 +3,27 @@
 from typing import Final, NamedTuple
 
 from croupier.screens import theme
+from croupier.screens.bet_names import bet_name
 from croupier.screens.console.panel import Panel, Sketch
 from croupier.screens.painting import CENTRE, RIGHT
-from croupier.screens.phrases import Language, Phrase
+from croupier.screens.phrases import Phrase
 from croupier.screens.rows import ROW_NAMES, TIE
 from croupier.wire.views import PastCoup
 
 LINE: Final = 25
 
-_NONE_YET: Final = Phrase("No coups yet", "Aucun coup joué")
+_NONE_YET: Final = Phrase("No coups yet")
 _WINNERS: Final = {
     "black": (ROW_NAMES["black"], theme.INK, theme.IVORY),
     "red": (ROW_NAMES["red"], theme.ALARM, theme.IVORY),
     "tie": (TIE, theme.IVORY, theme.INK),
-    None: (Phrase("VOID", "NUL"), theme.PANEL, theme.MUTED),
+    None: (Phrase("VOID"), theme.PANEL, theme.MUTED),
 }
 
 
 class History(NamedTuple):
     coups: tuple[PastCoup, ...]
-    language: Language
+    language: str
 
 
 class Recent(Panel[History]):
@@ -45,7 +46,7 @@ class Recent(Panel[History]):
             sketch.box((58, y, 74, 22), fill, 5, theme.LINE if ink is not theme.INK else None)
             sketch.text((58, y, 74, 22), name(shown.language), 15, ink, CENTRE, bold=True)
             sketch.text((136, y, 68, 22), _totals(coup), 18, theme.IVORY, CENTRE, bold=True)
-            colour = (coup.colour or "").capitalize()
+            colour = bet_name(coup.colour, shown.language) if coup.colour else ""
             sketch.text((210, y, sketch.width - 216, 22), colour, 16, theme.MUTED)
             y += LINE
 

@@ -9,12 +9,12 @@ from croupier.screens.console.situation import Situation
 from croupier.screens.painting import RIGHT
 from croupier.screens.phrases import Phrase
 
-_SHOE: Final = Phrase("Shoe {shoe}", "Sabot {shoe}")
-_NO_SHOE: Final = Phrase("No shoe", "Pas de sabot")
-_TO_THE_CUT: Final = Phrase("to the cut", "avant la coupe")
-_CONTINUOUS: Final = Phrase("continuous", "en continu")
-_LAST_COUP: Final = Phrase("last coup", "dernier coup")
-_FINISHED: Final = Phrase("finished", "terminé")
+_SHOE: Final = Phrase("Shoe {shoe}")
+_NO_SHOE: Final = Phrase("No shoe")
+_TO_THE_CUT: Final = Phrase("to the cut")
+_CONTINUOUS: Final = Phrase("continuous")
+_LAST_COUP: Final = Phrase("last coup")
+_FINISHED: Final = Phrase("finished")
 
 
 class Count(NamedTuple):

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from croupier.screens.money import format_money
-from croupier.screens.phrases import Language, Phrase
+from croupier.locales import ENGLISH
+from croupier.screens.formats import format_money
+from croupier.screens.phrases import Phrase
 from croupier.wire.views import StaffView, TableInfo
 
 
@@ -11,7 +12,7 @@ class Situation(NamedTuple):
     view: StaffView
     info: TableInfo
     me: str
-    language: Language = "en"
+    language: str = ENGLISH
     trouble: str = ""
     """Why the console is cut off, while it is. The view is then out of date."""
     simulated: bool = False

@@ -17,12 +17,12 @@ _INKS: Final = {
     "bad": theme.DANGER,
     "none": theme.FAINT,
 }
-_SHOE: Final = Phrase("Shoe reader", "Lecteur du sabot")
-_FEED: Final = Phrase("Players’ feed", "Flux des joueurs")
-_PUBLISHERS: Final = Phrase("Publishers", "Diffusion")
-_UNKNOWN: Final = Phrase("Unknown", "État inconnu")
-_ONLINE: Final = Phrase("Online", "En ligne")
-_OFFLINE: Final = Phrase("Offline", "Hors ligne")
+_SHOE: Final = Phrase("Shoe reader")
+_FEED: Final = Phrase("Players’ feed")
+_PUBLISHERS: Final = Phrase("Publishers")
+_UNKNOWN: Final = Phrase("Unknown")
+_ONLINE: Final = Phrase("Online")
+_OFFLINE: Final = Phrase("Offline")
 
 
 class Lamp(NamedTuple):
@@ -47,27 +47,27 @@ def lamps(now: Situation) -> tuple[Lamp, ...]:
 def _table(now: Situation) -> tuple[Sign, Phrase]:
     view = now.view
     if now.trouble:
-        return "bad", Phrase("Cut off", "Liaison coupée")
+        return "bad", Phrase("Cut off")
     if view.stopped:
-        return "bad", Phrase("Stopped", "Arrêtée")
+        return "bad", Phrase("Stopped")
     if view.holds:
-        return "warning", Phrase("On hold", "En attente")
+        return "warning", Phrase("On hold")
     if view.recovery != "none":
-        return "warning", Phrase("Restored", "Restaurée")
+        return "warning", Phrase("Restored")
     if view.phase == "closed":
-        return "none", Phrase("Closed", "Fermée")
+        return "none", Phrase("Closed")
     if view.closing:
-        return "warning", Phrase("Closing", "Va fermer")
+        return "warning", Phrase("Closing")
     if now.relieving:
-        return "warning", Phrase("On duty: {name}", "En poste : {name}")
-    return "good", Phrase("Timed", "Automatique") if now.timed else Phrase("Open", "Ouverte")
+        return "warning", Phrase("On duty: {name}")
+    return "good", Phrase("Timed") if now.timed else Phrase("Open")
 
 
 def _shoe(now: Situation) -> tuple[Sign, Phrase]:
     if now.timed:
-        return "good", Phrase("Virtual", "Virtuel")
+        return "good", Phrase("Virtual")
     if now.view.manual:
-        return "warning", Phrase("Manual mode", "Mode manuel")
+        return "warning", Phrase("Manual mode")
     return ("good", _ONLINE) if now.view.shoe_online else ("bad", _OFFLINE)
 
 
@@ -80,12 +80,12 @@ def _publishers(now: Situation, lag: int) -> tuple[Sign, Phrase]:
     if not now.view.archive_online:
         return "bad", _OFFLINE
     if not publishers:
-        return "none", Phrase("None", "Aucune")
+        return "none", Phrase("None")
     if any(each.error for each in publishers):
-        return "bad", Phrase("Down, {lag} behind", "Panne, retard {lag}")
+        return "bad", Phrase("Down, {lag} behind")
     if lag > USUAL_LAG:
-        return "warning", Phrase("{lag} behind", "Retard {lag}")
-    return "good", Phrase("{lag} behind", "Retard {lag}") if lag else Phrase("Up to date", "À jour")
+        return "warning", Phrase("{lag} behind")
+    return "good", Phrase("{lag} behind") if lag else Phrase("Up to date")
 
 
 class Lamps(Panel[tuple[Lamp, ...]]):

@@ -1,4 +1,4 @@
-"""The console's window: it turns the table's state into a board, and keys into commands."""
+"""The console's window: it turns the table's state into what is shown, and keys into commands."""
 
 from collections.abc import Callable
 from typing import Final
@@ -8,20 +8,21 @@ from PySide6.QtGui import QCloseEvent, QKeyEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from croupier.link.target import Target
+from croupier.locales import ENGLISH, LANGUAGES
 from croupier.screens.console import refusals
 from croupier.screens.console.actions import corner, usual_menu
 from croupier.screens.console.chime import Chime
 from croupier.screens.console.guard import Guard, Touch
 from croupier.screens.console.holds import leading_hold
 from croupier.screens.console.keying import keying_menu
-from croupier.screens.console.layout import HEIGHT, WIDTH, Layout
-from croupier.screens.console.menus import Deed, Dialogue, Keying, Menu
+from croupier.screens.console.menus import Dialogue, Effect, Keying, Menu
+from croupier.screens.console.page import HEIGHT, WIDTH, ConsolePage
 from croupier.screens.console.questions import question_menu
 from croupier.screens.console.situation import Situation
 from croupier.screens.idle import IDLE_MS, IdleLock, is_busy
 from croupier.screens.keypad import SPACE, Presses, key_name
 from croupier.screens.link import TableLink
-from croupier.screens.phrases import TROUBLES, Language
+from croupier.screens.phrases import TROUBLES, next_language
 from croupier.screens.sign_in import SignInPanel
 from croupier.table.commands import Command
 from croupier.wire.link import Reply
@@ -36,7 +37,7 @@ class ConsoleWindow(QStackedWidget):
         *,
         sign_in: tuple[str, str] | None = None,
         draw: Callable[[], object] | None = None,
-        language: Language | None = None,
+        language: str | None = None,
         idle_ms: int = IDLE_MS,
     ) -> None:
         super().__init__()
@@ -46,12 +47,12 @@ class ConsoleWindow(QStackedWidget):
         self._refusal: Reply | None = None
         self._now: Situation | None = None
         self.link, self.guard, self.chime = TableLink(target, self), Guard(), Chime(self)
-        self.entrance, self.parts = SignInPanel(self.link, ("croupier",)), Layout()
+        self.sign_in_panel, self.page = SignInPanel(self.link, ("croupier",)), ConsolePage()
         self._idle = IdleLock(self, idle_ms)
         self._notice_timer = QTimer(self, singleShot=True, interval=NOTICE_MS)
-        self.addWidget(self.entrance)
-        self.addWidget(self.parts)
-        self.parts.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.addWidget(self.sign_in_panel)
+        self.addWidget(self.page)
+        self.page.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setWindowTitle("Croupier")
         self.setMinimumSize(WIDTH // 2, HEIGHT // 2)
         self.resize(WIDTH, HEIGHT)
@@ -67,14 +68,16 @@ class ConsoleWindow(QStackedWidget):
             signal.connect(self._refresh)
         link.signed_in.connect(self._begin)
         link.signed_out.connect(self._idle.stop)
-        self._idle.expired.connect(self.entrance.lock)
+        self._idle.expired.connect(self.sign_in_panel.lock)
         self._notice_timer.timeout.connect(self._drop_notice)
-        self.parts.tapped.connect(self._press)
+        self.page.tapped.connect(self._press)
 
     @property
-    def language(self) -> Language:
+    def language(self) -> str:
         welcome = self.link.welcome
-        return self._chosen_language or (welcome.info.language if welcome else "en")
+        wanted = self._chosen_language or (welcome.info.language if welcome else ENGLISH)
+        # A table on another machine may have a catalogue that this one lacks.
+        return wanted if wanted in LANGUAGES else ENGLISH
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if (key := key_name(event)) and self._presses.is_fresh(event) and self._now is not None:
@@ -94,23 +97,23 @@ class ConsoleWindow(QStackedWidget):
         self._refresh()
 
     def _press(self, key: str, touch: Touch) -> None:
-        action = self.parts.menu.find(key)
+        action = self.page.menu.find(key)
         # As a hand can, the simulated one may draw out of turn, and at any pace.
-        deed = "draw" if key == SPACE else action.deed if action else None
-        if deed == "draw" or (deed and self.guard.allows(touch)):
+        effect = "draw" if key == SPACE else action.effect if action else None
+        if effect == "draw" or (effect and self.guard.allows(touch)):
             self.guard.note(touch)
             self._refusal = None
-            self._do(deed)
+            self._do(effect)
             self._refresh()
 
-    def _do(self, deed: Deed) -> None:
-        match deed:
+    def _do(self, effect: Effect) -> None:
+        match effect:
             case Command():
                 self._dialogue = None
                 self.guard.await_reply()
-                self.link.command(deed, self._hear_reply)
+                self.link.command(effect, self._hear_reply)
             case "language":
-                self._chosen_language = "fr" if self.language == "en" else "en"
+                self._chosen_language = next_language(self.language)
             case "sign-out":
                 self.link.sign_out()
             case "draw":
@@ -120,7 +123,7 @@ class ConsoleWindow(QStackedWidget):
             case "back":
                 self._dialogue = None
             case _:
-                self._dialogue = deed
+                self._dialogue = effect
 
     def _hear_reply(self, reply: Reply) -> None:
         self.guard.replied()
@@ -138,18 +141,18 @@ class ConsoleWindow(QStackedWidget):
         self._now = now
         if now is None:
             self._dialogue = self._refusal = None
-            self.entrance.set_language(self.language)
-            self.setCurrentWidget(self.entrance)
+            self.sign_in_panel.set_language(self.language)
+            self.setCurrentWidget(self.sign_in_panel)
             return
         if before is not None:
             self._protect_the_keys(before, now)
         notice = refusals.explain(self._refusal, now.language) if self._refusal else ""
         asking = self._dialogue is not None
-        self.parts.show_situation(now._replace(asking=asking), self._menu(now), notice)
+        self.page.show_situation(now._replace(asking=asking), self._menu(now), notice)
         self._idle.set_busy(is_busy(now.view))
         if before is None:
-            self.setCurrentWidget(self.parts)
-            self.parts.setFocus()
+            self.setCurrentWidget(self.page)
+            self.page.setFocus()
         if _alarms(now) - _alarms(before):
             self.chime.ring()
 

@@ -13,6 +13,7 @@ from croupier.errors import CroupierError
 from croupier.game.cards import UNREAD, Card
 from croupier.screens import theme
 from croupier.screens.cards import card_name
+from croupier.screens.formats import format_count
 from croupier.screens.rows import CoupRows
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor import words
@@ -122,7 +123,11 @@ class AmendForm(Form):
         self.gains.show_records(preview.gains, "Nobody's money changes.")
         if preview.players:
             shown = len(preview.gains)
-            cut = f" The {shown:,} largest changes are listed." if shown < preview.players else ""
+            cut = (
+                f" The {format_count(shown)} largest changes are listed."
+                if shown < preview.players
+                else ""
+            )
             total = self.link.formats.gain(preview.total)
             self.total.setText(f"{words.count(preview.players, 'player')}, {total} in all.{cut}")
 

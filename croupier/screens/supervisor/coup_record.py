@@ -24,7 +24,7 @@ class WholeRecord:
 
 
 Gathering: TypeAlias = Generator[Query, Any, WholeRecord]
-"""It yields each question, and is sent the answer."""
+"""It yields each query, and is sent the reply."""
 
 
 def gather(info: TableInfo, made_by: str, coup: int, player: str | None) -> Gathering:

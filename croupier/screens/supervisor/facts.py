@@ -3,9 +3,11 @@
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from croupier.screens import theme
+from croupier.screens.bet_names import bet_name
+from croupier.screens.formats import format_count
 from croupier.screens.supervisor.widgets import Fact
-from croupier.screens.supervisor.words import CHANCES, Formats, count
-from croupier.wire.views import StaffView
+from croupier.screens.supervisor.words import Formats, count
+from croupier.wire.views import StaffView, TableInfo
 
 _TITLES = (
     ("Croupier", "Shoe", "At stake", "Last settled"),
@@ -26,10 +28,11 @@ class Facts(QWidget):
                 grid.addWidget(self.of[title], row, column)
                 grid.setColumnStretch(column, 1)
 
-    def show_view(self, view: StaffView, formats: Formats, *, virtual: bool) -> None:
+    def show_view(self, view: StaffView, info: TableInfo, formats: Formats) -> None:
+        virtual = info.mode == "timed"
         self.of["Croupier"].show_fact("Automatic" if virtual else view.croupier or "Nobody yet")
         self._show_shoe(view)
-        self._show_money(view, formats)
+        self._show_money(view, info, formats)
         if virtual:
             self.of["Reader"].show_fact("Virtual shoe")
         else:
@@ -48,8 +51,8 @@ class Facts(QWidget):
         detail = "Finished" if view.shoe_finished else f"{count(view.cards_left, 'card')} left{cut}"
         self.of["Shoe"].show_fact(f"Number {view.shoe}", detail)
 
-    def _show_money(self, view: StaffView, formats: Formats) -> None:
-        stakes = {name: view.stakes.get(on, 0) for on, name in CHANCES.items()}
+    def _show_money(self, view: StaffView, info: TableInfo, formats: Formats) -> None:
+        stakes = {bet_name(p.on): view.stakes.get(p.on, 0) for p in info.pay_table.payoffs}
         stakes["In prison"] = view.in_prison
         parts = [
             f"{name} {formats.round_money(cents)}".replace(" ", "\u00a0")
@@ -82,7 +85,7 @@ class Facts(QWidget):
             ]
             colour = theme.DANGER if any(each.error for each in behind) else theme.WARNING
             lag = max(each.lag for each in behind)
-            publishers.show_fact(f"{lag:,} behind", "\n".join(lines), colour)
+            publishers.show_fact(f"{format_count(lag)} behind", "\n".join(lines), colour)
         elif every:
             publishers.show_fact("Up to date", ", ".join(each.name for each in every), theme.GOOD)
         else:

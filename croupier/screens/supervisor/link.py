@@ -13,6 +13,7 @@ from croupier.screens.supervisor.words import Formats
 from croupier.table.commands import Command
 from croupier.wire.link import Reply, Welcome
 from croupier.wire.queries import Query
+from croupier.wire.views import TableInfo
 
 ARCHIVE_LAG_MS: Final = 400
 
@@ -20,6 +21,7 @@ ARCHIVE_LAG_MS: Final = 400
 class SupervisorLink(TableLink):
     """A request names its `owner`, and the answer is dropped if that widget has gone."""
 
+    info: TableInfo
     formats: Formats
 
     told = Signal(str, bool)
@@ -37,7 +39,7 @@ class SupervisorLink(TableLink):
         self._archive_online = False
         self._settling = QTimer(self, singleShot=True, interval=ARCHIVE_LAG_MS)
         self._settling.timeout.connect(self.changed)
-        self.welcomed.connect(self._learn_formats)
+        self.welcomed.connect(self._learn_table)
         self.signed_in.connect(self.changed)
         self.state_changed.connect(self._watch_archive)
 
@@ -56,7 +58,7 @@ class SupervisorLink(TableLink):
     def ask(
         self,
         owner: QObject,
-        question: Query,
+        query: Query,
         then: Callable[[Any], object],
         failed: Callable[[str], object],
     ) -> None:
@@ -64,11 +66,11 @@ class SupervisorLink(TableLink):
             if not isValid(owner):
                 return
             if reply.ok:
-                then(msgspec.json.decode(reply.data, type=question.answer))
+                then(msgspec.json.decode(reply.data, type=query.answer))
             else:
                 failed(reply.message)
 
-        self.query(question, heard)
+        self.query(query, heard)
 
     def send(
         self,
@@ -96,8 +98,8 @@ class SupervisorLink(TableLink):
         self.changed.emit()
         self._settling.start()
 
-    def _learn_formats(self, welcome: Welcome) -> None:
-        self.formats = Formats(welcome.info)
+    def _learn_table(self, welcome: Welcome) -> None:
+        self.info, self.formats = welcome.info, Formats(welcome.info)
 
     def _watch_archive(self) -> None:
         was_online = self._archive_online

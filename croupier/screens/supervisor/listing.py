@@ -189,51 +189,51 @@ class Listing(QTableView, Generic[T]):
 
 
 class Pager(Generic[T]):
-    """Fills a listing from a paged query. Only the latest question's answers count."""
+    """Fills a listing from a paged query. Only the latest query's answers count."""
 
     def __init__(
         self, link: SupervisorLink, listing: Listing[T], records_of: Callable[[Any], Sequence[T]]
     ) -> None:
         self._link, self._listing, self._records_of = link, listing, records_of
-        self._question: Paged | None = None
+        self._query: Paged | None = None
         self._pending: Paged | None = None
         self.cursor: str | None = None
         listing.verticalScrollBar().valueChanged.connect(lambda: self._fetch_more())
 
-    def load(self, question: Paged) -> None:
-        self._question, self.cursor = question, None
+    def load(self, query: Paged) -> None:
+        self._query, self.cursor = query, None
         self._listing.show_records([], "Looking…")
-        self._ask(question)
+        self._ask(query)
 
     def refresh(self) -> None:
         """Ask again, and leave the listing alone if the answer is the same."""
-        if self._question is not None:
-            limit = min(max(self._question.limit, len(self._listing.records)), MAX_PAGE)
-            self._ask(replace(self._question, limit=limit))
+        if self._query is not None:
+            limit = min(max(self._query.limit, len(self._listing.records)), MAX_PAGE)
+            self._ask(replace(self._query, limit=limit))
 
     def clear(self, notice: str) -> None:
-        self._question = self._pending = self.cursor = None
+        self._query = self._pending = self.cursor = None
         self._listing.show_records([], notice)
 
     def _fetch_more(self) -> None:
         bar = self._listing.verticalScrollBar()
         near_end = bar.maximum() > 0 and bar.value() >= bar.maximum() - 5 * ROW_HEIGHT
-        if near_end and self._question and self.cursor and self._pending is None:
-            self._ask(replace(self._question, cursor=self.cursor))
+        if near_end and self._query and self.cursor and self._pending is None:
+            self._ask(replace(self._query, cursor=self.cursor))
 
-    def _ask(self, question: Paged) -> None:
-        self._pending = question
+    def _ask(self, query: Paged) -> None:
+        self._pending = query
         self._link.ask(
             self._listing,
-            question,
-            lambda page: self._take(question, page) if self._pending is question else None,
-            lambda message: self._fail(message) if self._pending is question else None,
+            query,
+            lambda page: self._take(query, page) if self._pending is query else None,
+            lambda message: self._fail(message) if self._pending is query else None,
         )
 
-    def _take(self, question: Paged, page: Any) -> None:
+    def _take(self, query: Paged, page: Any) -> None:
         self._pending = None
         listing, records = self._listing, list(self._records_of(page))
-        if question.cursor is not None:
+        if query.cursor is not None:
             listing.add_records(records)
         elif records != listing.records or not records:
             place = listing.verticalScrollBar().value()
@@ -243,8 +243,8 @@ class Pager(Generic[T]):
         self.cursor = page.next
         listing.filled.emit()
         # A short page gives nothing to scroll, and so no other way to ask for the rest.
-        if self.cursor and self._pending is None and len(listing.records) < question.limit:
-            self._ask(replace(question, cursor=self.cursor))
+        if self.cursor and self._pending is None and len(listing.records) < query.limit:
+            self._ask(replace(query, cursor=self.cursor))
 
     def _fail(self, message: str) -> None:
         self._pending = None

@@ -4,6 +4,7 @@ import msgspec
 from PySide6.QtWidgets import QTabWidget
 
 from croupier.screens import theme
+from croupier.screens.bet_names import bet_name
 from croupier.screens.supervisor import dialogs, words
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor.link import SupervisorLink
@@ -90,9 +91,9 @@ class PlayersPage(Page):
         colour = theme.DANGER if account.balance < 0 else theme.IVORY
         self.balance.show_fact(money(account.balance), colour=colour)
         bets = account.slip.bets if account.slip else ()
-        chances = ", ".join(words.CHANCES[bet.on] for bet in bets)
-        self.slip.show_fact(money(sum(bet.cost for bet in bets)), chances)
-        held = ", ".join(f"{words.CHANCES[p.on]} from coup {p.coup}" for p in account.prison)
+        chances = ", ".join(bet_name(bet.on) for bet in bets)
+        self.slip.show_fact(money(sum(map(self.link.info.pay_table.cost, bets))), chances)
+        held = ", ".join(f"{bet_name(p.on)} from coup {p.coup}" for p in account.prison)
         self.prison.show_fact(money(sum(each.stake for each in account.prison)), held)
         cap = f"Even chances capped at {money(account.cap)}" if account.cap else ""
         if account.blocked or account.balance < 0:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFileDialog, QStackedWidget, QTabWidget, QWidget
 
 from croupier.errors import CroupierError
 from croupier.screens import theme
+from croupier.screens.formats import format_count
 from croupier.screens.supervisor import dialogs, words
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor.amend import CorrectForm, VoidForm
@@ -108,7 +109,7 @@ class CoupRecord(QStackedWidget):
         when = f"{formats.moment(coup.opened_at)} {formats.local(coup.opened_at):%Z}"
         self.about.setText(f"{when} · shoe {coup.shoe} · {dealer} · {money}")
         self._show_query()
-        whose = "of this player" if self._player else f"({coup.players:,})"
+        whose = "of this player" if self._player else f"({format_count(coup.players)})"
         self.tabs.setTabText(1, f"Bets {whose}")
         self.void.setEnabled(coup.status != "void")
         self.correct.setEnabled(coup.croupier is not None)
@@ -156,15 +157,13 @@ class CoupRecord(QStackedWidget):
 
     def _gather(self, gathering: Gathering, answer: object, path: Path) -> None:
         try:
-            question = gathering.send(answer)
+            query = gathering.send(answer)
         except StopIteration as finished:
             self._write(finished.value, path)
         except CroupierError as error:
             self._complain(str(error))
         else:
-            self.link.ask(
-                self, question, lambda a: self._gather(gathering, a, path), self._complain
-            )
+            self.link.ask(self, query, lambda a: self._gather(gathering, a, path), self._complain)
 
     def _write(self, record: WholeRecord, path: Path) -> None:
         try:

@@ -4,6 +4,7 @@ from datetime import date
 from typing import Final
 
 from croupier.screens import theme
+from croupier.screens.formats import format_count, format_day
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor import words
 from croupier.screens.supervisor.chart import Chart, Series
@@ -58,7 +59,7 @@ class ReportsPage(Page):
             Column("Of", self._name),
             Column("From", lambda row: formats.minute(row.started_at), muted),
             Column("Numbers", lambda row: f"{row.first_coup}–{row.last_coup}", muted),
-            Column("Coups", lambda row: f"{row.coups:,}", figure=True),
+            Column("Coups", lambda row: format_count(row.coups), figure=True),
             Column("Staked", lambda row: formats.money(row.staked), figure=True),
             Column("Paid", lambda row: formats.money(row.paid), figure=True),
             Column(
@@ -91,7 +92,7 @@ class ReportsPage(Page):
         extent = ("the latest " if self._pager.cursor else "") + words.count(
             len(rows), self._grouping
         )
-        self.totals["Coups"].show_fact(f"{sum(row.coups for row in rows):,}", f"in {extent}")
+        self.totals["Coups"].show_fact(format_count(sum(row.coups for row in rows)), f"in {extent}")
         self.totals["Staked"].show_fact(formats.money(sum(row.staked for row in rows)))
         self.totals["Paid"].show_fact(formats.money(sum(row.paid for row in rows)))
         house = sum(row.house for row in rows)
@@ -102,7 +103,7 @@ class ReportsPage(Page):
     def _plot(self, rows: list[ReportRow]) -> None:
         labels = [row.label for row in rows]
         if self._grouping == "day":
-            labels = [f"{date.fromisoformat(day):%d %b}" for day in labels]
+            labels = [format_day(date.fromisoformat(day)) for day in labels]
         self.house.plot(
             labels,
             Series("Actual", theme.GOLD, [row.house for row in rows]),

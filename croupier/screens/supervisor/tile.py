@@ -7,6 +7,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
 
+from croupier.locales import ENGLISH
 from croupier.screens import theme
 from croupier.screens.phrases import TROUBLES
 from croupier.screens.rows import CoupRows
@@ -94,14 +95,14 @@ class Tile(QFrame):
         if view is None or not link.live:
             self.phase.setText("Cut off" if link.trouble else "Not signed in")
             self.modes.clear()
-            trouble = link.trouble and TROUBLES[link.trouble]("en", address=link.target.address)
+            trouble = link.trouble and TROUBLES[link.trouble](ENGLISH, address=link.target.address)
             self._show_concerns([Concern(trouble, True)] if trouble else [])
             return
         self.phase.setText(_PHASES[view.phase].format(coup=view.coup))
         self.modes.setText(" · ".join(_modes(view)))
         self._show_concerns(concerns(view))
         self._show_rows(view)
-        self.facts.show_view(view, link.formats, virtual=self._is_timed())
+        self.facts.show_view(view, link.info, link.formats)
         self._show_controls(view)
 
     def _is_timed(self) -> bool:

@@ -5,10 +5,11 @@ from datetime import datetime
 from typing import Final
 from zoneinfo import ZoneInfo
 
-from croupier.game.bets import Chance
 from croupier.game.cards import Card
+from croupier.locales import ENGLISH
+from croupier.screens.bet_names import bet_name
 from croupier.screens.cards import card_name
-from croupier.screens.money import format_money
+from croupier.screens.formats import format_count, format_day, format_money
 from croupier.wire.queries.replies import CoupSummary, Incident, PlayerBets, SettledBet, Step, Topic
 from croupier.wire.views import PastCoup, TableInfo
 
@@ -36,14 +37,6 @@ TOPICS: Final[dict[Topic, str]] = {
     "account": "Accounts",
     "alarm": "Alarms",
 }
-CHANCES: Final[dict[Chance, str]] = {
-    "red": "Red",
-    "black": "Black",
-    "couleur": "Couleur",
-    "inverse": "Inverse",
-    "apres": "Après",
-    "exact": "Exact",
-}
 _FATES: Final = {
     "won": "won",
     "lost": "lost",
@@ -58,18 +51,18 @@ _FATES: Final = {
 class Formats:
     """Money in the table's currency, and times in its zone."""
 
-    def __init__(self, info: TableInfo) -> None:
-        self.currency = info.currency
+    def __init__(self, info: TableInfo, language: str = ENGLISH) -> None:
+        self.currency, self.language = info.currency, language
         self.zone = ZoneInfo(info.time_zone)
 
     def money(self, cents: int) -> str:
-        return format_money(cents, self.currency)
+        return format_money(cents, self.currency, self.language)
 
     def gain(self, cents: int) -> str:
-        return format_money(cents, self.currency, signed=True)
+        return format_money(cents, self.currency, self.language, signed=True)
 
     def round_money(self, cents: int) -> str:
-        return format_money(cents, self.currency, short=True)
+        return format_money(cents, self.currency, self.language, short=True)
 
     def local(self, stamp: str) -> datetime:
         return datetime.fromisoformat(stamp).astimezone(self.zone)
@@ -78,7 +71,8 @@ class Formats:
         return f"{self.local(stamp):%Y-%m-%d %H:%M:%S}"
 
     def minute(self, stamp: str) -> str:
-        return f"{self.local(stamp):%d %b %H:%M}"
+        at = self.local(stamp)
+        return f"{format_day(at.date(), self.language)} {at:%H:%M}"
 
     def instant(self, stamp: str, since: str) -> str:
         """To the millisecond on the day of `since`, and with its date on any other."""
@@ -87,7 +81,7 @@ class Formats:
         return f"{at:%H:%M:%S.%f}"[:-3] if same_day else self.minute(stamp)
 
     def bet(self, bet: SettledBet) -> str:
-        name = f"{CHANCES[bet.on]} {bet.total}" if bet.total else CHANCES[bet.on]
+        name = f"{bet_name(bet.on)} {bet.total}" if bet.total else bet_name(bet.on)
         terms = " insured" if bet.insured else " with prison" if bet.prison else ""
         fate = _FATES[bet.fate]
         if bet.release is not None and bet.release.fate != "waiting":
@@ -105,7 +99,7 @@ class Formats:
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return f"{format_count(number)} {noun}{'' if number == 1 else 's'}"
 
 
 def card_names(cards: Iterable[Card]) -> str:
@@ -120,7 +114,7 @@ def result(coup: PastCoup | CoupSummary) -> str:
     totals = f"{coup.black_total}–{coup.red_total}"
     if coup.winner == "tie" or coup.colour is None:
         return f"{totals} Après"
-    return f"{totals} {CHANCES[coup.winner]}, {CHANCES[coup.colour]}"
+    return f"{totals} {bet_name(coup.winner)}, {bet_name(coup.colour)}"
 
 
 def standing(coup: CoupSummary) -> str:

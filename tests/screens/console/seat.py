@@ -19,7 +19,7 @@ class Seat:
         self.table, self.rung, self._now = table, 0, 0.0
         self.window = ConsoleWindow(find_table(table.dir), **options)
         self.window.guard.clock = lambda: self._now
-        self.parts, ring = self.window.parts, self.window.chime.ring
+        self.page, ring = self.window.page, self.window.chime.ring
 
         def count_and_ring():
             self.rung += 1
@@ -39,17 +39,16 @@ class Seat:
 
     @property
     def banner(self):
-        return self.parts.banner.accessibleName()
+        return self.page.banner.accessibleName()
 
     @property
     def rows(self):
         return [
-            strip.accessibleName()
-            for strip in (self.parts.felt.rows.black, self.parts.felt.rows.red)
+            strip.accessibleName() for strip in (self.page.felt.rows.black, self.page.felt.rows.red)
         ]
 
     def sees(self, text, part=None):
-        wait(lambda: text in (part or self.parts.banner).accessibleName())
+        wait(lambda: text in (part or self.page.banner).accessibleName())
 
     def catch_up(self):
         """Wait for the answer to whatever was sent, and for the view that follows it."""
@@ -76,7 +75,7 @@ class Seat:
         self.catch_up()
 
     def button(self, name):
-        buttons = self.parts.findChildren(KeyButton)
+        buttons = self.page.findChildren(KeyButton)
         (found,) = (each for each in buttons if each.isVisible() and each.accessibleName() == name)
         return found
 

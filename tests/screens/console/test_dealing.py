@@ -12,7 +12,7 @@ def test_a_coup_goes_from_the_reader_through_the_console_to_a_player(live, seat)
         seat.press("Enter")
         seat.sees("Faites vos jeux")
         assert ada.bet(1, red=10_00, inverse=4_00)["type"] == "accepted"
-        seat.sees("1 player €14\nBlack €0\nRed €10\nCouleur €0\nInverse €4", seat.parts.stakes)
+        seat.sees("1 player €14\nRed €10\nBlack €0\nCouleur €0\nInverse €4", seat.page.stakes)
         seat.press("Enter")
         seat.sees("Rien ne va plus\nDeal to Black.")
         seat.scan("KD QS 9H 7C")
@@ -24,7 +24,7 @@ def test_a_coup_goes_from_the_reader_through_the_console_to_a_player(live, seat)
         result = ada.next("result")
         assert result["black"] + result["red"] == RED_COULEUR.split()
         assert ada.next("settled")["net"] == 6_00
-    seat.sees("Paid €20\nStaked €14", seat.parts.stakes)
+    seat.sees("Paid €20\nStaked €14", seat.page.stakes)
 
 
 def test_a_coup_can_be_dealt_by_touch_alone(live, seat):
@@ -72,12 +72,12 @@ def test_confirm_waits_for_the_last_card(live, seat):
 
 def test_last_bets_counts_down(seat):
     seat.press("Enter 1")
-    assert wait(lambda: seat.parts.banner.shown.seconds) <= 10
+    assert wait(lambda: seat.page.banner.shown.seconds) <= 10
 
 
 def test_an_unfinished_shoe_is_changed_only_after_a_question(live, seat):
     seat.press("3")
-    seat.sees("312 cards are left", seat.parts.dock.prompt)
+    seat.sees("312 cards are left", seat.page.dock.prompt)
     seat.press(".")
     assert live.status().shoe == 1
     seat.press("3 Enter")
@@ -86,10 +86,10 @@ def test_an_unfinished_shoe_is_changed_only_after_a_question(live, seat):
 
 def test_a_question_is_dropped_when_the_table_moves_on(live, seat):
     seat.press("Enter 2")
-    seat.sees("Cancel coup 1", seat.parts.dock.prompt)
+    seat.sees("Cancel coup 1", seat.page.dock.prompt)
     live.do("close")
     seat.catch_up()
-    assert not seat.parts.menu.prompt
+    assert not seat.page.menu.prompt
     assert live.status().phase == "dealing"
 
 

@@ -31,7 +31,7 @@ def test_an_unread_card_is_rescanned_or_dismissed(dealing, scanned, key, row):
 
 def test_a_missed_card_is_keyed_into_its_place_and_can_be_undone(dealing):
     dealing.press("+ 4")
-    dealing.sees("Where does 4♣ go?", dealing.parts.dock.prompt)
+    dealing.sees("Where does 4♣ go?", dealing.page.dock.prompt)
     dealing.press("2")
     assert dealing.rows[0] == "BLACK 24: K♦ 4♣ Q♠"
     dealing.press("0")
@@ -59,9 +59,9 @@ def test_too_many_strays_send_for_the_supervisor(live, seat):
 def test_an_unplugged_shoe_is_shown_and_checked(live, dealing):
     live.unplug()
     dealing.sees("The link to the shoe was lost")
-    dealing.sees("Shoe reader: Offline", dealing.parts.lamps)
+    dealing.sees("Shoe reader: Offline", dealing.page.lamps)
     live.plug()
-    dealing.sees("Shoe reader: Online", dealing.parts.lamps)
+    dealing.sees("Shoe reader: Online", dealing.page.lamps)
     dealing.press("6")
     assert not live.status().holds
 
@@ -70,7 +70,7 @@ def test_it_says_when_it_is_cut_off_and_comes_back_with_the_same_cards(live, dea
     live.kill()
     dealing.sees("Cut off from the table")
     assert dealing.rung == 1
-    assert not any(action and action.deed for action in dealing.parts.menu.row)
+    assert not any(action and action.effect for action in dealing.page.menu.row)
     live.start()
     dealing.sees("The table was restarted")
     assert dealing.rows[0] == "BLACK 20: K♦ Q♠"

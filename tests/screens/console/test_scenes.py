@@ -1,12 +1,15 @@
-"""Every kind of moment, in both languages, on the smallest screen and the largest."""
+"""Every kind of moment, in every language, on the smallest screen and the largest."""
 
 import itertools
 
 import pytest
+from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
+from croupier.game.bets import PAY_TABLE, Payoff
+from croupier.locales import LANGUAGES
 from croupier.screens.buttons import KeyButton
-from croupier.screens.console.layout import Layout
+from croupier.screens.console.page import ConsolePage
 from tests.screens.console.scenes import SCENES, stage
 
 KEYPAD = {*"0123456789/*-+.", "Enter"}
@@ -14,25 +17,27 @@ FINGER_PX = 44
 
 
 @pytest.fixture
-def parts(qtbot):
-    qtbot.addWidget(parts := Layout())
-    parts.show()
-    return parts
+def page(qtbot):
+    qtbot.addWidget(page := ConsolePage())
+    page.show()
+    return page
 
 
-@pytest.mark.parametrize(("language", "size"), [("en", (3840, 2160)), ("fr", (1280, 720))])
+@pytest.mark.parametrize(
+    ("language", "size"), [("en", (3840, 2160)), *((each, (1280, 720)) for each in LANGUAGES[1:])]
+)
 @pytest.mark.parametrize("name", SCENES)
-def test_all_is_on_the_screen_and_within_reach(parts, name, language, size):
+def test_all_is_on_the_screen_and_within_reach(page, name, language, size):
     now, menu = stage(name, language)
-    parts.resize(*size)
-    parts.show_situation(now, menu)
-    parts.grab()
-    assert parts.banner.shown.guidance.headline
-    assert parts.banner.shown.guidance.advice
+    page.resize(*size)
+    page.show_situation(now, menu)
+    page.grab()
+    assert page.banner.shown.guidance.headline
+    assert page.banner.shown.guidance.advice
 
-    parts = [each for each in parts.children() if isinstance(each, QWidget) and each.isVisible()]
-    assert all(parts.rect().contains(each.geometry()) for each in parts)
-    apart = [each.geometry() for each in parts if each is not parts.dock.prompt]
+    parts = [each for each in page.children() if isinstance(each, QWidget) and each.isVisible()]
+    assert all(page.rect().contains(each.geometry()) for each in parts)
+    apart = [each.geometry() for each in parts if each is not page.dock.prompt]
     assert not any(one.intersects(other) for one, other in itertools.combinations(apart, 2))
 
     buttons = [each for each in parts if isinstance(each, KeyButton)]
@@ -58,19 +63,29 @@ def test_all_is_on_the_screen_and_within_reach(parts, name, language, size):
         ("timed", "deals by itself"),
     ],
 )
-def test_the_top_says_what_is_happening(parts, name, said):
-    parts.show_situation(*stage(name))
-    assert said in parts.banner.accessibleName()
+def test_the_top_says_what_is_happening(page, name, said):
+    page.show_situation(*stage(name))
+    assert said in page.banner.accessibleName()
 
 
-def test_a_publisher_s_lag_is_in_view(parts):
-    parts.show_situation(*stage("crowded"))
-    assert "Publishers: Down, 123456 behind" in parts.lamps.accessibleName()
+def test_a_publisher_s_lag_is_in_view(page):
+    page.show_situation(*stage("crowded"))
+    assert "Publishers: Down, 123456 behind" in page.lamps.accessibleName()
 
 
-def test_a_proof_lists_what_is_missing_and_extra(parts):
-    parts.show_situation(*stage("proving"))
-    assert parts.felt.proof.accessibleName().startswith("104 of 312 scanned")
-    parts.show_situation(*stage("proved"))
-    assert "24 missing" in parts.felt.proof.accessibleName()
-    assert "1 extra: KC" in parts.felt.proof.accessibleName()
+def test_a_proof_lists_what_is_missing_and_extra(page):
+    page.show_situation(*stage("proving"))
+    assert page.felt.proof.accessibleName().startswith("104 of 312 scanned")
+    page.show_situation(*stage("proved"))
+    assert "24 missing" in page.felt.proof.accessibleName()
+    assert "1 extra: KC" in page.felt.proof.accessibleName()
+
+
+def test_the_stakes_follow_the_pay_table(page):
+    now, menu = stage("betting", "fr")
+    payoffs = (*PAY_TABLE.payoffs[::-1], Payoff("refait", 40, winner="tie"))
+    info = replace(now.info, pay_table=replace(PAY_TABLE, payoffs=payoffs))
+    page.show_situation(now._replace(info=info), menu)
+    page.grab()
+    names = [line.split()[0] for line in page.felt.tableau.accessibleName().splitlines()[1:]]
+    assert names == ["Exact", "Après", "Inverse", "Couleur", "Noir", "Rouge", "Refait"]

@@ -18,25 +18,25 @@ def type_pin(seat, pin):
 def test_a_croupier_picks_a_name_and_types_a_pin(live, sit):
     Roster(live.folder.staff).add("<b>marc</b>", "croupier", "654321")
     seat = sit(None)
-    entrance = seat.window.entrance
-    wait(lambda: entrance.names.count())
-    assert [entrance.names.item(n).text() for n in range(entrance.names.count())] == [
+    sign_in_panel = seat.window.sign_in_panel
+    wait(lambda: sign_in_panel.names.count())
+    assert [sign_in_panel.names.item(n).text() for n in range(sign_in_panel.names.count())] == [
         "<b>marc</b>",
         "claire",
     ]
     seat.hit("+")
     type_pin(seat, PIN)
-    wait(lambda: entrance.message == "Wrong PIN. Try again.")
+    wait(lambda: sign_in_panel.message == "Wrong PIN. Try again.")
     type_pin(seat, "654321")
-    seat.sees("table-1 · <b>marc</b>", seat.parts.lamps)
-    assert seat.window.currentWidget() is seat.parts
+    seat.sees("table-1 · <b>marc</b>", seat.page.lamps)
+    assert seat.window.currentWidget() is seat.page
 
 
 def test_the_enter_that_sent_the_pin_does_nothing_more(live, sit):
     seat = sit(None)
-    wait(lambda: seat.window.entrance.names.count())
+    wait(lambda: seat.window.sign_in_panel.names.count())
     type_pin(seat, PIN)
-    wait(lambda: seat.window.currentWidget() is seat.parts)
+    wait(lambda: seat.window.currentWidget() is seat.page)
     seat.hit("Enter")
     seat.catch_up()
     assert live.status().shoe == 0
@@ -48,10 +48,10 @@ def test_an_idle_console_locks_but_not_during_a_coup(live, sit):
     for _ in range(20):
         seat.catch_up()
         shown.append(seat.window.currentWidget())
-    assert set(shown) == {seat.parts}
+    assert set(shown) == {seat.page}
     live.do("cancel")
-    wait(lambda: seat.window.currentWidget() is seat.window.entrance)
-    assert "Locked after five idle minutes" in seat.window.entrance.message
+    wait(lambda: seat.window.currentWidget() is seat.window.sign_in_panel)
+    assert "Locked after five idle minutes" in seat.window.sign_in_panel.message
 
 
 def test_the_croupier_on_duty_cannot_sign_out_in_mid_coup(seat):

@@ -1,4 +1,4 @@
-"""The console's parts, laid out for any size of screen."""
+"""What the console shows once signed in, laid out for any size of screen."""
 
 from typing import Final
 
@@ -27,7 +27,7 @@ QUESTION: Final = 196
 LAMPS: Final = 48
 
 
-class Layout(QWidget):
+class ConsolePage(QWidget):
     tapped = Signal(str, QRect)
     """A button's key, and where the button is."""
 

@@ -1,0 +1,50 @@
+"""Money, counts and dates, as each language writes them."""
+
+from datetime import date
+from decimal import Decimal
+from functools import cache, lru_cache
+
+from babel import Locale
+from babel.dates import format_skeleton
+from babel.numbers import format_currency, format_decimal
+
+from croupier.locales import ENGLISH
+
+_locale = cache(Locale.parse)
+
+
+@cache
+def language_name(language: str) -> str:
+    """In that language."""
+    name = _locale(language).display_name or language
+    return name[0].upper() + name[1:]
+
+
+@lru_cache(maxsize=256)
+def format_count(count: int, language: str = ENGLISH) -> str:
+    return format_decimal(count, locale=_locale(language))
+
+
+# The console asks again for the same sums with every card.
+@lru_cache(maxsize=256)
+def format_money(
+    cents: int, currency: str, language: str = ENGLISH, *, signed: bool = False, short: bool = False
+) -> str:
+    """`€1,234.50` or `1 234,50 €`. `signed` marks a gain with +, and `short` drops `.00`."""
+    locale = _locale(language)
+    pattern = locale.currency_formats["standard"].pattern
+    if short and not cents % 100:
+        pattern = pattern.replace(".00", "")
+    if locale.currency_symbols.get(currency, currency)[-1].isalpha():
+        pattern = pattern.replace("¤#", "¤\u00a0#")
+    # The table counts hundredths of every currency, so the yen's must not be rounded away.
+    amount = format_currency(
+        Decimal(abs(cents)).scaleb(-2), currency, pattern, locale, currency_digits=False
+    )
+    return ("−" if cents < 0 else "+" if signed and cents else "") + amount
+
+
+def format_day(day: date, language: str = ENGLISH) -> str:
+    """`5 Mar` or `5 mars`."""
+    locale = _locale("en_GB" if language == ENGLISH else language)
+    return format_skeleton("MMMd", day, locale=locale)
