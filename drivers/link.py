@@ -17,6 +17,7 @@ from functools import partial
 from typing import Final
 
 from drivers import DriverError
+from drivers.backoff import Backoff
 from drivers.codes import DECK
 from drivers.flood import FloodGate
 from drivers.ports import Port
@@ -99,12 +100,11 @@ class SerialLink:
         return self._delivered - self._acknowledged >= MAX_OUTSTANDING
 
     def _run(self) -> None:
-        retry_s = FIRST_RETRY_S
+        backoff = Backoff(FIRST_RETRY_S, LONGEST_RETRY_S)
         while not self._stopping.is_set():
             if not self._is_full() and self._connect() and self._flaps <= MAX_FLAPS:
-                retry_s = FIRST_RETRY_S
-            self._stopping.wait(retry_s)
-            retry_s = min(retry_s * 1.5, LONGEST_RETRY_S)
+                backoff.reset()
+            self._stopping.wait(backoff.next_s())
 
     def _connect(self) -> bool:
         """Open the port and read it for as long as it lasts. Returns whether it opened."""

@@ -26,9 +26,9 @@ from croupier.gateway.tunnel import (
 from croupier.link.nats import NatsError, NatsOptions, connect, describe, disconnect
 from croupier.settings import Settings
 from croupier.wire import link as wire
+from drivers.backoff import Backoff
 
 MAX_SESSIONS: Final = 128
-RETRY_S: Final = 0.5
 
 log = structlog.get_logger()
 
@@ -127,16 +127,17 @@ async def _bridge_once(options: NatsOptions, table: str, briefing: Briefing) -> 
 
 
 async def _keep_bridging(options: NatsOptions, table: str, briefing: Briefing) -> None:
-    last_fault = ""
+    backoff, last_fault = Backoff(first_s=0.25, longest_s=1), ""
     while True:
         try:
             await _bridge_once(options, table, briefing)
+            backoff.reset()
             last_fault = ""
         except NatsError as error:
             if str(error) != last_fault:
                 log.warning("nats_unreachable", why=str(error))
             last_fault = str(error)
-        await asyncio.sleep(RETRY_S)
+        await backoff.wait()
 
 
 async def serve(briefing: Briefing) -> None:

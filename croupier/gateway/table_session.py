@@ -1,7 +1,6 @@
 """One table, as a gateway serves it: the link to it, and everyone who has said `hello`."""
 
 import asyncio
-import random
 from collections.abc import Awaitable, Callable
 from typing import Final, TypeAlias
 
@@ -16,12 +15,11 @@ from croupier.gateway.fan_out import Audience, Connection
 from croupier.gateway.slips import SlipsInFlight
 from croupier.link.client import CutOffError, Link
 from croupier.wire import link as wire
+from drivers.backoff import Backoff
 
 Dial: TypeAlias = Callable[[Callable[[wire.FromTable], None]], Awaitable[Link]]
 """Opens a link to the table, given what to do with its pushes, or raises CroupierError."""
 
-FIRST_RETRY_S: Final = 0.05
-LAST_RETRY_S: Final = 1.0
 CHORES_S: Final = 0.25
 CENSUS_S: Final = 1.0
 
@@ -76,19 +74,20 @@ class TableSession:
             tasks.create_task(self._do_chores())
 
     async def _stay_linked(self) -> None:
-        wait_s, last_fault = FIRST_RETRY_S, ""
+        backoff, last_fault = Backoff(first_s=0.05, longest_s=1), ""
         while True:
             try:
                 self._link = await self._dial(self._on_push)
             except CroupierError as error:
                 if str(error) != last_fault:
                     log.warning("table_unreachable", table=self.table, why=str(error))
-                wait_s, last_fault = min(2 * wait_s, LAST_RETRY_S), str(error)
+                last_fault = str(error)
             else:
                 await self._follow(self._link)
                 log.warning("cut_off", table=self.table)
-                wait_s, last_fault = FIRST_RETRY_S, ""
-            await asyncio.sleep(wait_s * random.uniform(0.5, 1))
+                backoff.reset()
+                last_fault = ""
+            await backoff.wait()
 
     async def _follow(self, link: Link) -> None:
         try:

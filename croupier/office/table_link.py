@@ -10,9 +10,9 @@ from croupier.errors import RefusedError
 from croupier.link.client import CutOffError, Link
 from croupier.wire import link as wire
 from croupier.wire.views import Health
+from drivers.backoff import Backoff
 
 REPORT_EVERY_S: Final = 0.2
-REDIAL_S: Final = 0.2
 
 
 class TableLink:
@@ -27,10 +27,12 @@ class TableLink:
         self._link: Link | None = None
 
     async def run(self) -> None:
+        backoff = Backoff(first_s=0.05, longest_s=0.25)
         while True:
             with contextlib.suppress(CutOffError):
                 await self._attend()
-            await asyncio.sleep(REDIAL_S)
+                backoff.reset()
+            await backoff.wait()
 
     async def request(self, build: Callable[[int], wire.ToTable], timeout_s: float) -> bytes:
         """The reply's data. Raises RefusedError, or TimeoutError if it may have been done."""

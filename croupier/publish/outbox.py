@@ -18,6 +18,7 @@ from croupier.publish.cursors import Cursor, Landmark, shared_history
 from croupier.publish.interface import Message
 from croupier.publish.sources import LedgerSource, PublicSource, Source
 from croupier.table.events import Restored, kind_of
+from drivers.backoff import Backoff
 
 FIRST_WAIT_S: Final = 0.5
 LONGEST_WAIT_S: Final = 10.0
@@ -46,9 +47,8 @@ class Outbox:
         self._source: Source = (PublicSource if events == "public" else LedgerSource)(
             journal, table
         )
-        self._jitter = jitter
+        self._backoff = Backoff(FIRST_WAIT_S, LONGEST_WAIT_S, jitter)
         self._queue: deque[tuple[Message, Cursor]] = deque()
-        self._failures = 0
         self._already_there = 0
         self.retry_at_s = 0.0
         self.error: str | None = None
@@ -85,13 +85,12 @@ class Outbox:
 
     def delivered(self) -> None:
         self.cursor = self._queue.popleft()[1]
-        self._failures, self.retry_at_s, self.error = 0, 0.0, None
+        self.retry_at_s, self.error = 0.0, None
+        self._backoff.reset()
 
     def failed(self, now_s: float, error: str, retry_after_s: float = 0) -> None:
-        ceiling_s = min(LONGEST_WAIT_S, FIRST_WAIT_S * 2 ** min(self._failures, 16))
-        wait_s = ceiling_s * (1 + self._jitter()) / 2
+        wait_s = self._backoff.next_s()
         self.retry_at_s = now_s + max(wait_s, min(retry_after_s, LONGEST_ASKED_WAIT_S))
-        self._failures += 1
         self.error = error
 
     def resend_after(self, seq: int) -> None:

@@ -10,16 +10,15 @@ import structlog
 
 from croupier.child import GRACE_S, Briefing
 from croupier.server.launch import Child, launch
+from drivers.backoff import Backoff
 
-FIRST_RESTART_S: Final = 0.1
-LONGEST_RESTART_S: Final = 5.0
 STEADY_S: Final = 5.0
 
 _log = structlog.get_logger()
 
 
 async def keep_running(module: str, briefing: Briefing, first: Child | None) -> None:
-    delay_s = FIRST_RESTART_S
+    backoff = Backoff(first_s=0.1, longest_s=5)
     while True:
         started = time.monotonic()
         try:
@@ -28,10 +27,9 @@ async def keep_running(module: str, briefing: Briefing, first: Child | None) -> 
             ending = str(error)
         first = None
         if time.monotonic() - started > STEADY_S:
-            delay_s = FIRST_RESTART_S
-        await asyncio.sleep(delay_s)
+            backoff.reset()
+        await backoff.wait()
         _log.warning("restarting a child", child=module, ended_with=ending)
-        delay_s = min(delay_s * 1.5, LONGEST_RESTART_S)
 
 
 async def _run_once(child: Child, briefing: Briefing) -> int:
