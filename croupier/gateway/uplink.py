@@ -70,7 +70,7 @@ class Uplink:
     ) -> Link:
         session = secrets.token_hex(12)
         down = subject(table, "down", session)
-        reader = asyncio.StreamReader(limit=wire.MAX_LINE)
+        reader = asyncio.StreamReader()
         tunnel = Tunnel(client, subject(table, "up", session), reader.feed_data, reply=down)
 
         async def on_chunk(message: Msg) -> None:

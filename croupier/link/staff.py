@@ -32,10 +32,7 @@ class Staff:
 
     async def command(self, command: Command, *, step: int | None = None) -> wire.Reply:
         """Give a command, naming the step of the latest view unless told another."""
-        reply = await self.link.command(command, step=self.state.step if step is None else step)
-        if reply.state is not None and reply.state.step > self.state.step:
-            self._see(reply.state)
-        return reply
+        return await self.link.command(command, step=step)
 
     async def until(self, condition: Callable[[StaffView], object]) -> StaffView:
         while not condition(self.state):
@@ -49,11 +46,8 @@ class Staff:
 
     def on_push(self, message: wire.FromTable) -> None:
         if isinstance(message, wire.Shown):
-            self._see(message.state)
-
-    def _see(self, state: StaffView) -> None:
-        self.state = state
-        self._changed.set()
+            self.state = message.state
+            self._changed.set()
 
 
 @contextlib.asynccontextmanager
@@ -68,7 +62,7 @@ async def signed_in(target: Target, name: str, pin: str) -> AsyncIterator[Staff]
     staff.link = Link(*await _connect(target), staff.on_push)
     await staff.link.start(wire.Hello())
     try:
-        reply = await staff.link.request(lambda number: wire.SignIn(number, name, pin))
+        reply = await staff.link.sign_in(name, pin)
         if not reply.ok:
             raise SignInError(reply.code, reply.message)
         yield staff
@@ -79,9 +73,7 @@ async def signed_in(target: Target, name: str, pin: str) -> AsyncIterator[Staff]
 async def _connect(target: Target) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
     try:
         async with asyncio.timeout(SILENCE_S):
-            return await asyncio.open_connection(
-                *target.address, ssl=_tls(target), limit=wire.MAX_LINE
-            )
+            return await asyncio.open_connection(*target.address, ssl=_tls(target))
     except ssl.SSLCertVerificationError as error:
         raise CutOffError(
             f"The certificate of {target.address} is not trusted ({error.verify_message}): "

@@ -1,6 +1,5 @@
 """A screen's link to a table, on Qt's own loop. It reconnects and signs in again by itself."""
 
-import itertools
 from collections.abc import Callable
 from typing import Final, Literal, TypeAlias
 
@@ -8,24 +7,24 @@ import msgspec
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtNetwork import QAbstractSocket, QTcpSocket
 
+from croupier.link.session import ProtocolError, Replied, Session
 from croupier.link.target import Target
 from croupier.screens.sockets import Dialler
 from croupier.table.commands import Command
 from croupier.wire import link as wire
 from croupier.wire.views import StaffView
+from drivers.backoff import Backoff
 
 Then: TypeAlias = Callable[[wire.Reply], object]
 Trouble: TypeAlias = Literal["unreachable", "silent", "untrusted", "not_a_table"]
 
-RETRY_MS: Final = 500
 SILENCE_MS: Final = round(2.5 * wire.HEARTBEAT_S * 1000)
 ROSTER_MS: Final = 8_000
 """While nobody is signed in, the list of staff is fetched again this often."""
 
 CUT_OFF: Final = wire.Reply(0, False, "cut_off", "The link to the table was lost.")
-"""The answer to a request that got none. It may or may not have been done."""
+"""The reply to a request that got none. It may or may not have been done."""
 _FINAL_REFUSALS: Final = ("wrong_pin", "locked", "disabled")
-_SHOWN: Final = b'{"type":"shown"'
 
 
 class TableLink(QObject):
@@ -55,16 +54,15 @@ class TableLink(QObject):
         self.trouble: Trouble | None = None
         self._dialler = Dialler(target)
         self._socket: QTcpSocket | None = None
-        self._greeted = False
-        self._unread = bytearray()
+        self._session = Session[Then | None]()
         self._credentials: tuple[str, str] | None = None
-        self._ids = itertools.count(1)
-        self._waiting: dict[int, Then | None] = {}
+        self._backoff = Backoff(first_s=0.1, longest_s=0.5)
         self._redial = self._timer(self.start)
         self._silence = self._timer(lambda: self._lose("silent"))
 
     def start(self) -> None:
         self._hang_up()
+        self._session = Session()
         socket = self._socket = self._dialler.socket(self)
         socket.connected.connect(self._greet)
         socket.readyRead.connect(self._read)
@@ -73,7 +71,7 @@ class TableLink(QObject):
         self._dialler.dial(socket)
 
     def close(self) -> None:
-        self._waiting.clear()
+        self._session.close()
         self._hang_up()
 
     def sign_in(self, name: str, pin: str) -> None:
@@ -82,7 +80,7 @@ class TableLink(QObject):
         if self.member is not None:
             self.member = self.state = None
             self.start()
-        elif self._greeted:
+        elif self._session.state == "open":
             self._present_credentials()
 
     def sign_out(self) -> None:
@@ -93,41 +91,37 @@ class TableLink(QObject):
         self, command: Command, then: Then | None = None, *, step: int | None = None
     ) -> None:
         """Give a command, naming the step of the latest view unless told another."""
-        if step is None and self.state is not None:
-            step = self.state.step
-        self._request(lambda number: wire.Command(number, wire.raw(command), step), then)
+        self._request(lambda: self._session.command(then, command, step), then)
 
     def query(self, query: object, then: Then) -> None:
-        self._request(lambda number: wire.Query(number, wire.raw(query)), then)
+        self._request(lambda: self._session.query(then, query), then)
 
-    def _request(self, build: Callable[[int], wire.ToTable], then: Then | None) -> None:
+    def _request(self, request: Callable[[], bytes], then: Then | None) -> None:
         if self.live:
-            self._send(build, then)
+            self._write(request())
         elif then is not None:
             QTimer.singleShot(0, self, lambda: then(CUT_OFF))
 
-    def _send(self, build: Callable[[int], wire.ToTable], then: Then | None) -> None:
+    def _write(self, data: bytes) -> None:
         assert self._socket is not None
-        number = next(self._ids)
-        self._waiting[number] = then
-        self._socket.write(wire.line(build(number)))
+        self._socket.write(data)
         self._socket.flush()
 
     def _greet(self) -> None:
         assert self._socket is not None
         self._socket.setSocketOption(QAbstractSocket.SocketOption.LowDelayOption, 1)
-        self._socket.write(wire.line(wire.Hello()))
+        self._socket.write(self._session.hello(wire.Hello()))
 
     def _present_credentials(self) -> None:
         assert self._credentials is not None
-        name, pin = self._credentials
         self._redial.stop()
-        self._send(lambda number: wire.SignIn(number, name, pin), self._hear_verdict)
+        self._write(self._session.sign_in(self._hear_verdict, *self._credentials))
 
     def _hear_verdict(self, reply: wire.Reply) -> None:
         if reply.ok:
             self.member = msgspec.json.decode(reply.data, type=wire.Member)
             self.live, self.trouble = True, None
+            self._backoff.reset()
             self.signed_in.emit(self.member)
         elif self.member is None or reply.code in _FINAL_REFUSALS:
             # Only a PIN that the table has accepted is ever sent twice: more could lock it.
@@ -142,41 +136,24 @@ class TableLink(QObject):
         self.signed_out.emit(refusal)
 
     def _read(self) -> None:
-        socket = self._socket
-        assert socket is not None
+        assert self._socket is not None
         self._silence.start(SILENCE_MS)
-        arrived = socket.readAll().data()
-        self._unread += arrived
-        if b"\n" not in bytes(arrived):
-            if len(self._unread) > wire.MAX_LINE:
-                self._lose("not_a_table")
-            return
-        *lines, self._unread = self._unread.split(b"\n")
-        for line, following in itertools.pairwise([*lines, bytearray()]):
-            if self._socket is not socket:
-                return
-            if line.startswith(_SHOWN) and following.startswith(_SHOWN):
-                continue
-            try:
-                message = wire.read_from_table(line)
-            except (msgspec.DecodeError, UnicodeDecodeError):
-                self._lose("not_a_table")
-            else:
-                self._hear(message)
-
-    def _hear(self, message: wire.FromTable) -> None:
-        if isinstance(message, wire.Shown):
-            self._see(message.state)
-        elif isinstance(message, wire.Reply):
-            if message.state and (self.state is None or message.state.step > self.state.step):
-                self._see(message.state)
-            if then := self._waiting.pop(message.id, None):
-                then(message)
-        elif isinstance(message, wire.Welcome):
-            self._be_welcomed(message)
+        session = self._session
+        session.receive_data(bytes(self._socket.readAll().data()))
+        try:
+            while event := session.next_event():
+                if isinstance(event, wire.Shown):
+                    self.state = event.state
+                    self.state_changed.emit(event.state)
+                elif isinstance(event, wire.Welcome):
+                    self._be_welcomed(event)
+                elif isinstance(event, Replied) and event.waiter:
+                    event.waiter(event.reply)
+        except ProtocolError:
+            self._lose("not_a_table")
 
     def _be_welcomed(self, welcome: wire.Welcome) -> None:
-        self.welcome, self._greeted = welcome, True
+        self.welcome = welcome
         if self.member is None:
             self.trouble = None
         if self._credentials is None:
@@ -184,10 +161,6 @@ class TableLink(QObject):
         else:
             self._present_credentials()
         self.welcomed.emit(welcome)
-
-    def _see(self, state: StaffView) -> None:
-        self.state = state
-        self.state_changed.emit(state)
 
     def _fail(self, error: QAbstractSocket.SocketError) -> None:
         untrusted = error == QAbstractSocket.SocketError.SslHandshakeFailedError
@@ -197,22 +170,20 @@ class TableLink(QObject):
         known, self.trouble = self.trouble, trouble
         self._hang_up()
         if self._socket is None:
-            self._redial.start(RETRY_MS)
+            self._redial.start(round(1000 * self._backoff.next_s()))
         if trouble != known:
             self.cut_off.emit(trouble)
 
     def _hang_up(self) -> None:
         self._redial.stop()
         self._silence.stop()
-        self.live = self._greeted = False
-        self._unread = bytearray()
+        self.live = False
         socket, self._socket = self._socket, None
         if socket is not None:
             socket.blockSignals(True)
             # Not `abort`: this may run inside one of the socket's own signals.
             socket.deleteLater()
-        unanswered, self._waiting = self._waiting, {}
-        for then in filter(None, unanswered.values()):
+        for then in filter(None, self._session.close()):
             then(CUT_OFF)
 
     def _timer(self, then: Callable[[], None]) -> QTimer:
