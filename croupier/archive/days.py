@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 END_OF_TIME: Final = 2**62
 HOUR_MS: Final = 3_600_000
 
+_ERAS: Final = 10**6
 _DAY: Final = timedelta(days=1)
 _MOMENT: Final = re.compile(r"\d{4}-\d\d-\d\d([Tt ]\d\d:\d\d.*)?", re.ASCII)
 
@@ -19,6 +20,23 @@ class Period(NamedTuple):
 
     def holds(self, at_ms: int) -> bool:
         return self.since_ms <= at_ms < self.until_ms
+
+
+class DayRow(NamedTuple):
+    """A row of the report by day. A change of settings can make a date name a second day."""
+
+    ordinal: int = 0
+    era: int = 0
+    """How many changes of the settings have ended a row early."""
+    began_ms: int = 0
+
+    @property
+    def key(self) -> int:
+        return self.ordinal * _ERAS + self.era
+
+
+def day_of_key(key: int) -> date:
+    return date.fromordinal(key // _ERAS)
 
 
 class GamingDays:
@@ -38,6 +56,12 @@ class GamingDays:
             self._day = day
             self._its_period = Period(self._start_ms(day), self._start_ms(day + _DAY))
         return self._day
+
+    def row_for(self, at_ms: int, last: DayRow) -> DayRow:
+        """The last row goes on only if it began in this same day, as days now run."""
+        moved = bool(last.ordinal) and self.day_of(last.began_ms).toordinal() != last.ordinal
+        row = DayRow(self.day_of(at_ms).toordinal(), last.era + moved, at_ms)
+        return last if row.key == last.key else row
 
     def period(self, since: str | None, until: str | None) -> Period:
         """Raises ValueError, with a sentence, for what is not a day or a time."""

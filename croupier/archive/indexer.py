@@ -13,7 +13,7 @@ from croupier.archive.as_of import AsOf
 from croupier.archive.bookkeeper import Bookkeeper
 from croupier.archive.coup_book import CoupBook
 from croupier.archive.coups import INCIDENT_BITS, CoupRow
-from croupier.archive.days import HOUR_MS, GamingDays
+from croupier.archive.days import HOUR_MS, DayRow, GamingDays
 from croupier.archive.narration import TOPIC_OF
 from croupier.game.coup import Outcome
 from croupier.journal.reader import JournalReader
@@ -35,6 +35,7 @@ class Progress(Struct):
     time_zone: str = "UTC"
     day_starts: time = time(6)
     """As the journal then had them, so that a change of settings moves no past coup's day."""
+    day: DayRow = DayRow()
     turn: tuple[int, str | None, int] | None = None
     """The first coup, the croupier and the day of the turn that is going on."""
 
@@ -149,7 +150,8 @@ class Indexer:
     def _ended(self, entry: ev.Entry, event: ev.Ended) -> CoupRow:
         progress, row = self.progress, self._coups.edit(event.coup)
         row.ended_ms, row.position, row.croupier = entry.at_ms, entry.position, event.croupier
-        row.day = self._days.day_of(entry.at_ms).toordinal()
+        progress.day = self._days.row_for(entry.at_ms, progress.day)
+        row.day = progress.day.key
         if progress.turn is None or progress.turn[1:] != (row.croupier, row.day):
             progress.turn = row.coup, row.croupier, row.day
         row.turn = progress.turn[0]

@@ -13,7 +13,7 @@ from typing import Final, TypeVar
 import msgspec
 
 APPLICATION_ID: Final = 0x33307141
-VERSION: Final = 1
+VERSION: Final = 2
 """Raise it whenever a table, or what goes into one, changes. The file is then rebuilt."""
 
 _T = TypeVar("_T")

@@ -12,7 +12,7 @@ from croupier.table import events as ev
 from croupier.table.commands import Actor, PlaceSlip
 from croupier.wire.queries.replies import Change
 from croupier.wire.times import timestamp
-from tests.harness import BLACK_COULEUR, RED_COULEUR, REFAIT, TIE_35, command
+from tests.harness import BLACK_COULEUR, RED_COULEUR, REFAIT, TIE_35, command, milliseconds
 
 COLIN = Actor("colin", "croupier")
 HOUR = 3_600_000
@@ -199,6 +199,36 @@ def test_a_change_of_time_zone_moves_no_past_coup(table):
     assert [row.label for row in table.ask("reports").rows] == ["2026-09-21", "2026-09-20"]
     (changed, _) = table.ask("event_log", topic="settings").events
     assert changed.changes == (Change("table.time_zone", '"UTC"', '"Pacific/Honolulu"'),)
+
+
+@pytest.mark.parametrize(
+    ("change", "hours", "rows"),
+    [
+        ({"time_zone": "Pacific/Honolulu"}, 25, [("23", 3, 3), ("22", 4, 4), ("22", 1, 2)]),
+        ({"day_starts": "23:00"}, 25, [("23", 3, 3), ("22", 4, 4), ("22", 1, 2)]),
+        ({"time_zone": "Pacific/Honolulu"}, 22, [("22", 4, 4), ("22", 1, 3)]),
+        ({"time_zone": "Europe/Monaco"}, 2, [("22", 1, 4)]),
+    ],
+)
+def test_a_change_of_settings_gives_no_row_of_two_days(table, change, hours, rows):
+    morning = milliseconds("2026-09-22T07:00:00Z")
+
+    def deal_at(hour):
+        table.now = morning + hour * 3_600_000
+        table.deal(REFAIT)
+
+    for hour in (0, 1, hours):
+        deal_at(hour)
+    table.settings = Settings.model_validate({"table": change})
+    table.restart()
+    table.do("checked")
+    deal_at(hours + 3)
+    for afresh in (False, True):
+        table.reopen(afresh=afresh)
+        found = table.ask("reports").rows
+        assert [(row.label[-2:], row.first_coup, row.last_coup) for row in found] == rows
+        today = next(row for row in found if row.last_coup == 4)
+        assert table.ask("statistics", span="day").coups == today.coups
 
 
 def test_the_log_has_sign_ins_and_corrections_with_before_and_after(evening):

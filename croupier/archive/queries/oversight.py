@@ -1,6 +1,5 @@
 """Alarms, reports and the log of significant events."""
 
-from datetime import date
 from typing import Any
 
 import msgspec
@@ -9,6 +8,7 @@ from msgspec.structs import replace
 from croupier.archive import narration
 from croupier.archive.alarms import count_open
 from croupier.archive.coups import INCIDENT_BITS, PARTS_A_CENT
+from croupier.archive.days import day_of_key
 from croupier.archive.queries.sources import LAST, Sources, number_in, page
 from croupier.archive.totals import read_counts
 from croupier.table import events as ev
@@ -58,7 +58,7 @@ def _report(by: r.Grouping, row: tuple[Any, ...]) -> r.ReportRow:
     if by == "turn":
         label = croupier or SYSTEM.name
     else:
-        label = str(date.fromordinal(key) if by == "day" else key)
+        label = str(day_of_key(key) if by == "day" else key)
     return r.ReportRow(
         label=label,
         started_at=timestamp(started_ms),

@@ -5,6 +5,7 @@ from typing import Final
 
 from croupier.archive import totals
 from croupier.archive.coups import CoupRow
+from croupier.archive.indexer import progress_of
 from croupier.archive.queries.sources import LAST, Sources, number_in, page
 from croupier.archive.runs import record_book
 from croupier.errors import RefusedError
@@ -40,7 +41,8 @@ def statistics(sources: Sources, query: q.Statistics) -> r.Tally:
     if query.span == "last_100":
         counts = _recent_counts(sources)
     else:
-        key = today.toordinal() if query.span == "day" else 0
+        row = sources.days.row_for(sources.now_ms, progress_of(sources.database).day)
+        key = row.key if query.span == "day" else 0
         counts = totals.counts_of(sources.database, query.span, key)
 
     def by_total(names: dict[int, str]) -> dict[int, int]:
