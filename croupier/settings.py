@@ -6,8 +6,9 @@ import re
 import tomllib
 from datetime import time
 from difflib import get_close_matches
+from itertools import accumulate
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Final, Literal, Self
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
@@ -26,7 +27,17 @@ from croupier.game.coup import TOTALS
 from croupier.locales import ENGLISH, LANGUAGES
 from croupier.table.state import Rules
 from croupier.wire.address import Address
-from drivers.text import decode_text
+from drivers.text import read_text
+
+MAX_DEPTH: Final = 16
+MAX_WORD: Final = 100
+
+# Each may lack its end, so that no text is gone over twice.
+_STRING_OR_COMMENT: Final = re.compile(
+    r'"""(?:[^"\\]|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]|\\.)*+"?'
+    r"|'''(?:[^']|'(?!''))*+'{0,5}|'[^'\n]*'?|#[^\n]*",
+    re.DOTALL,
+)
 
 
 def _address(text: str) -> str:
@@ -203,17 +214,35 @@ class Settings(_Section):
 
 def load_settings(path: Path) -> Settings:
     try:
-        return Settings.model_validate(tomllib.loads(decode_text(path.read_bytes())))
+        text = read_text(path)
+        if excess := _excess(text):
+            raise CroupierError(f"{path} has {excess}.")
+        return Settings.model_validate(tomllib.loads(text))
+    except OSError as error:
+        raise CroupierError(f"{path} cannot be read: {error.strerror}.") from None
     except tomllib.TOMLDecodeError as error:
         raise CroupierError(f"{path} is not valid TOML: {error}.") from None
     except ValidationError as error:
         raise CroupierError(f"In {path}, {explain(error)}.") from None
 
 
+def _excess(text: str) -> str | None:
+    """What is past a limit. tomllib has none, and would run out of stack, memory or digits."""
+    bare = _STRING_OR_COMMENT.sub("", text)
+    depths = accumulate(1 if each in "[{" else -1 for each in re.findall(r"[][{}]", bare))
+    if any(depth > MAX_DEPTH for depth in depths):
+        return f"brackets more than {MAX_DEPTH} deep"
+    if any(key.count(".") >= MAX_DEPTH for key in re.split(r"[=,\n]", bare)):
+        return f"a dotted key of more than {MAX_DEPTH} parts"
+    if any(len(word) > MAX_WORD for word in re.findall(r"[\w-]+", bare)):
+        return f"a number or a key of more than {MAX_WORD} characters"
+    return None
+
+
 def explain(error: ValidationError) -> str:
     """The first fault in some settings, as a clause that names the key."""
     fault = error.errors()[0]
-    key = ".".join(str(part + 1 if isinstance(part, int) else part) for part in fault["loc"])
+    key = ".".join(str(part + 1 if isinstance(part, int) else part) for part in fault["loc"])[:200]
     if fault["type"] == "extra_forbidden":
         near = get_close_matches(key, Settings().for_the_record(), n=1, cutoff=0.75)
         return f"{key} is not a setting" + (f" (perhaps {near[0]})" if near else "")
@@ -222,4 +251,4 @@ def explain(error: ValidationError) -> str:
     message = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")
     if fault["type"] == "model_type":
         message = "it should be a section"
-    return f"{key} is wrong: {message}"
+    return f"{key} is wrong: {message[:400]}"

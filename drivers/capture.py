@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from drivers import DriverError
-from drivers.text import decode_text
+from drivers.text import read_text
 
 MAX_FILE_BYTES: Final = 50_000_000
 
@@ -22,13 +22,10 @@ def format_read(read: Read) -> str:
 
 
 def load_capture(path: Path) -> list[Read]:
-    with path.open("rb") as file:
-        content = file.read(MAX_FILE_BYTES + 1)
-    if len(content) > MAX_FILE_BYTES:
-        raise DriverError(f"The capture {path} is larger than 50 MB.")
+    lines = read_text(path, MAX_FILE_BYTES, pipe_ok=True).splitlines()
     reads = []
     pause_s = 0.0
-    for number, line in enumerate(decode_text(content).splitlines(), 1):
+    for number, line in enumerate(lines, 1):
         if pause := _PAUSE.fullmatch(line.strip()):
             pause_s += float(pause[1])
         try:

@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 
 from drivers import DriverError
 from drivers.codes import CUT, MAX_CODE_BYTES, NO_READS, TEXT_CODES, plain_code
-from drivers.text import decode_text
+from drivers.text import decode_text, read_file
 
 MAX_FILE_BYTES: Final = 1_000_000
 
@@ -40,10 +40,12 @@ class _BadMap(Exception):
     """The end of a sentence that starts with the file's name."""
 
 
-def load_code_map(path: Path) -> dict[str, str]:
+def load_code_map(path: Path, *, pipe_ok: bool = False) -> dict[str, str]:
     """Codes, in upper case, with their cards. The cut card is `CUT`."""
     try:
-        entries = _read_entries(_read_rows(_read_text(path)))
+        entries = _read_entries(
+            _read_rows(_text_of(read_file(path, MAX_FILE_BYTES, pipe_ok=pipe_ok)))
+        )
         _check_leading_zeros(entries)
         return _one_card_a_code(entries)
     except OSError as error:
@@ -61,11 +63,7 @@ def format_code_map(code_map: Mapping[str, str]) -> str:
     return text.getvalue()
 
 
-def _read_text(path: Path) -> str:
-    with path.open("rb") as file:
-        data = file.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise _BadMap("is larger than 1 MB, so it is not a list of a deck's codes")
+def _text_of(data: bytes) -> str:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise _BadMap("is a workbook: save it as CSV")
     return decode_text(data)

@@ -1,38 +1,54 @@
-"""Text files, as editors and spreadsheets save them."""
+"""Text files, as editors and spreadsheets save them. One that will not do is an OSError."""
 
-import codecs
+import errno
+import stat
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO, Final
 
-# UTF-32 comes first: its little-endian mark starts with that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
+
+MAX_BYTES: Final = 1024 * 1024
 
 
-def decode_text(data: bytes) -> str:
-    """Decode UTF-8, UTF-16 or UTF-32, or else Windows-1252. Line ends are left as they are.
+def read_file(path: Path, max_bytes: int = MAX_BYTES, *, pipe_ok: bool = False) -> bytes:
+    """A pipe or a device may never answer, so only a command's own argument should be one."""
+    if not (pipe_ok or stat.S_ISREG(path.stat().st_mode)):
+        raise OSError(errno.EINVAL, "it is a folder, a pipe or a device, not a file", str(path))
+    with path.open("rb") as file:
+        return read_stream(file, str(path), max_bytes)
 
-    Never raises: what cannot be decoded becomes U+FFFD, for the caller to refuse by its line.
-    """
-    if encoding := _wide_encoding(data):
-        text = data.decode(encoding, errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8")
-        except UnicodeDecodeError:
-            text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+
+def read_stream(stream: BinaryIO, name: str, max_bytes: int = MAX_BYTES) -> bytes:
+    if len(data := stream.read(max_bytes + 1)) > max_bytes:
+        limit = f"{max_bytes / 10**6:g} MB" if max_bytes % 2**20 else f"{max_bytes // 2**20} MiB"
+        raise OSError(errno.EFBIG, f"it is larger than {limit}", name)
+    return data
+
+
+def read_text(path: Path, max_bytes: int = MAX_BYTES, *, pipe_ok: bool = False) -> str:
+    return decode_text(read_file(path, max_bytes, pipe_ok=pipe_ok), str(path))
+
+
+def decode_text(data: bytes, name: str | None = None) -> str:
+    """Line ends are left as they are."""
+    if (match := charset_of(data)) is None or "\0" in (text := str(match)):
+        cause = "it is not text in UTF-8, Windows-1252, or UTF-16 or UTF-32 with a byte order mark"
+        raise OSError(errno.EILSEQ, cause, name)
     # Files joined end to end have a mark in the middle, and DOS tools end a file with Ctrl-Z.
     return text.replace("\ufeff", "").removesuffix("\x1a")
 
 
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # With no mark, UTF-16 shows by the zero half of each Latin character.
-    even_zeros, odd_zeros = data[0::2].count(0), data[1::2].count(0)
-    if max(even_zeros, odd_zeros) * 8 > len(data):
-        return "utf-16-le" if odd_zeros > even_zeros else "utf-16-be"
-    return None
+def charset_of(data: bytes) -> "CharsetMatch | None":
+    from charset_normalizer import from_bytes
+
+    # Names, codes and passwords are not prose. With a sample of one character and no threshold
+    # nothing is judged by its looks, but only by its mark and by whether all of it decodes.
+    return from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=float("inf"),
+        preemptive_behaviour=False,
+    ).best()

@@ -1,4 +1,4 @@
-"""Files that people write: card lists, code maps, captures and shoe scripts."""
+"""Files that people write: settings, card lists, code maps, captures and shoe scripts."""
 
 import contextlib
 import re
@@ -12,13 +12,14 @@ from croupier.errors import CroupierError
 from croupier.game.card_list import parse_card_list
 from croupier.game.cards import DECK, DECKS, parse_card
 from croupier.game.coup import split_coups
+from croupier.settings import load_settings
 from drivers import DriverError
 from drivers.capture import format_read, load_capture
 from drivers.code_map import format_code_map, load_code_map
 from drivers.codes import CUT
 from drivers.line import LineCodec
 from drivers.reading import CodecOptions
-from drivers.text import decode_text
+from drivers.text import decode_text, read_text
 from fuzz.target import Target, check_message
 from simulators.shoe.cards import Shoe
 from simulators.shoe.devices import DEVICES, make_device
@@ -35,21 +36,20 @@ def _load(loader: Callable[[Path], T], data: bytes) -> T | None:
         file.flush()
         try:
             return loader(Path(file.name))
-        except (CroupierError, DriverError) as refusal:
+        except (CroupierError, DriverError, OSError) as refusal:
             check_message(str(refusal))
             return None
 
 
 def _load_however_saved(loader: Callable[[Path], T], data: bytes) -> T | None:
     loaded = _load(loader, data)
-    text = decode_text(data)
-    if loaded is not None and not re.search(r"[\x00\x1a]", text):
+    if loaded is not None and "\x1a" not in (text := decode_text(data)):
         assert _load(loader, re.sub(r"\r\n?|\n", "\r\n", text).encode("utf-16")) == loaded
     return loaded
 
 
 def check_card_list(data: bytes) -> None:
-    loaded = _load_however_saved(lambda path: parse_card_list(decode_text(path.read_bytes())), data)
+    loaded = _load_however_saved(lambda path: parse_card_list(read_text(path)), data)
     if loaded is None:
         return
     copies = Counter(loaded.cards)
@@ -104,7 +104,16 @@ def check_script(data: bytes) -> None:
             assert bool(dealt) == (step.word in ("draw", "coup"))
 
 
+def check_settings(data: bytes) -> None:
+    if (settings := _load(load_settings, data)) is not None:
+        assert settings.for_the_record()["table.id"] == f'"{settings.rules.table}"'
+
+
 TARGETS: Final = {
+    "settings": Target(
+        check_settings,
+        [b'table.cut = 0x20 # [\n[[publish]]\nkind = """a"""\nb = {c = [1.5, \'d\']}\n'],
+    ),
     "card-list": Target(
         check_card_list,
         [

@@ -57,7 +57,9 @@ def check_ctl(data: bytes) -> None:
     with Journal.create(Path(":memory:")) as journal:
         table = Table(journal)
         for line in read_lines(io.BufferedReader(io.BytesIO(data))):
-            assert 0 < len(line) <= MAX_LINE + 1
+            if isinstance(line, UsageError):
+                continue
+            assert 0 < len(line) <= MAX_LINE
             if not _from_elsewhere(table, line.encode()):
                 _from_ctl(table, line)
         table.check_the_record()

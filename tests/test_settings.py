@@ -67,6 +67,36 @@ def test_a_wrong_setting_is_named(load, text, named):
         load(text)
 
 
+@pytest.mark.parametrize(
+    ("text", "limit"),
+    [
+        ("a = " + "[" * 5000 + "]" * 5000, "more than 16 deep"),
+        ("a = " + '["]",\n' * 5000, "more than 16 deep"),
+        ("a = " + "{b = " * 5000, "more than 16 deep"),
+        ('a = ["""x"""", ' + "[" * 5000, "more than 16 deep"),
+        ("a." * 100_000 + "a = 1", "more than 16 parts"),
+        ("[" + '"a" . ' * 5000 + "a]", "more than 16 parts"),
+        ("table.cut = " + "1" * 5000, "more than 100 characters"),
+        ("table.cut = 0x" + "f_f" * 5000, "more than 100 characters"),
+        ("timed.draw_s = 1." + "1" * 5000, "more than 100 characters"),
+        ("timed.draw_s = 1e999", "timed.draw_s"),
+        ('a = "' + '\\"' * 100_000, "not valid TOML"),
+        ("#" * 2_000_000, "larger than 1 MiB"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_file_past_a_limit_is_refused_with_it(load, text, limit):
+    with pytest.raises(CroupierError, match=limit):
+        load(text)
+
+
+@pytest.mark.parametrize("quote", ['"', "'", '"""', "'''"])
+def test_strings_and_comments_count_toward_no_limit(load, quote):
+    odd = "[{." * 50 + "7" * 5000
+    settings = load(f"# it's {odd}\n[shoe]\nport = {quote}{odd}{quote}")
+    assert settings.shoe.port == odd
+
+
 def test_a_publisher_s_secret_stays_out_of_the_record(load):
     settings = load('[[publish]]\nkind = "webhook"\nsecret = "whsec_hush"')
     assert "hush" not in str(settings.for_the_record())

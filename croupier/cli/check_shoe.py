@@ -15,7 +15,7 @@ from croupier.errors import CroupierError
 from croupier.game.cards import DECK, DECKS, Card
 from croupier.game.coup import Coup, lay_out
 from croupier.wire.queries.replies import CoupRecord, Revelation
-from drivers.text import decode_text
+from drivers.text import read_text
 
 MAX_BYTES: Final = 1024 * 1024
 TIMEOUT_S: Final = 15
@@ -62,12 +62,8 @@ def _load(source: str, shoe: int | None) -> Revelation:
 
 
 def _read(path: Path) -> Any:
-    with path.open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise CroupierError(f"{path} is over 1 MiB, far more than a saved shoe.")
     try:
-        return msgspec.json.decode(decode_text(data))
+        return msgspec.json.decode(read_text(path, pipe_ok=True))
     except (msgspec.DecodeError, RecursionError) as error:
         raise CroupierError(f"{path} is not a shoe saved from the page: {error}.") from None
 

@@ -91,11 +91,11 @@ def _address(text: str, flag: str) -> Address:
 
 
 def _password(path: Path | None) -> str | None:
-    from drivers.text import decode_text
+    from drivers.text import read_text
 
     if path is None:
         return os.environ.get("CROUPIER_NATS_PASSWORD") or None
-    return decode_text(path.read_bytes()).strip("\r\n")
+    return read_text(path, pipe_ok=True).strip("\r\n")
 
 
 def _nats_options(**given: str | None) -> "NatsOptions":

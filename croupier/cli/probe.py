@@ -53,7 +53,7 @@ def run(
         if path and not path.parent.is_dir():
             raise CroupierError(f"There is no folder {path.parent} to write {path.name} in.")
     try:
-        options = CodecOptions(load_code_map(code_map) if code_map else {})
+        options = CodecOptions(load_code_map(code_map, pipe_ok=True) if code_map else {})
         with _listening(port, protocol, options, baud, record) as readings:
             if make_map:
                 _make_map(readings, make_map)

@@ -5,6 +5,7 @@ import typer
 from croupier.cli.arguments import TableFolder
 from croupier.errors import CroupierError
 from croupier.folder import Folder
+from drivers.text import read_file
 
 A_YEAR_S = 365 * 24 * 3600
 
@@ -29,4 +30,4 @@ def run(
     except (msgspec.ValidationError, UnicodeError):
         raise CroupierError(f"A player's name is 1 to {MAX_NAME} printable characters.") from None
     table_id = load_settings(table.settings).table.id
-    print(sign_token(table.token_key.read_bytes(), player, table_id, seconds))
+    print(sign_token(read_file(table.token_key), player, table_id, seconds))

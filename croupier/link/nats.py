@@ -11,7 +11,7 @@ from urllib.parse import quote, unquote, urlsplit
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, model_validator
 
 from croupier.errors import CroupierError
-from drivers.text import decode_text
+from drivers.text import read_file, read_text
 
 if TYPE_CHECKING:
     from nats.aio.client import RawCredentials
@@ -189,7 +189,7 @@ def describe(error: BaseException) -> str:
 def _file(base: Path, name: str) -> Path:
     path = base / Path(name).expanduser()
     try:
-        path.open("rb").close()
+        read_file(path)
     except OSError as error:
         raise NatsError(f"The file {path} cannot be read ({error.strerror}).") from None
     return path
@@ -199,7 +199,7 @@ def _credentials(path: Path) -> "RawCredentials":
     """Tidied, since nats-py takes a stray space or carriage return for part of the key."""
     from nats.aio.client import RawCredentials
 
-    content = "".join(f"{line.strip()}\n" for line in decode_text(path.read_bytes()).splitlines())
+    content = "".join(f"{line.strip()}\n" for line in read_text(path).splitlines())
     if "BEGIN NATS USER JWT" not in content or "BEGIN USER NKEY SEED" not in content:
         raise NatsError(f"{path} is not a NATS credentials file, with a user's JWT and seed.")
     return RawCredentials(content)

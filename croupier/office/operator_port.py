@@ -19,7 +19,7 @@ from croupier.office.request_parsing import MAX_BODY_BYTES, read_form
 from croupier.office.table_link import TableLink
 from croupier.wire.address import Address
 from croupier.wire.link import encode
-from drivers.text import decode_text
+from drivers.text import read_text
 
 SHORTEST_KEY: Final = 16
 IDLE_S: Final = 75.0
@@ -68,7 +68,7 @@ class OperatorPort:
     def _key(self) -> bytes:
         """Read for each request, so that a key can be changed while the table deals."""
         try:
-            key = decode_text(self._key_file.read_bytes()).strip()
+            key = read_text(self._key_file).strip()
         except OSError:
             key = ""
         if len(key) < SHORTEST_KEY:

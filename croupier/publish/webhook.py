@@ -20,6 +20,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from croupier.folder import Folder
 from croupier.publish.interface import DeliveryError, Message, PublisherOptions
 from croupier.settings import WebUrl
+from drivers.text import read_file
 
 if TYPE_CHECKING:
     from aiohttp import ClientSession
@@ -129,6 +130,7 @@ class WebhookPublisher:
             return None
         path = Folder(options.folder).file(self._settings.tls_ca)
         try:
+            read_file(path)  # OpenSSL would wait on a pipe for ever.
             return ssl.create_default_context(cafile=path)
         except OSError:
             raise ValueError(f"tls_ca names {path}, which is not a certificate in PEM") from None

@@ -17,6 +17,7 @@ from drivers.code_map import load_code_map
 from drivers.ports import Port
 from drivers.reading import Codec, CodecOptions
 from drivers.registry import make_codec
+from drivers.text import read_file, read_text
 
 OPERATOR_ADDRESS: Final = Address("127.0.0.1", 8050)
 ORPHANS_LEAVE_S: Final = 2.0
@@ -75,12 +76,12 @@ def reader_codec(settings: Settings, folder: Folder, memory: str = "") -> Codec:
 
 def token_keys(settings: Settings, folder: Folder) -> list[str]:
     try:
-        keys = [public_half(folder.token_key.read_bytes())]
+        keys = [public_half(read_file(folder.token_key))]
     except (ValueError, TypeError):
         raise CroupierError(f"{folder.token_key} is not the key that `init` made.") from None
     if (name := settings.operator.token_key) is not None:
         try:
-            keys.append(folder.file(name).read_text("utf-8-sig"))
+            keys.append(read_text(folder.file(name)))
             load_public_key(keys[-1])
         except (OSError, ValueError):
             raise CroupierError(
@@ -95,6 +96,8 @@ def staff_tls(settings: Settings, folder: Folder) -> ssl.SSLContext | None:
         return None
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     try:
+        for name in (certificate, key):
+            read_file(folder.file(name))  # OpenSSL would wait on a pipe for ever.
         context.load_cert_chain(folder.file(certificate), folder.file(key), password="")
     except OSError as error:
         fault = "they are not a certificate and its unencrypted key, in PEM"

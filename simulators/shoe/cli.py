@@ -55,7 +55,9 @@ def run(
     """
     if sum(source is not None for source in (coups, script, play)) > 1:
         raise typer.BadParameter("choose one of --coups, --script and --play")
-    device = make_device(protocol, seed, load_code_map(code_map) if code_map else None)
+    device = make_device(
+        protocol, seed, load_code_map(code_map, pipe_ok=True) if code_map else None
+    )
     scanner = Scanner(device, seed)
     dice = FaultDice(seed, fault_rate, only or ())
     shoe = ScriptedShoe(Shoe(seed), scanner, dice, continuous=continuous)

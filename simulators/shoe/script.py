@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 from croupier.errors import CroupierError
 from croupier.game.cards import Card, parse_card
 from croupier.game.coup import lay_out
-from drivers.text import decode_text
+from drivers.text import read_text
 from simulators.shoe.cards import Shoe
 from simulators.shoe.faults import OUT_OF_TURN, Act, Fault, FaultDice, Plug, Scanner
 
@@ -36,11 +36,7 @@ class Drawn(NamedTuple):
 
 
 def load_script(path: Path) -> list[Step]:
-    with path.open("rb") as file:
-        content = file.read(MAX_FILE_BYTES + 1)
-    if len(content) > MAX_FILE_BYTES:
-        raise CroupierError(f"The script {path} is larger than 5 MB.")
-    lines = decode_text(content).splitlines()
+    lines = read_text(path, MAX_FILE_BYTES, pipe_ok=True).splitlines()
     return [step for number, line in enumerate(lines, 1) for step in parse_line(line, number)]
 
 

@@ -1,5 +1,6 @@
 """`croupier ctl` as a script drives it: real processes, against a real table."""
 
+import codecs
 import contextlib
 import json
 import os
@@ -13,6 +14,7 @@ import pytest
 
 from croupier.archive.queries import HANDLERS
 from croupier.cli.control.catalogue import ENTRIES, SECTIONS, SavePdf, refreshed
+from croupier.cli.control.lines import read_lines
 from croupier.cli.control.parsing import UsageError, parse, split_line
 from croupier.table import commands as cmd
 from croupier.wire import queries as q
@@ -336,7 +338,7 @@ def test_a_bad_line_stops_none_of_those_after_it(live):
     assert (status, [answer.get("code") for answer in answers]) == (1, codes)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_a_script_as_windows_saves_it(live, tmp_path, encoding):
     script = tmp_path / "script.txt"
     text = f"STATUS\r\n\r\n transfer {encoding} Zoé 100 \r\n"
@@ -344,6 +346,19 @@ def test_a_script_as_windows_saves_it(live, tmp_path, encoding):
     with script.open("rb") as file:
         status, answers = once(live, "simon", stdin=file)
     assert (status, len(answers), answers[1]["data"]["player"]) == (0, 2, "Zoé")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+def test_a_line_is_read_before_the_next_is_written(encoding):
+    encode = codecs.getincrementalencoder(encoding)().encode
+    source, sink = os.pipe()
+    with os.fdopen(source, "rb") as stream, os.fdopen(sink, "wb", buffering=0) as script:
+        lines = read_lines(stream)
+        for line in ("status", "block José", "block Zoë"):
+            script.write(encode(line + "\r\n"))
+            assert next(lines) == line
+        script.write(encode("block \0\n"))
+        assert "not text" in str(next(lines))
 
 
 def test_a_wrong_pin_is_tried_once_however_many_lines_follow(live):

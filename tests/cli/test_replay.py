@@ -48,7 +48,7 @@ def test_what_is_passed_over_or_left_over_is_reported():
     [
         pytest.param(f"{TWO_COUPS}1H".encode(), "line 3, '1H' is not a card", id="unknown card"),
         pytest.param(b"card\n", "no cards", id="empty"),
-        pytest.param(b"\n" * (2**20 + 1), "over 1 MiB", id="huge"),
+        pytest.param(b"\n" * (2**20 + 1), "larger than 1 MiB", id="huge"),
     ],
 )
 def test_a_bad_list_gives_one_sentence_and_no_results(stdin, cause):

@@ -12,7 +12,7 @@ from croupier.auth.roster import Roster
 from croupier.errors import CroupierError
 from croupier.office.operator_port import SHORTEST_KEY
 from croupier.server import preflight
-from drivers.text import decode_text
+from drivers.text import read_file, read_text
 
 RENEW_WITHIN: Final = timedelta(days=30)
 _RECOVERY: Final = {
@@ -49,7 +49,7 @@ def staff(context: Context) -> Iterator[Finding]:
 
 def keys(context: Context) -> Iterator[Finding]:
     folder, link = context.folder, context.settings.staff
-    if len(decode_text(folder.operator_key.read_bytes()).strip()) < SHORTEST_KEY:
+    if len(read_text(folder.operator_key).strip()) < SHORTEST_KEY:
         cure = f"put {SHORTEST_KEY} random characters or more in it"
         yield fail(f"{folder.operator_key} is too short for the operator's API: {cure}.")
     try:
@@ -63,7 +63,7 @@ def keys(context: Context) -> Iterator[Finding]:
 
 def _validity(path: Path) -> Finding:
     try:
-        certificate = x509.load_pem_x509_certificate(path.read_bytes())
+        certificate = x509.load_pem_x509_certificate(read_file(path))
     except ValueError:
         return warn(f"The dates of {path} cannot be read: make a new certificate.")
     now, ends = datetime.now(UTC), certificate.not_valid_after_utc

@@ -7,7 +7,6 @@ from typing import TypeAlias
 import msgspec
 
 from croupier.cli.control.catalogue import SavePdf
-from croupier.cli.control.lines import MAX_LINE
 from croupier.cli.control.parsing import UsageError, parse, split_line
 from croupier.cli.control.session import Session
 from croupier.errors import CroupierError, RefusedError
@@ -58,7 +57,7 @@ def answer(session: Session, request: Request) -> Answer:
     return {"ok": True, "state": reply.state, **data}
 
 
-def answer_lines(session: Session, lines: Iterable[str]) -> bool:
+def answer_lines(session: Session, lines: Iterable[str | UsageError]) -> bool:
     """Return whether all succeeded. With no line at all, that is whether the sign-in did."""
     unreported: Answer | None = None
     try:
@@ -68,14 +67,12 @@ def answer_lines(session: Session, lines: Iterable[str]) -> bool:
     all_done = True
     for line in lines:
         unreported = None
-        all_done &= tell(_answer_line(session, line))
+        all_done &= tell(_answer_line(session, line) if isinstance(line, str) else failure(line))
     return all_done if unreported is None else tell(unreported)
 
 
 def _answer_line(session: Session, line: str) -> Answer:
     try:
-        if len(line) > MAX_LINE:
-            raise UsageError(f"A line is at most {MAX_LINE} characters long.")
         request = parse(split_line(line))
     except UsageError as error:
         return failure(error)

@@ -1,31 +1,35 @@
 """Lines of input as they arrive, however an editor or a shell encoded them."""
 
-import codecs
 import io
 from collections.abc import Iterator
 from typing import Final
 
+from croupier.cli.control.parsing import UsageError
+from drivers.text import charset_of, decode_text
+
 MAX_LINE: Final = 8 * 1024
 
 
-def read_lines(stream: io.BufferedReader) -> Iterator[str]:
-    """Yields each line that is not blank. One that is too long is cut just past `MAX_LINE`."""
-    wide = stream.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    text = io.TextIOWrapper(stream, "utf-16" if wide else "latin-1", errors="replace")
+def read_lines(stream: io.BufferedReader) -> Iterator[str | UsageError]:
+    """Yields each line that is not blank, or else why it cannot be read."""
+    # In UTF-16 and UTF-32 even a line's end must be decoded. Other lines pass through Latin-1
+    # unchanged and are decoded one by one, since the first may well be plain ASCII.
+    start = charset_of(stream.peek(4)[:4])
+    wide = start.encoding if start and start.encoding in ("utf_16", "utf_32") else None
+    text = io.TextIOWrapper(stream, wide or "latin-1", errors="replace")
     while line := text.readline(MAX_LINE + 1):
         if len(line.rstrip("\n")) > MAX_LINE:
-            yield line
+            yield UsageError(f"A line is at most {MAX_LINE} characters long.")
             while (rest := text.readline(MAX_LINE)) and not rest.endswith("\n"):
                 pass
-        elif (
-            tidy := (line if wide else _decoded(line.encode("latin-1"))).strip("\ufeff\x1a").strip()
-        ):
-            yield tidy
+            continue
+        try:
+            if (
+                tidy := decode_text(line.encode("utf-8" if wide else "latin-1"))
+                .strip("\x1a")
+                .strip()
+            ):
+                yield tidy
+        except OSError as error:
+            yield UsageError(f"The line cannot be read: {error.strerror}.")
     text.detach()
-
-
-def _decoded(line: bytes) -> str:
-    try:
-        return line.decode()
-    except UnicodeDecodeError:
-        return line.decode("cp1252", errors="replace")
