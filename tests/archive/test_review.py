@@ -6,7 +6,7 @@ from croupier.archive import narration
 from croupier.errors import RefusedError
 from croupier.game.bets import Bet
 from croupier.game.odds import apres_edges, fresh_shoe, remaining_after
-from croupier.server.core import Order
+from croupier.server.core import GivenCommand
 from croupier.settings import Settings
 from croupier.table import events as ev
 from croupier.table.commands import Actor, PlaceSlip
@@ -153,7 +153,7 @@ def test_a_page_is_cut_short_rather_than_grow_too_large(table):
 def test_a_crowded_coup_is_paged_by_name(table):
     names = [f"player {number:04}" for number in range(1_100)]
     transfers = [command("transfer", id=name, player=name, cents=10_00) for name in names]
-    table.step(commands=[Order(0, Actor("simon", "supervisor"), each) for each in transfers])
+    table.step(commands=[GivenCommand(0, Actor("simon", "supervisor"), each) for each in transfers])
     table.do("open")
     table.step(slips=[(0, PlaceSlip(name, "s", 1, (Bet("red", 2_00),))) for name in names[::-1]])
     table.deal(RED_COULEUR)

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from croupier.errors import RefusedError
-from croupier.server.core import Order
+from croupier.server.core import GivenCommand
 from croupier.table import commands as cmd
 from drivers.reading import Reading
 from simulators.dealer.hands import Hands
@@ -47,7 +47,7 @@ class Bench:
 
     def give(self, command, view):
         actor = SUPERVISOR if needs_supervisor(command, view) else CROUPIER
-        reply = self.table.step(commands=[Order(0, actor, command, view.step)]).replies[0][1]
+        reply = self.table.step(commands=[GivenCommand(0, actor, command, view.step)]).replies[0][1]
         if isinstance(reply, RefusedError):
             return reply.code
         self.given[command.name] += 1
