@@ -2,7 +2,6 @@
 
 import contextlib
 import gc
-import importlib
 import os
 import runpy
 import subprocess
@@ -23,6 +22,9 @@ def launch(module: str) -> Child:
     command = [sys.executable, "-P", "-m", __name__, module]
     # Or numpy starts a spinning thread on each core, at a priority above the child's own.
     environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+    if module == GATEWAY:
+        # It calls no server, and aiohttp would parse every trusted certificate as it loads.
+        environment["SSL_CERT_FILE"] = os.devnull
     return subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, env=environment)
 
 
@@ -39,15 +41,8 @@ def head_start() -> Iterator[dict[str, Child]]:
 
 
 def load_lightly() -> None:
-    """Spares the imports that follow two costs that buy nothing."""
-    gc.set_threshold(20_000)  # Loading makes a great many objects, and no garbage.
-    if "rich" not in sys.modules:
-        # structlog loads all of rich if it finds it, for tracebacks that our logs never draw.
-        sys.modules["rich"] = None  # type: ignore[assignment]
-        try:
-            importlib.import_module("structlog")
-        finally:
-            del sys.modules["rich"]
+    """Loading makes a great many objects and no garbage, so collect less often."""
+    gc.set_threshold(20_000)
 
 
 if __name__ == "__main__":
