@@ -2,6 +2,8 @@
 
 A transport is used and closed by one thread. `read` returns whatever has come, and never waits
 for more, so no byte is in hand when a link drops. Any exception means that the link is lost.
+
+Only this module touches pyserial's private attributes, for which pyproject.toml bounds its version.
 """
 
 import contextlib

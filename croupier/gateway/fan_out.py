@@ -4,11 +4,14 @@ aiohttp does the handshake and the reading. Writing goes round it: a message is 
 the same bytes go straight to every socket. Only what a socket will not take goes to its transport,
 and then so does all that follows, until the transport is empty again. Nothing here waits, so a slow
 client delays only itself.
+
+Only this module touches asyncio's private attributes, and only up to `NEWEST_PYTHON_CHECKED`. A
+newer Python is served by `transport.write` alone, which is about a tenth slower.
 """
 
 import asyncio
-import socket
 import struct
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Final
 
@@ -21,6 +24,8 @@ from croupier.wire.link import encode
 _TEXT, _CLOSE, _PING, _PONG = 0x81, 0x88, 0x89, 0x8A
 _SHORT_HEADS: Final = [bytes((_TEXT, size)) for size in range(126)]
 PING: Final = bytes((_PING, 0))
+NEWEST_PYTHON_CHECKED: Final = (3, 15)
+_IS_CHECKED = sys.version_info[:2] <= NEWEST_PYTHON_CHECKED
 
 
 def frame(text: bytes | Raw) -> bytes:
@@ -41,7 +46,7 @@ class Connection:
     """One client. `after` and `epoch` say what it holds while it waits for a `state`."""
 
     __slots__ = (
-        "_socket",
+        "_send",
         "_transport",
         "_waiting_since",
         "after",
@@ -57,8 +62,10 @@ class Connection:
 
     def __init__(self, transport: asyncio.Transport, bounds: Bounds, now: float) -> None:
         self._transport = transport
-        # Not its number, which once closed may be given to another player's connection.
-        self._socket: socket.socket = transport._sock  # type: ignore[attr-defined]
+        # Not by its number, which once closed may be given to another player's connection.
+        self._send: Callable[[bytes], int] = (
+            transport._sock.send if _IS_CHECKED else _take_none  # type: ignore[attr-defined]
+        )
         self._waiting_since = now
         self.offer: Callable[[bytes], int] = _take_none
         """Says how many bytes it took, or raises OSError. The rest must go to `hold`."""
@@ -97,7 +104,7 @@ class Connection:
             self._waiting_since = asyncio.get_running_loop().time()
         transport.write(rest)
         unsent = transport.get_write_buffer_size()
-        self.offer = _take_none if unsent else self._socket.send
+        self.offer = _take_none if unsent else self._send
         if unsent > self.bounds.unsent_bytes:
             self.close(CloseCode.TOO_SLOW)
 
@@ -122,8 +129,9 @@ class Connection:
         self.fall_silent()
         if not self._transport.is_closing() or self._transport.get_write_buffer_size():
             self._transport.abort()
-        # An aborted transport refers to itself, and so would stay until a full collection.
-        self._transport._read_ready_cb = None  # type: ignore[attr-defined]
+        if _IS_CHECKED:
+            # An aborted transport refers to itself, and so would stay until a full collection.
+            self._transport._read_ready_cb = None  # type: ignore[attr-defined]
 
 
 def _take_none(frames: bytes) -> int:
@@ -134,20 +142,20 @@ class Audience:
     """The connections that are up to date, and so get each public event as it comes."""
 
     def __init__(self) -> None:
-        self._seats: dict[Connection, None] = {}
+        self._connections: dict[Connection, None] = {}
         self._by_player: dict[str, list[Connection]] = {}
 
     def __iter__(self) -> Iterator[Connection]:
-        return iter(list(self._seats))
+        return iter(list(self._connections))
 
     def add(self, connection: Connection) -> None:
-        self._seats[connection] = None
+        self._connections[connection] = None
         if connection.player is not None:
             self._by_player.setdefault(connection.player, []).append(connection)
 
     def discard(self, connection: Connection) -> None:
-        if connection in self._seats:
-            del self._seats[connection]
+        if connection in self._connections:
+            del self._connections[connection]
             if (player := connection.player) is not None:
                 self._by_player[player].remove(connection)
                 if not self._by_player[player]:
@@ -164,15 +172,15 @@ class Audience:
         elif not private:
             self._broadcast(public)
         else:
-            for connection in self._seats:
+            for connection in self._connections:
                 connection.write(public + private.get(connection, b""))
-            for connection in private.keys() - self._seats.keys():
+            for connection in private.keys() - self._connections.keys():
                 connection.write(private[connection])
 
     def _broadcast(self, frames: bytes) -> None:
         """`Connection.write`, without a call of our own for each of ten thousand."""
         size = len(frames)
-        for connection in self._seats:
+        for connection in self._connections:
             try:
                 taken = connection.offer(frames)
             except OSError:

@@ -1,4 +1,7 @@
-"""nats-py's client, mended so that it always finishes closing. It is slow to import."""
+"""nats-py's client, mended so that it always finishes closing. It is slow to import.
+
+Only this module touches nats-py's private attributes, for which pyproject.toml bounds its version.
+"""
 
 from nats.aio.client import Client
 
