@@ -1,8 +1,8 @@
 """How a connection gets its `state`, and with it a place in the audience.
 
-A connection is either in the audience, and holds every event up to the board's `seq`, or at the
-door, with what it holds in its `after`. It passes from door to audience in one synchronous step,
-which is why no event is ever skipped or sent twice.
+A connection is either in the audience, and holds every event up to the cached view's `seq`, or in
+the queue, with what it holds in its `after`. It passes from queue to audience in one synchronous
+step, which is why no event is ever skipped or sent twice.
 """
 
 import asyncio
@@ -30,12 +30,12 @@ class Admission:
         self._send = send
         self._tags = itertools.count(1)
         self._queue: dict[Connection, None] = {}
-        self._asked: dict[int, Connection] = {}
+        self._joining: dict[int, Connection] = {}
         self._gathering: asyncio.TimerHandle | None = None
         self._online = False
 
-    def knock(self, connection: Connection, cached: CachedView) -> None:
-        # A client from another gateway may be a moment ahead. A word with the table settles that.
+    def enter(self, connection: Connection, cached: CachedView) -> None:
+        # A client from another gateway may be a moment ahead. A `Join` to the table settles that.
         ahead = cached.is_behind(connection.after, connection.epoch)
         if not self._online:
             if not ahead:
@@ -47,20 +47,20 @@ class Admission:
             self._admit(connection, cached, None)
             return
         self._queue[connection] = None
-        if self._online and not self._asked and self._gathering is None:
-            self._gathering = asyncio.get_running_loop().call_later(GATHER_S, self._ask)
+        if self._online and not self._joining and self._gathering is None:
+            self._gathering = asyncio.get_running_loop().call_later(GATHER_S, self._send_join)
 
     def joined(self, accounts: wire.Joined, cached: CachedView) -> None:
         for tag, account in accounts.players:
-            if connection := self._asked.pop(tag, None):
+            if connection := self._joining.pop(tag, None):
                 self._admit(connection, cached, account if connection.player else None)
-        self._ask()
+        self._send_join()
 
     def forget(self, connection: Connection) -> None:
         self._queue.pop(connection, None)
 
-    def recall(self, cached: CachedView) -> None:
-        """Bring the whole audience back to the door, for a fresh `state` each."""
+    def requeue(self, cached: CachedView) -> None:
+        """Put the whole audience back in the queue, for a fresh `state` each."""
         for connection in self._audience:
             self._audience.discard(connection)
             connection.after, connection.epoch = cached.view.seq, cached.view.epoch
@@ -70,26 +70,26 @@ class Admission:
         self._online = True
         queue, self._queue = self._queue, {}
         for connection in queue:
-            self.knock(connection, cached)
+            self.enter(connection, cached)
 
-    def shut(self, cached: CachedView) -> None:
+    def close(self, cached: CachedView) -> None:
         self._online = False
-        self.recall(cached)
-        self._queue |= dict.fromkeys(c for c in self._asked.values() if c.is_open or c.waiter)
-        self._asked.clear()
+        self.requeue(cached)
+        self._queue |= dict.fromkeys(c for c in self._joining.values() if c.is_open or c.waiter)
+        self._joining.clear()
         for connection in self._queue:
             connection.write(LINK_LOST)
             connection.greeted()
 
-    def _ask(self) -> None:
+    def _send_join(self) -> None:
         if self._gathering is not None:
             self._gathering.cancel()
             self._gathering = None
-        if self._online and self._queue and not self._asked:
+        if self._online and self._queue and not self._joining:
             for connection in list(itertools.islice(self._queue, wire.MAX_JOINS_A_LINE)):
                 del self._queue[connection]
-                self._asked[next(self._tags)] = connection
-            self._send(wire.Join([(tag, c.player or _NOBODY) for tag, c in self._asked.items()]))
+                self._joining[next(self._tags)] = connection
+            self._send(wire.Join([(tag, c.player or _NOBODY) for tag, c in self._joining.items()]))
 
     def _admit(
         self, connection: Connection, cached: CachedView, account: PlayerView | None

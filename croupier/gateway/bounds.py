@@ -21,6 +21,8 @@ class Bounds:
     queries: int = 256
     slips: int = 50_000
     """Sent to one table and not yet answered."""
+    withdrawals: int = 20_000
+    """Room beyond `slips` that only withdrawals may take."""
     pending_s: float = 5.0
 
     unsent_bytes: int = 1024 * 1024

@@ -10,7 +10,7 @@ from croupier.errors import RefusedError
 from croupier.game.bets import Bet
 from croupier.gateway import cached_view, reading
 from croupier.gateway.admission import LINK_LOST
-from croupier.gateway.allowance import Allowance
+from croupier.gateway.allowance import TOO_FAST, Allowance
 from croupier.gateway.fan_out import Connection
 from croupier.gateway.table_session import TableSession
 from croupier.link.client import CutOffError, Link
@@ -18,11 +18,9 @@ from croupier.table import commands
 from croupier.table.commands import Actor, PlaceSlip
 from croupier.wire import feed
 from croupier.wire.link import Reply, encode
-from croupier.wire.private import Pending
 from croupier.wire.queries import read_query
 
-TOO_FAST: Final = "Too many messages: wait a moment."
-_errands: Final[set[asyncio.Task[None]]] = set()
+_requests: Final[set[asyncio.Task[None]]] = set()
 
 
 class Conversation:
@@ -51,10 +49,12 @@ class Conversation:
     def hear(self, text: str | bytes, *, allowed: bool) -> feed.Hello | None:
         """Act on a frame, unless it is the client's `hello`, which is for `greet`."""
         message = reading.read(text)
-        if not allowed:
+        if isinstance(message, feed.Slip) and (player := self._connection.player):
+            self._place(player, message)  # The player's own allowance decides.
+        elif not allowed:
             self._refuse(message, "rate_limited", TOO_FAST)
         elif isinstance(message, feed.Slip):
-            self._place(message)
+            self._refuse(message, "not_signed_in", "Sign in to bet.")
         elif isinstance(message, feed.Hello):
             if not self._entered:
                 return message
@@ -69,8 +69,8 @@ class Conversation:
             self._connection.send(message)
         return None
 
-    async def greet(self, hello: feed.Hello, turnstile: asyncio.Semaphore) -> None:
-        """`turnstile` lets in a few at each turn of the loop, so that events flow in a rush."""
+    async def greet(self, hello: feed.Hello, hellos: asyncio.Semaphore) -> None:
+        """`hellos` admits a few at each turn of the loop, so that events still flow in a rush."""
         connection, session = self._connection, self._session
         self._stop_timer()
         if not session.known.is_set():
@@ -80,15 +80,15 @@ class Conversation:
         if not session.known.is_set():
             connection.close(feed.CloseCode.TRY_AGAIN)
             return
-        async with turnstile:
+        async with hellos:
             if hello.token:
                 self._sign_in(hello.token)
             connection.after, connection.epoch = hello.after, hello.epoch
             self._entered = True
-            connection.waiter = answered = asyncio.get_running_loop().create_future()
+            connection.waiter = greeted = asyncio.get_running_loop().create_future()
             session.enter(connection)
             await asyncio.sleep(0)
-        await answered
+        await greeted
 
     def end(self) -> None:
         self._stop_timer()
@@ -111,46 +111,34 @@ class Conversation:
                 refusal.reason = "token_expired"
             self._connection.send(refusal)
 
-    def _place(self, slip: feed.Slip) -> None:
-        connection, session = self._connection, self._session
-        if connection.player is None:
-            self._refuse(slip, "not_signed_in", "Sign in to bet.")
-        elif not session.allowances[connection.player].spend_on_slip(connection.heard_at):
-            self._refuse(slip, "rate_limited", TOO_FAST)
-        elif not session.online:
-            # It may be a slip sent again, which the table already holds.
-            connection.send(Pending(slip.id))
-        elif len(session.slips) >= connection.bounds.slips:
-            self._refuse(slip, "rate_limited", "The table is busy: try again.")
-        else:
-            bets = tuple([Bet(w.on, w.stake, w.insured, w.prison, w.total) for w in slip.bets])
-            placed = PlaceSlip(connection.player, slip.id, slip.coup, bets, slip.replaces)
-            session.slips.place(connection, placed)
+    def _place(self, player: str, slip: feed.Slip) -> None:
+        bets = tuple([Bet(w.on, w.stake, w.insured, w.prison, w.total) for w in slip.bets])
+        placed = PlaceSlip(player, slip.id, slip.coup, bets, slip.replaces)
+        self._session.allowances[player].place(self._connection, placed)
 
     def _query(self, query: feed.Query) -> None:
         player = self._connection.player
         try:
-            question = read_query(encode(query.query), Actor(player or "", "player"))
+            parsed = read_query(encode(query.query), Actor(player or "", "player"))
         except RefusedError as fault:
             self._refuse(query, fault.code, fault.message)
         except RecursionError:
             self._refuse(query, "bad_query", "That query is nested too deeply.")
         else:
-            self._ask(query, lambda link: link.query(question, player=player))
+            self._request(query, lambda link: link.query(parsed, player=player))
 
     def _dispute(self, dispute: feed.Dispute) -> None:
         if (player := self._connection.player) is None:
             self._refuse(dispute, "not_signed_in", "Sign in to query a coup.")
             return
-        cost, now = self._connection.bounds.dispute_cost, self._connection.heard_at
-        if not self._session.allowances[player].spend(cost, now):
+        if not self._session.allowances[player].spend_on_dispute(self._connection.heard_at):
             self._refuse(dispute, "rate_limited", TOO_FAST)
             return
         command = commands.Dispute(dispute.coup, dispute.text)
-        self._ask(dispute, lambda link: link.command(command, player=player))
+        self._request(dispute, lambda link: link.command(command, player=player))
 
-    def _ask(
-        self, request: feed.Query | feed.Dispute, ask: Callable[[Link], Awaitable[Reply]]
+    def _request(
+        self, request: feed.Query | feed.Dispute, send: Callable[[Link], Awaitable[Reply]]
     ) -> None:
         bounds = self._connection.bounds
         if self._queries >= bounds.queries_each or self._session.queries >= bounds.queries:
@@ -158,20 +146,20 @@ class Conversation:
             return
         self._queries += 1
         self._session.queries += 1
-        errand = asyncio.create_task(self._fetch(request, ask))
-        _errands.add(errand)
-        errand.add_done_callback(_errands.discard)
+        task = asyncio.create_task(self._pass_reply(request, send))
+        _requests.add(task)
+        task.add_done_callback(_requests.discard)
 
-    async def _fetch(
-        self, request: feed.Query | feed.Dispute, ask: Callable[[Link], Awaitable[Reply]]
+    async def _pass_reply(
+        self, request: feed.Query | feed.Dispute, send: Callable[[Link], Awaitable[Reply]]
     ) -> None:
         try:
-            reply = await ask(self._session.link)
+            reply = await send(self._session.link)
         except CutOffError as fault:
             self._refuse(request, "cut_off", str(fault))
         else:
-            answer = feed.Answer(request.id, reply.ok, reply.code, reply.message, reply.data)
-            self._connection.send(answer)
+            passed_on = feed.Answer(request.id, reply.ok, reply.code, reply.message, reply.data)
+            self._connection.send(passed_on)
         finally:
             self._queries -= 1
             self._session.queries -= 1

@@ -15,12 +15,12 @@ from croupier.wire.feed import CloseCode
 
 _Family = type[GaugeMetricFamily] | type[CounterMetricFamily]
 BY_TABLE: Final[list[tuple[_Family, str, str, Callable[[TableSession], int]]]] = [
-    (GaugeMetricFamily, "online", "1 while linked to the table.", lambda r: r.online),
-    (GaugeMetricFamily, "players", "Signed-in connections.", lambda r: r.players),
-    (GaugeMetricFamily, "watchers", "Connections that only watch.", lambda r: r.watchers),
-    (GaugeMetricFamily, "slips_in_flight", "Slips not yet answered.", lambda r: len(r.slips)),
-    (CounterMetricFamily, "slips", "Slips sent to the table.", lambda r: r.slips.forwarded),
-    (CounterMetricFamily, "pending", "Slips sent and left pending.", lambda r: r.slips.unanswered),
+    (GaugeMetricFamily, "online", "1 while linked to the table.", lambda s: s.online),
+    (GaugeMetricFamily, "players", "Signed-in connections.", lambda s: s.players),
+    (GaugeMetricFamily, "watchers", "Connections that only watch.", lambda s: s.watchers),
+    (GaugeMetricFamily, "slips_in_flight", "Slips not yet answered.", lambda s: len(s.slips)),
+    (CounterMetricFamily, "slips", "Slips sent to the table.", lambda s: s.slips.forwarded),
+    (CounterMetricFamily, "pending", "Slips sent and left pending.", lambda s: s.slips.unanswered),
 ]
 
 

@@ -26,7 +26,7 @@ ABOUT: Final = (
 )
 FROM_CLIENT: Final = get_args(feed.ClientMessage)
 FROM_GATEWAY: Final = get_args(feed.GatewayMessage)
-QUESTIONS: Final = [question for question in get_args(AnyQuery) if "player" in question.roles]
+QUERIES: Final = [query for query in get_args(AnyQuery) if "player" in query.roles]
 
 
 def documents() -> dict[str, str]:
@@ -83,13 +83,13 @@ def _operation(action: str, summary: str, models: Sequence[type[Struct]]) -> Jso
 
 
 def _shapes(home: str) -> Json:
-    answers = [question.answer for question in QUESTIONS]
-    models = [*FROM_CLIENT, *FROM_GATEWAY, *QUESTIONS, *answers, feed.Listing]
+    replies = [query.answer for query in QUERIES]
+    models = [*FROM_CLIENT, *FROM_GATEWAY, *QUERIES, *replies, feed.Listing]
     made = msgspec.json.schema_components(models, ref_template=home + "{name}")[1]
     shapes: Json = json.loads(json.dumps(made), object_hook=_without_discriminator)
     # The gateway passes these two on unread, so their models leave them open.
-    shapes["Query"]["properties"]["query"] = _any_of(QUESTIONS, home)
-    shapes["Answer"]["properties"]["data"] = _any_of(answers, home)
+    shapes["Query"]["properties"]["query"] = _any_of(QUERIES, home)
+    shapes["Answer"]["properties"]["data"] = _any_of(replies, home)
     shapes["Answer"]["properties"]["data"]["anyOf"].append({"type": "null"})
     for model in FROM_GATEWAY:
         if issubclass(model, PublicEvent):

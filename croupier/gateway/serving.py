@@ -26,7 +26,7 @@ SPARE_FILES: Final = 256
 log = structlog.get_logger()
 
 
-class _Discreet(logging.Handler):
+class _WithoutRequests(logging.Handler):
     """aiohttp quotes the requests that it cannot parse, and one may hold a token."""
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -36,7 +36,7 @@ class _Discreet(logging.Handler):
 
 
 _http_log: Final = logging.Logger("croupier.gateway.http", logging.ERROR)
-_http_log.addHandler(_Discreet())
+_http_log.addHandler(_WithoutRequests())
 
 
 def prepare_process(bounds: Bounds) -> Bounds:

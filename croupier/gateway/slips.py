@@ -49,13 +49,13 @@ class SlipsInFlight:
         elif len(self._batch) == wire.MAX_SLIPS_A_LINE:
             self._flush()
 
-    def mail(self, feed: wire.Feed, audience: Audience) -> dict[Connection, bytes]:
+    def private_frames(self, feed: wire.Feed, audience: Audience) -> dict[Connection, bytes]:
         """Each connection's private frames, in the order in which the table decided them.
 
         A slip's answer takes the place of the notice that its player's other connections get,
         so the last balance that any of them is told is the true one.
         """
-        mail: dict[Connection, bytes] = {}
+        frames: dict[Connection, bytes] = {}
         answers = iter(feed.answers)
         unsorted = {tag for tag, _ in feed.answers}
         for player, notice, spared_tag in feed.notices:
@@ -63,13 +63,13 @@ class SlipsInFlight:
             while spared_tag in unsorted:
                 tag, answer = next(answers)
                 unsorted.discard(tag)
-                self._post(mail, tag, answer)
+                self._add_answer(frames, tag, answer)
             for connection in audience.of(player):
                 if sent is None or connection is not sent.connection:
-                    mail[connection] = mail.get(connection, b"") + frame(notice)
+                    frames[connection] = frames.get(connection, b"") + frame(notice)
         for tag, answer in answers:
-            self._post(mail, tag, answer)
-        return mail
+            self._add_answer(frames, tag, answer)
+        return frames
 
     def expire(self, sent_before: float) -> None:
         for tag in _older(self._waiting, sent_before):
@@ -86,9 +86,9 @@ class SlipsInFlight:
         self._overdue.clear()
         self._batch = []
 
-    def _post(self, mail: dict[Connection, bytes], tag: int, answer: Raw) -> None:
+    def _add_answer(self, frames: dict[Connection, bytes], tag: int, answer: Raw) -> None:
         if sent := self._waiting.pop(tag, None) or self._overdue.pop(tag, None):
-            mail[sent.connection] = mail.get(sent.connection, b"") + frame(answer)
+            frames[sent.connection] = frames.get(sent.connection, b"") + frame(answer)
 
     def _say_pending(self, sent: _Sent) -> None:
         self.unanswered += 1

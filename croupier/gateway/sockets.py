@@ -15,7 +15,7 @@ from croupier.wire.feed import MAX_FRAME_BYTES, CloseCode
 
 ROUNDS: Final = 64
 HELLOS_A_TURN: Final = 32
-FAREWELL_S: Final = 1.0
+SHUTDOWN_S: Final = 1.0
 
 
 class Sockets:
@@ -28,7 +28,7 @@ class Sockets:
         self._bounds = bounds
         self._rounds: list[set[Connection]] = [set() for _ in range(ROUNDS)]
         self._next_round = itertools.cycle(self._rounds)
-        self._turnstile = asyncio.Semaphore(HELLOS_A_TURN)
+        self._hellos = asyncio.Semaphore(HELLOS_A_TURN)
 
     async def serve(self, request: web.Request, session: TableSession) -> web.StreamResponse:
         if self.count >= self._bounds.connections:
@@ -48,7 +48,7 @@ class Sockets:
         try:
             await socket.prepare(request)
             if request.transport is not None:
-                await self._attend(socket, request.transport, session)
+                await self._converse(socket, request.transport, session)
         except ConnectionError:
             return web.Response()
         finally:
@@ -79,13 +79,13 @@ class Sockets:
         for connection in itertools.chain(*self._rounds):
             connection.close(CloseCode.GOING_AWAY)
         loop = asyncio.get_running_loop()
-        deadline = loop.time() + FAREWELL_S
+        deadline = loop.time() + SHUTDOWN_S
         while self.count and loop.time() < deadline:  # noqa: ASYNC110
             await asyncio.sleep(0.01)
         for connection in itertools.chain(*self._rounds):
             connection.hang_up()
 
-    async def _attend(
+    async def _converse(
         self, socket: web.WebSocketResponse, transport: asyncio.Transport, session: TableSession
     ) -> None:
         clock = asyncio.get_running_loop().time
@@ -103,7 +103,7 @@ class Sockets:
                 if kind is WSMsgType.PING:
                     connection.write(pong(bytes(data)))
                 elif hello := conversation.hear(data, allowed=allowed):
-                    await conversation.greet(hello, self._turnstile)
+                    await conversation.greet(hello, self._hellos)
                 data = hello = None
             connection.fall_silent()
             if connection.closed_with is None:

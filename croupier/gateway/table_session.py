@@ -8,19 +8,22 @@ import structlog
 
 from croupier.errors import CroupierError
 from croupier.gateway.admission import STOPPED, Admission
-from croupier.gateway.allowance import PlayerAllowance
+from croupier.gateway.allowance import PlayerAllowances
 from croupier.gateway.bounds import Bounds
 from croupier.gateway.cached_view import CachedView
 from croupier.gateway.fan_out import Audience, Connection
 from croupier.gateway.slips import SlipsInFlight
 from croupier.link.client import CutOffError, Link
+from croupier.table.commands import PlaceSlip
 from croupier.wire import link as wire
+from croupier.wire.feed import Refused
+from croupier.wire.private import Pending
 from drivers.backoff import Backoff
 
 Dial: TypeAlias = Callable[[Callable[[wire.FromTable], None]], Awaitable[Link]]
 """Opens a link to the table, given what to do with its pushes, or raises CroupierError."""
 
-CHORES_S: Final = 0.25
+HOUSEKEEPING_S: Final = 0.25
 CENSUS_S: Final = 1.0
 
 log = structlog.get_logger()
@@ -38,7 +41,7 @@ class TableSession:
         self.players = 0
         self.watchers = 0
         self.queries = 0
-        self.allowances: dict[str, PlayerAllowance] = {}
+        self.allowances = PlayerAllowances(bounds, self._forward)
         self.slips = SlipsInFlight(self._send)
         self._dial = dial
         self._bounds = bounds
@@ -59,19 +62,27 @@ class TableSession:
         return self._link
 
     def enter(self, connection: Connection) -> None:
-        self._count(connection, +1)
+        if connection.player is None:
+            self.watchers += 1
+        else:
+            self.players += 1
+            self.allowances.enter(connection.player, connection.heard_at)
         self._flush()
-        self._admission.knock(connection, self.cached)
+        self._admission.enter(connection, self.cached)
 
     def leave(self, connection: Connection) -> None:
-        self._count(connection, -1)
+        if connection.player is None:
+            self.watchers -= 1
+        else:
+            self.players -= 1
+            self.allowances.leave(connection.player)
         self._audience.discard(connection)
         self._admission.forget(connection)
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._stay_linked())
-            tasks.create_task(self._do_chores())
+            tasks.create_task(self._housekeeping())
 
     async def _stay_linked(self) -> None:
         backoff, last_fault = Backoff(first_s=0.05, longest_s=1), ""
@@ -97,16 +108,17 @@ class TableSession:
                 self._flush()
                 self.online = False
                 self.slips.abandon()
-                self._admission.shut(self.cached)
+                self._admission.close(self.cached)
             self._link = self._reported = None
             await link.close()
 
-    async def _do_chores(self) -> None:
+    async def _housekeeping(self) -> None:
         loop = asyncio.get_running_loop()
         next_census = 0.0
         while True:
-            await asyncio.sleep(CHORES_S)
+            await asyncio.sleep(HOUSEKEEPING_S)
             self.slips.expire(sent_before=loop.time() - self._bounds.pending_s)
+            self.allowances.expire(loop.time())
             census = wire.Census(self.players, self.watchers)
             if self.online and census != self._reported and loop.time() >= next_census:
                 self._send(census)
@@ -137,30 +149,29 @@ class TableSession:
         if stopped and not was_stopped:
             self._unsent += STOPPED
         if feed.answers or feed.notices:
-            self._flush(self.slips.mail(feed, self._audience))
+            self._flush(self.slips.private_frames(feed, self._audience))
         elif self._unsent:
             # Feeds that have queued up share one write, so a gateway that is behind catches up.
             asyncio.get_running_loop().call_soon(self._flush)
         if was_stopped and not stopped:
             self._flush()
-            self._admission.recall(self.cached)
+            self._admission.requeue(self.cached)
             self._admission.open(self.cached)
 
-    def _flush(self, mail: dict[Connection, bytes] | None = None) -> None:
+    def _flush(self, private: dict[Connection, bytes] | None = None) -> None:
         public, self._unsent = self._unsent, b""
-        self._audience.deliver(public, mail or {})
+        self._audience.deliver(public, private or {})
 
     def _send(self, message: wire.ToTable) -> None:
         if self._link is not None:
             self._link.send(message)
 
-    def _count(self, connection: Connection, change: int) -> None:
-        if (player := connection.player) is None:
-            self.watchers += change
-            return
-        self.players += change
-        if player not in self.allowances:
-            self.allowances[player] = PlayerAllowance(self._bounds, connection.heard_at)
-        self.allowances[player].connections += change
-        if not self.allowances[player].connections:
-            del self.allowances[player]
+    def _forward(self, connection: Connection, slip: PlaceSlip) -> None:
+        room = self._bounds.slips + (0 if slip.bets else self._bounds.withdrawals)
+        if not self.online:
+            # It may be a slip sent again, which the table already holds.
+            connection.send(Pending(slip.id))
+        elif len(self.slips) >= room:
+            connection.send(Refused(slip.id, "rate_limited", "The table is busy: try again."))
+        else:
+            self.slips.place(connection, slip)

@@ -44,18 +44,18 @@ class Tunnel:
         self._sent = 0
         self._received = 0
         self._unsent = bytearray()
-        self._stirred = asyncio.Event()
+        self._has_work = asyncio.Event()
         self._open = True
 
     def write(self, data: bytes, /) -> None:
         self._unsent += data
-        self._stirred.set()
+        self._has_work.set()
         if len(self._unsent) > MAX_UNSENT_BYTES:
             self.close()
 
     def close(self) -> None:
         self._open = False
-        self._stirred.set()
+        self._has_work.set()
 
     def receive(self, chunk: bytes) -> None:
         if not self._open or not chunk.startswith(_NUMBER.pack(self._received)):
@@ -72,7 +72,7 @@ class Tunnel:
             while True:
                 with contextlib.suppress(TimeoutError):
                     async with asyncio.timeout(BEAT_S):
-                        await self._stirred.wait()
+                        await self._has_work.wait()
                 if not self._open or self._clock() - self._heard_at > SILENCE_S:
                     break
                 await self._send_chunk()
@@ -89,5 +89,5 @@ class Tunnel:
         del self._unsent[:size]
         self._sent += 1
         if not self._unsent:
-            self._stirred.clear()
+            self._has_work.clear()
         await self._client.publish(self._to, chunk, self._reply)

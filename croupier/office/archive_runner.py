@@ -1,4 +1,4 @@
-"""Driving the archive: one thread catches up and a few answer, so the event loop never waits."""
+"""Driving the archive: one thread catches up and a few run queries, off the event loop."""
 
 import asyncio
 import contextlib
@@ -16,8 +16,8 @@ from croupier.wire import link as wire
 
 RETRY_S: Final = 1.0
 PATIENCE_S: Final = 10.0
-"""How long a question waits for the index to reach what its asker has already seen."""
-_CLERKS: Final = 3
+"""How long a query waits for the index to reach what its sender has already seen."""
+_QUERY_THREADS: Final = 3
 
 _log = structlog.get_logger()
 
@@ -32,7 +32,7 @@ class ArchiveRunner:
         self._news = asyncio.Event()
         self._progress = asyncio.Condition()
         self._indexer = ThreadPoolExecutor(1, "indexer")
-        self._clerks = ThreadPoolExecutor(_CLERKS, "clerk")
+        self._queries = ThreadPoolExecutor(_QUERY_THREADS, "query")
 
     @property
     def behind(self) -> int:
@@ -53,21 +53,21 @@ class ArchiveRunner:
                         async with asyncio.timeout(RETRY_S):
                             await self._news.wait()
         finally:
-            self._clerks.shutdown(wait=False, cancel_futures=True)
+            self._queries.shutdown(wait=False, cancel_futures=True)
             await asyncio.wrap_future(self._indexer.submit(self._close))
             self._indexer.shutdown()
 
-    async def answer(self, ask: wire.RoutedQuery) -> wire.RoutedReply:
+    async def reply_to(self, routed: wire.RoutedQuery) -> wire.RoutedReply:
         try:
             archive = await self._reach(self._durable)
-            work = self._clerks.submit(archive.answer, bytes(ask.query), ask.asker)
-            return wire.RoutedReply(ask.id, Raw(await asyncio.wrap_future(work)))
+            work = self._queries.submit(archive.answer, bytes(routed.query), routed.asker)
+            return wire.RoutedReply(routed.id, Raw(await asyncio.wrap_future(work)))
         except RefusedError as refusal:
-            return wire.RoutedReply(ask.id, code=refusal.code, message=refusal.message)
+            return wire.RoutedReply(routed.id, code=refusal.code, message=refusal.message)
         except Exception:
             _log.exception("a query failed")
             message = "The archive failed on that query: the table's log has the cause."
-            return wire.RoutedReply(ask.id, code="archive_offline", message=message)
+            return wire.RoutedReply(routed.id, code="archive_offline", message=message)
 
     async def _reach(self, position: int) -> Archive:
         """The archive, once it covers `position`. If it is far behind, it says so itself."""

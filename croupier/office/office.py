@@ -24,18 +24,18 @@ class Office:
         self._address = briefing.operator
         self._archive = ArchiveRunner(folder, settings)
         self._runners = [Runner(outlet, folder) for outlet in make_outlets(settings, folder)]
-        self._line = TableLink(briefing, self._on_push, self._health)
-        self._probes = Probes(self._line, self._archive, self._health, folder.path)
-        self._port = OperatorPort(self._line, folder.operator_key, self._probes.routes())
+        self._table = TableLink(briefing, self._on_push, self._health)
+        self._probes = Probes(self._table, self._archive, self._health, folder.path)
+        self._port = OperatorPort(self._table, folder.operator_key, self._probes.routes())
         self._tasks = asyncio.TaskGroup()
 
     async def run(self) -> None:
         with running(self._runners):
             async with self._tasks:
                 self._tasks.create_task(self._archive.run())
-                self._tasks.create_task(self._line.run())
+                self._tasks.create_task(self._table.run())
                 # So that whoever finds the port open finds all the rest working.
-                await self._line.first_linked.wait()
+                await self._table.first_linked.wait()
                 await self._port.serve(self._address)
 
     def _health(self) -> Health:
@@ -48,10 +48,10 @@ class Office:
             for runner in self._runners:
                 runner.committed(message.position)
         elif isinstance(message, wire.RoutedQuery):
-            self._tasks.create_task(self._answer(link, message))
+            self._tasks.create_task(self._reply(link, message))
 
-    async def _answer(self, link: Link, ask: wire.RoutedQuery) -> None:
-        link.send(await self._archive.answer(ask))
+    async def _reply(self, link: Link, query: wire.RoutedQuery) -> None:
+        link.send(await self._archive.reply_to(query))
 
 
 async def run_office(briefing: Briefing) -> None:

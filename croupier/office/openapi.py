@@ -41,13 +41,13 @@ _PROBES: Final = {
 
 
 def document() -> str:
-    answers = [Refusal, *(operation.answer for operation in OPERATIONS)]
+    replies = [Refusal, *(operation.reply for operation in OPERATIONS)]
     (refusal, *schemas), components = msgspec.json.schema_components(
-        answers, ref_template="#/components/schemas/{name}"
+        replies, ref_template="#/components/schemas/{name}"
     )
     paths: dict[str, Json] = {}
-    for operation, answer in zip(OPERATIONS, schemas, strict=True):
-        responses = {"200": _response("Done", answer), **_refusals(operation, refusal)}
+    for operation, reply in zip(OPERATIONS, schemas, strict=True):
+        responses = {"200": _response("Done", reply), **_refusals(operation, refusal)}
         described = _words(operation) | _inputs(operation) | {"responses": responses}
         paths.setdefault(operation.path, {})[operation.method.lower()] = described
     key = {"type": "http", "scheme": "bearer", "description": "The text of secrets/operator.key."}

@@ -39,7 +39,7 @@ STATUS_OF: Final = {
     "archive_offline": 503,
     "outcome_unknown": 504,
 }
-"""From 500 up an answer settles nothing, and the same request should be sent again."""
+"""From 500 up a reply settles nothing, and the same request should be sent again."""
 
 
 class Refusal(Struct):
@@ -104,9 +104,9 @@ class Coup(_Request, kw_only=True):
     coup: Number
 
 
-async def _order(line: TableLink, command: cmd.Command) -> bytes:
+async def _command(table: TableLink, command: cmd.Command) -> bytes:
     try:
-        return await line.request(lambda n: wire.Command(n, wire.raw(command)), COMMAND_TIMEOUT_S)
+        return await table.request(lambda n: wire.Command(n, wire.raw(command)), COMMAND_TIMEOUT_S)
     except TimeoutError:
         if isinstance(command, cmd.Balance):
             raise RefusedError("table_offline", "The table did not answer: try again.") from None
@@ -117,9 +117,9 @@ async def _order(line: TableLink, command: cmd.Command) -> bytes:
         raise RefusedError("outcome_unknown", message) from None
 
 
-async def _query(line: TableLink, query: q.Query) -> bytes:
+async def _query(table: TableLink, query: q.Query) -> bytes:
     try:
-        return await line.request(lambda n: wire.Query(n, wire.raw(query)), QUERY_TIMEOUT_S)
+        return await table.request(lambda n: wire.Query(n, wire.raw(query)), QUERY_TIMEOUT_S)
     except TimeoutError:
         raise RefusedError("archive_offline", "The archive did not answer: try again.") from None
     except RefusedError as refusal:
@@ -128,64 +128,64 @@ async def _query(line: TableLink, query: q.Query) -> bytes:
         raise
 
 
-async def transfer(line: TableLink, asked: Transfer) -> bytes:
+async def transfer(table: TableLink, request: Transfer) -> bytes:
     """Transfer money in or out
 
     The first transfer in opens the account. Sending the same request again repeats the first
     answer, even a refusal with status 422, and moves nothing.
     """
-    return await _order(line, cmd.Transfer(asked.id, asked.player, asked.cents))
+    return await _command(table, cmd.Transfer(request.id, request.player, request.cents))
 
 
-async def cash_out(line: TableLink, asked: CashOut) -> bytes:
+async def cash_out(table: TableLink, request: CashOut) -> bytes:
     """Cash out in full
 
     Pays the whole balance, and half of what is in prison, which is `surrendered`. A slip that
     stands stays in play, and its cost is `at_stake`. It is refused between the close and the
     settlement. Sending the same request again repeats the first answer, even that refusal.
     """
-    return await _order(line, cmd.CashOut(asked.id, asked.player))
+    return await _command(table, cmd.CashOut(request.id, request.player))
 
 
-async def balance(line: TableLink, asked: Account) -> bytes:
+async def balance(table: TableLink, request: Account) -> bytes:
     """A player's balance, slip and stakes in prison
 
     A player who has never had a transfer has a balance of 0.
     """
-    return await _order(line, cmd.Balance(asked.player))
+    return await _command(table, cmd.Balance(request.player))
 
 
-async def block(line: TableLink, asked: Block) -> bytes:
+async def block(table: TableLink, request: Block) -> bytes:
     """Block a player, or lift the block
 
     A blocked player's new slips are refused. One that already stands still plays, and transfers
     and cash-outs still work.
     """
-    await _order(line, cmd.Block(asked.player, asked.blocked, asked.reason))
-    return await _order(line, cmd.Balance(asked.player))
+    await _command(table, cmd.Block(request.player, request.blocked, request.reason))
+    return await _command(table, cmd.Balance(request.player))
 
 
-async def statement(line: TableLink, asked: Statement) -> bytes:
+async def statement(table: TableLink, request: Statement) -> bytes:
     """Every change to a player's balance
 
     The newest comes first. For the following page, send `next` as `cursor`, until it is null.
     """
-    return await _query(line, q.Statement(**msgspec.structs.asdict(asked)))
+    return await _query(table, q.Statement(**msgspec.structs.asdict(request)))
 
 
-async def coups(line: TableLink, asked: Coups) -> bytes:
+async def coups(table: TableLink, request: Coups) -> bytes:
     """The coups that are over, each as it now stands
 
     The newest comes first. For the following page, send `next` as `cursor`, until it is null.
     """
-    return await _query(line, q.Coups(**msgspec.structs.asdict(asked)))
+    return await _query(table, q.Coups(**msgspec.structs.asdict(request)))
 
 
-async def coup(line: TableLink, asked: Coup) -> bytes:
+async def coup(table: TableLink, request: Coup) -> bytes:
     """One coup that is over, as it now stands"""
-    data = await _query(line, q.Coups(first=asked.coup, last=asked.coup))
+    data = await _query(table, q.Coups(first=request.coup, last=request.coup))
     if not (found := msgspec.json.decode(data, type=replies.CoupPage).coups):
-        raise RefusedError("not_found", f"No coup numbered {asked.coup} is over at this table.")
+        raise RefusedError("not_found", f"No coup numbered {request.coup} is over at this table.")
     return wire.encode(found[0])
 
 
@@ -196,7 +196,7 @@ class Operation(NamedTuple):
     path: str
     perform: Callable[[TableLink, Any], Awaitable[bytes]]
     request: type[Struct]
-    answer: type[Struct]
+    reply: type[Struct]
     refusals: tuple[str, ...]
     """Beyond those that any request may get."""
 

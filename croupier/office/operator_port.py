@@ -15,7 +15,7 @@ from aiohttp.typedefs import Handler
 from croupier.errors import RefusedError
 from croupier.office import openapi
 from croupier.office.operations import OPERATIONS, STATUS_OF, Operation, Refusal
-from croupier.office.request_parsing import MAX_BODY_BYTES, read_form
+from croupier.office.request_parsing import MAX_BODY_BYTES, parse_request
 from croupier.office.table_link import TableLink
 from croupier.wire.address import Address
 from croupier.wire.link import encode
@@ -32,8 +32,8 @@ _silence: Final = logging.Logger("croupier.operator.http", logging.CRITICAL + 1)
 
 
 class OperatorPort:
-    def __init__(self, line: TableLink, key_file: Path, probes: Iterable[web.RouteDef]) -> None:
-        self._line, self._key_file = line, key_file
+    def __init__(self, table: TableLink, key_file: Path, probes: Iterable[web.RouteDef]) -> None:
+        self._table, self._key_file = table, key_file
         self._app = web.Application(client_max_size=MAX_BODY_BYTES, middlewares=[_refusals])
         self._app.add_routes([*probes, web.get("/openapi.json", _describe)])
         for operation in OPERATIONS:
@@ -62,8 +62,8 @@ class OperatorPort:
         if scheme.lower() != "bearer" or not is_right:
             message = "Send the text of secrets/operator.key as `Authorization: Bearer KEY`."
             raise RefusedError("wrong_key", message)
-        asked = await read_form(request, operation.request)
-        return _json(await operation.perform(self._line, asked))
+        parsed = await parse_request(request, operation.request)
+        return _json(await operation.perform(self._table, parsed))
 
     def _key(self) -> bytes:
         """Read for each request, so that a key can be changed while the table deals."""

@@ -31,10 +31,10 @@ class _Scrape(Collector):
 
 class Probes:
     def __init__(
-        self, line: TableLink, archive: ArchiveRunner, health: Callable[[], Health], folder: Path
+        self, table: TableLink, archive: ArchiveRunner, health: Callable[[], Health], folder: Path
     ) -> None:
         self.journal_stopped = False
-        self._line, self._archive, self._health, self._folder = line, archive, health, folder
+        self._table, self._archive, self._health, self._folder = table, archive, health, folder
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -48,8 +48,8 @@ class Probes:
 
     async def _readiness(self, request: web.Request) -> web.Response:
         """Ready while money can move. Neither the archive nor a publisher is needed for that."""
-        answers = await self._measure() is not None
-        table = "cut_off" if not answers else "stopped" if self.journal_stopped else "ready"
+        is_up = await self._measure() is not None
+        table = "cut_off" if not is_up else "stopped" if self.journal_stopped else "ready"
         is_behind = self._archive.behind > MOST_BEHIND
         archive = "stopped" if self._archive.fault else "catching_up" if is_behind else "ready"
         ready = table == "ready"
@@ -82,7 +82,7 @@ class Probes:
 
     async def _measure(self) -> str | None:
         try:
-            data = await self._line.request(wire.Measure, TABLE_TIMEOUT_S)
+            data = await self._table.request(wire.Measure, TABLE_TIMEOUT_S)
         except (RefusedError, TimeoutError):
             return None
         return msgspec.json.decode(data, type=str)

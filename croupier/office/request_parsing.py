@@ -15,7 +15,7 @@ MAX_BODY_BYTES: Final = 16 * 1024
 BODY_TIMEOUT_S: Final = 10.0
 
 
-async def read_form(request: web.Request, model: type[Struct]) -> Struct:
+async def parse_request(request: web.Request, model: type[Struct]) -> Struct:
     texts = _each_once([*request.match_info.items(), *request.query.items()])
     if request.method == "GET":
         return _fill(model, texts, texts=texts)

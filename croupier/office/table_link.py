@@ -30,7 +30,7 @@ class TableLink:
         backoff = Backoff(first_s=0.05, longest_s=0.25)
         while True:
             with contextlib.suppress(CutOffError):
-                await self._attend()
+                await self._keep_reporting()
                 backoff.reset()
             await backoff.wait()
 
@@ -47,7 +47,7 @@ class TableLink:
             raise RefusedError(reply.code, reply.message)
         return bytes(reply.data)
 
-    async def _attend(self) -> None:
+    async def _keep_reporting(self) -> None:
         """Keep the table told of our health, for as long as one link lasts."""
         table, key, reported = self._briefing.table, self._briefing.key, None
         link: Link = await Link.to_service_port(

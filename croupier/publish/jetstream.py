@@ -51,7 +51,7 @@ class JetStreamPublisher:
             raise DeliveryError(self._describe(error)) from None
 
     async def check(self) -> None:
-        """Connect and ask JetStream a question, changing nothing."""
+        """Connect and query JetStream, changing nothing."""
         try:
             await self._connect()
             await self._find_stream()

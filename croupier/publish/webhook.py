@@ -80,7 +80,7 @@ class WebhookPublisher:
             async with self._open().post(
                 self._settings.url, data=message.body, headers=headers, allow_redirects=False
             ) as response:
-                # The status is the answer. Reading on only keeps the connection for the next.
+                # Only the status counts. Reading on keeps the connection for the next.
                 with contextlib.suppress(aiohttp.ClientError, OSError):
                     await response.content.read(_MOST_READ_BYTES)
         except (aiohttp.ClientError, OSError) as error:

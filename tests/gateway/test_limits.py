@@ -101,6 +101,27 @@ def test_more_connections_give_a_player_no_more_slips(live, strict, seat):
     assert seat(gateway).bet(coup)["type"] == "accepted"
 
 
+def test_reconnecting_gives_a_player_no_more_slips(live, strict, seat):
+    gateway = strict(burst=3, messages_per_s=0.001)
+    first, coup = seat(gateway), live.open().coup
+    assert [first.bet(coup)["type"] for _ in range(3)] == ["accepted"] * 3
+    first.socket.close()
+    until(lambda: "croupier_gateway_connections 0.0" in gateway.figures())
+    assert seat(gateway, first.name).bet(coup)["code"] == "rate_limited"
+
+
+@pytest.mark.parametrize(("last", "balance"), [(RED + RED, 980_00), ([], 1000_00)])
+def test_a_good_slip_or_a_withdrawal_is_taken_after_many_bad_ones(live, seat, last, balance):
+    player, coup = seat(live), live.open().coup
+    player.bet(coup)
+    slips = [{"type": "bet", "id": f"{n}", "coup": coup + 1, "bets": RED} for n in range(600)]
+    slips.append({"type": "bet", "id": "last", "coup": coup, "bets": last})
+    player.socket.socket.sendall(b"".join(client_frame(json.dumps(s).encode()) for s in slips))
+    answers = {answer["id"]: answer for answer in (player.answer() for _ in slips)}
+    assert len(answers) == len(slips)
+    assert (answers["last"]["type"], answers["last"]["balance"]) == ("accepted", balance)
+
+
 def test_a_full_gateway_turns_clients_away_until_one_leaves(strict, dial):
     gateway = strict("--max-connections", 2)
     dial(gateway.feed).hello()
