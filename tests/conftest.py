@@ -4,6 +4,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.harness import Table
+from tests.harness.forked import FORK_SERVER
+
+MAX_WORKERS = 8
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -15,6 +18,21 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers(config):
+    """One more than the cores, since tests also wait. None for `-s`, or for a single file."""
+    files = {each.partition("::")[0] for each in config.args}
+    if config.option.capture == "no" or (len(files) == 1 and files.pop().endswith(".py")):
+        return 0
+    return min(os.cpu_count() + 1, MAX_WORKERS)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def fork_server():
+    with FORK_SERVER.serving():
+        yield
 
 
 @pytest.fixture

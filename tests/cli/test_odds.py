@@ -1,15 +1,15 @@
 import json
-import subprocess
-import sys
 
 import pytest
 
 from croupier.game.cards import DECK, POINTS
+from tests.harness import croupier
 
 
 def odds(*arguments, dealt=()):
-    command = [sys.executable, "-m", "croupier", "odds", *arguments]
-    return subprocess.check_output(command, input=" ".join(dealt), encoding="utf-8")
+    done = croupier("odds", *arguments, input=" ".join(dealt))
+    assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
 def test_a_fresh_shoe_as_json():

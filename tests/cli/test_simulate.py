@@ -1,11 +1,10 @@
 import json
-import subprocess
-import sys
+
+from tests.harness import croupier
 
 
 def simulate(*arguments):
-    command = [sys.executable, "-m", "croupier", "simulate", *arguments]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    return croupier("simulate", *arguments)
 
 
 def test_the_seed_that_is_printed_deals_the_same_coups_again():

@@ -19,7 +19,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from croupier.gateway.schemas import json_schema
-from tests.harness import Started, free_port, until
+from tests.harness import Started, free_port, start_croupier, until
 
 PATIENCE_S = 60
 RED = [{"on": "red", "stake": 10_00}]
@@ -122,15 +122,17 @@ class _Server(Started):
     def __init__(self, parent, name):
         self.port = free_port()
         self.log = Path(parent) / f"{unique(name)}.log"
-        self.command, self.environment, self.process = [], {}, None
+        self.command, self.process = [], None
 
     def __exit__(self, *_):
         self.kill()
 
-    def start(self):
+    def launch(self):
         with self.log.open("ab") as log:
-            environment = os.environ | self.environment
-            self.process = subprocess.Popen(self.command, stdout=log, stderr=log, env=environment)
+            return subprocess.Popen(self.command, stdout=log, stderr=log)
+
+    def start(self):
+        self.process = self.launch()
         until(lambda: is_listening(self.port) or self.process.poll() is not None)
         assert self.process.poll() is None, self.log.read_text()
 
@@ -174,9 +176,14 @@ class Gateway(_Server):
         super().__init__(parent, "gateway")
         self.url = f"http://127.0.0.1:{self.port}"
         self.feed = f"ws://127.0.0.1:{self.port}/feed"
-        program = ["-c", _WITH_BOUNDS, json.dumps(bounds)] if bounds else ["-m", "croupier"]
         where = ["--nats", nats_url, "--table", *tables, "--listen", f"127.0.0.1:{self.port}"]
-        self.command = [sys.executable, *program, "gateway", *where, *map(str, arguments)]
+        self._arguments = ["gateway", *where, *map(str, arguments)]
+        if bounds:
+            program = [sys.executable, "-c", _WITH_BOUNDS, json.dumps(bounds)]
+            self.command = [*program, *self._arguments]
+
+    def launch(self):
+        return super().launch() if self.command else start_croupier(*self._arguments, log=self.log)
 
     def readiness(self):
         return json.loads(get(f"{self.url}/readyz")[2])["tables"]

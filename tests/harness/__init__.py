@@ -14,7 +14,7 @@ from tests.harness.cast import (
 )
 from tests.harness.in_memory import Table, milliseconds
 from tests.harness.live import LiveTable, StaffLine
-from tests.harness.processes import Started, croupier, free_port, until
+from tests.harness.processes import Started, croupier, free_port, start_croupier, until
 
 __all__ = [
     "BLACK_COULEUR",
@@ -34,5 +34,6 @@ __all__ = [
     "croupier",
     "free_port",
     "milliseconds",
+    "start_croupier",
     "until",
 ]

@@ -6,8 +6,6 @@ import json
 import os
 import signal
 import socket
-import subprocess
-import sys
 import tty
 from pathlib import Path
 
@@ -19,7 +17,7 @@ from croupier.auth.tokens import sign_token
 from croupier.table import commands as cmd
 from croupier.wire import link as wire
 from tests.harness.cast import CROUPIER, PIN, SUPERVISOR, actor_for, command
-from tests.harness.processes import Started, free_port, until
+from tests.harness.processes import Started, free_port, start_croupier, until
 
 
 class StaffLine:
@@ -69,10 +67,12 @@ class LiveTable(Started):
     """`croupier serve` on a pty, with claire as croupier and simon as supervisor.
 
     Keywords are sections of table.toml: `LiveTable(tmp_path, table={"cut": 10})`. Use it as a
-    context manager. With `shoe={"port": …}` the reader is the test's own affair.
+    context manager. With `shoe={"port": …}` the reader is the test's own affair. With `fresh`
+    each process is a new interpreter, for a test of how they start, what they load or their memory.
     """
 
-    def __init__(self, parent, *, publish=(), **sections):
+    def __init__(self, parent, *, publish=(), fresh=False, **sections):
+        self._fresh = fresh
         self.folder = make_table(Path(parent) / "table")
         self.log = Path(parent) / "serve.log"
         self.process, self.pty = None, None
@@ -105,9 +105,7 @@ class LiveTable(Started):
 
     def launch(self, **options):
         self.folder.addresses.unlink(missing_ok=True)
-        with self.log.open("ab") as log:
-            serve = [sys.executable, "-m", "croupier", "serve", str(self.folder.path)]
-            self.process = subprocess.Popen(serve, stdin=subprocess.DEVNULL, stderr=log, **options)
+        self.process = start_croupier("serve", self.dir, log=self.log, fresh=self._fresh, **options)
 
     def start(self, **options):
         self.launch(**options)
@@ -132,7 +130,7 @@ class LiveTable(Started):
         """The table's child process that runs this module, if there is one just now."""
         for child in psutil.Process(self.process.pid).children():
             with contextlib.suppress(psutil.NoSuchProcess):
-                if child.cmdline()[-1:] == [module]:
+                if child.cmdline()[-1:] == [module] or f"croupier.{child.name()}" == module:
                     return child
         return None
 

@@ -1,14 +1,21 @@
 """Running real processes, and waiting for them."""
 
 import contextlib
+import fcntl
+import functools
 import os
 import random
 import socket
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 
 from tests.harness.cast import PIN
+from tests.harness.forked import FORK_SERVER
+
+_ports_given = set()
 
 
 def until(condition, timeout=60, what=None):
@@ -21,23 +28,48 @@ def until(condition, timeout=60, what=None):
 
 
 def free_port():
-    """Below the range that the system gives to clients, so that it stays free."""
+    """Below the range that the system gives to clients, and ours until this process ends."""
+    locks = _port_locks()
     while True:
         port = random.SystemRandom().randrange(10_000, 30_000)
         with socket.socket() as probe, contextlib.suppress(OSError):
+            fcntl.lockf(locks, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, port)
             probe.bind(("127.0.0.1", port))
-            return port
+            if port not in _ports_given:
+                _ports_given.add(port)
+                return port
 
 
-def croupier(*arguments, pin=PIN, **options):
-    """Run the command line to its end."""
+@functools.cache
+def _port_locks():
+    """A byte for each port, so that tests in other processes leave ours alone."""
+    path = Path(tempfile.gettempdir()) / f"croupier-test-ports-{os.getuid()}"
+    return os.open(path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600)
+
+
+def croupier(*arguments, pin=PIN, fresh=False, timeout=120, **options):
+    """Run the command line to its end. With `fresh`, in a new interpreter and never a fork."""
+    arguments, environment = [*map(str, arguments)], {**os.environ, "CROUPIER_PIN": pin}
+    if not fresh and options.keys() <= {"input"} and FORK_SERVER.suits(environment):
+        return FORK_SERVER.run(arguments, environment, timeout, **options)
     return subprocess.run(
-        [sys.executable, "-m", "croupier", *map(str, arguments)],
+        [sys.executable, "-m", "croupier", *arguments],
         capture_output=True,
         text=True,
-        env={**os.environ, "CROUPIER_PIN": pin},
-        **{"timeout": 120, "check": False, **options},
+        env=environment,
+        timeout=timeout,
+        **{"check": False, **options},
     )
+
+
+def start_croupier(*arguments, log, fresh=False, **options):
+    """Start the command line, with all that it says added to the file `log`."""
+    arguments = [*map(str, arguments)]
+    with Path(os.devnull).open("rb") as nothing, log.open("ab") as file:
+        if not fresh and not options and FORK_SERVER.suits(os.environ):
+            return FORK_SERVER.start(arguments, os.environ, nothing, file, file)
+        command = [sys.executable, "-m", "croupier", *arguments]
+        return subprocess.Popen(command, stdin=nothing, stdout=file, stderr=file, **options)
 
 
 class Started:

@@ -154,7 +154,7 @@ async def play_the_night(live, players, dealer, killer):
 
 @pytest.mark.timeout(300 + 10 * KILLS)
 async def test_no_kill_loses_a_slip_or_an_event_or_pays_twice(tmp_path):
-    with LiveTable(tmp_path) as live, contextlib.closing(Killer(live)) as killer:
+    with LiveTable(tmp_path, fresh=True) as live, contextlib.closing(Killer(live)) as killer:
         players = [Witness(f"p{n}", live.token(f"p{n}"), seed=1, think_s=0.2) for n in range(20)]
         for player in players:
             live.fund(player.name, FUNDS)

@@ -56,11 +56,12 @@ def test_after_kill_9_in_mid_row_the_cards_are_back_and_no_child_is_left(live):
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_stops_everything_cleanly(live, how):
-    live.until(lambda view: view.archive_online)
-    children = psutil.Process(live.process.pid).children(recursive=True)
-    assert live.stop(how) == 0
-    assert all(map(has_ended, children))
+def test_a_signal_stops_everything_cleanly(tmp_path, how):
+    with LiveTable(tmp_path, fresh=True) as live:
+        live.until(lambda view: view.archive_online)
+        children = psutil.Process(live.process.pid).children(recursive=True)
+        assert live.stop(how) == 0
+        assert all(map(has_ended, children))
     assert not live.folder.addresses.exists()
     assert all(json.loads(line)["level"] != "error" for line in live.log.read_text().splitlines())
 
