@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -27,6 +28,10 @@ def pytest_xdist_auto_num_workers(config):
     if config.option.capture == "no" or (len(files) == 1 and files.pop().endswith(".py")):
         return 0
     return min(os.cpu_count() + 1, MAX_WORKERS)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or each full collection goes through every module and test again.
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -20,8 +20,7 @@ def live(tmp_path):
 def test_a_killed_gateway_comes_back_and_its_players_resume(live, seat, dial):
     ada, coup = seat(live), live.open().coup
     accepted = ada.bet(coup, id="mine")
-    children = psutil.Process(live.process.pid).children()
-    next(each for each in children if each.cmdline()[-1] == "croupier.gateway").kill()
+    live.child("croupier.gateway").kill()
     assert ada.close_code() is None
     live.deal(RED_COULEUR)
     until(lambda: is_listening(live.folder.address_of("gateway").port))

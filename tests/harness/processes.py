@@ -20,10 +20,12 @@ _ports_given = set()
 
 def until(condition, timeout=60, what=None):
     """Wait for a condition to be true, and return its value."""
-    deadline = time.monotonic() + timeout
+    started = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, f"timed out waiting for {what or condition}"
-        time.sleep(0.005)
+        waited = time.monotonic() - started
+        assert waited < timeout, f"timed out waiting for {what or condition}"
+        # Less often as the wait grows, since asking takes the processor from what is awaited.
+        time.sleep(min(0.002 + waited / 10, 0.025))
     return value
 
 

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import jsonschema
-import psutil
 from prometheus_client.parser import text_string_to_metric_families
 from websockets.sync.client import connect
 
@@ -102,6 +101,4 @@ def bet(live, player, *bets, token=None, id=None):
 
 
 def office_of(live):
-    children = psutil.Process(live.process.pid).children()
-    (office,) = (child for child in children if "croupier.office" in child.cmdline())
-    return office
+    return until(lambda: live.child("croupier.office"))
