@@ -94,7 +94,7 @@ def update(domain: str, language: str, source: Catalog) -> list[str]:
 
 def main(
     new: Annotated[
-        str | None, typer.Argument(metavar="[LANGUAGE]", help="One to add, such as it or pt_BR.")
+        str | None, typer.Argument(metavar="LANGUAGE", help="One to add, such as it or pt_BR.")
     ] = None,
 ) -> None:
     """Update every catalogue from the source, and list what is left to translate."""

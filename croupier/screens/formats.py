@@ -1,16 +1,24 @@
-"""Money, counts and dates, as each language writes them."""
+"""Money, counts and dates, as each language writes them.
+
+Babel is imported at its first use, so that a window in English opens without waiting for it.
+"""
 
 from datetime import date
 from decimal import Decimal
 from functools import cache, lru_cache
-
-from babel import Locale
-from babel.dates import format_skeleton
-from babel.numbers import format_currency, format_decimal
+from typing import TYPE_CHECKING
 
 from croupier.locales import ENGLISH
 
-_locale = cache(Locale.parse)
+if TYPE_CHECKING:
+    from babel import Locale
+
+
+@cache
+def _locale(language: str) -> "Locale":
+    from babel import Locale
+
+    return Locale.parse(language)
 
 
 @cache
@@ -22,6 +30,8 @@ def language_name(language: str) -> str:
 
 @lru_cache(maxsize=256)
 def format_count(count: int, language: str = ENGLISH) -> str:
+    from babel.numbers import format_decimal
+
     return format_decimal(count, locale=_locale(language))
 
 
@@ -31,6 +41,8 @@ def format_money(
     cents: int, currency: str, language: str = ENGLISH, *, signed: bool = False, short: bool = False
 ) -> str:
     """`€1,234.50` or `1 234,50 €`. `signed` marks a gain with +, and `short` drops `.00`."""
+    from babel.numbers import format_currency
+
     locale = _locale(language)
     pattern = locale.currency_formats["standard"].pattern
     if short and not cents % 100:
@@ -46,5 +58,7 @@ def format_money(
 
 def format_day(day: date, language: str = ENGLISH) -> str:
     """`5 Mar` or `5 mars`."""
+    from babel.dates import format_skeleton
+
     locale = _locale("en_GB" if language == ENGLISH else language)
     return format_skeleton("MMMd", day, locale=locale)

@@ -69,11 +69,10 @@ def usual_menu(now: Situation) -> Menu:
 
 def corner(now: Situation, *, usable: bool = True) -> tuple[Action, ...]:
     must_stay = now.coup_in_play and not (now.relieving or now.timed or now.trouble)
+    other = language_name(next_language(now.language))
     return (
         Action(Face(now.say(_SIGN_OUT), "7"), "sign-out" if usable and not must_stay else None),
-        Action(
-            Face(language_name(next_language(now.language)), "8"), "language" if usable else None
-        ),
+        Action(Face(other, "8"), "language" if usable else None),
     )
 
 

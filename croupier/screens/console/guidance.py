@@ -32,7 +32,6 @@ _RENUMBER: Final = Phrase("Wait for a supervisor to give the number of the next 
 _RECONCILE: Final = Phrase(
     "Restored from a backup: bets are refused until a supervisor reconciles the accounts."
 )
-_CLOSING: Final = Phrase("The table closes after this coup.")
 _ANSWER: Final = Phrase("Answer the question below.")
 _ALSO: Final = Phrase("Also: {holds}.")
 
@@ -49,12 +48,7 @@ _NEXT: Final[dict[Phase, Phrase]] = {
     "closed": Phrase("A supervisor can open it again."),
     "proving": Phrase("Scan every card, then press Enter."),
 }
-_BY_HAND: Final = Phrase("Deal to {row}, and key in each card: suit, rank, Enter.")
-_SIMULATED: Final = Phrase("Deal to {row}: Space draws a card.")
-_TIMED: Final = Phrase("This table deals by itself.")
 _ONLOOKER: Final = Phrase("{name} is dealing. You can take over when this coup ends.")
-_NEW_SHOE: Final = Phrase("Shuffle, load the shoe, then press Enter.")
-_OFFLINE: Final = Phrase("The shoe is offline: plug it in, or ask a supervisor for manual mode.")
 
 
 def guide(now: Situation) -> Guidance:
@@ -83,7 +77,7 @@ def _footnote(now: Situation) -> str:
     if view.recovery == "reconcile":
         return now.say(_RECONCILE)
     if view.closing:
-        return now.say(_CLOSING)
+        return now.say(Phrase("The table closes after this coup."))
     return "" if view.manual or now.timed else view.reader_note
 
 
@@ -99,15 +93,15 @@ def _of_hold(now: Situation, hold: HoldView) -> Guidance:
 def _next_move(now: Situation) -> Phrase:
     view = now.view
     if now.timed and view.phase != "closed":
-        return _TIMED
+        return Phrase("This table deals by itself.")
     if now.relieving and now.coup_in_play:
         return _ONLOOKER
     if now.needs_shoe:
-        return _NEW_SHOE
+        return Phrase("Shuffle, load the shoe, then press Enter.")
     if now.by_hand:
-        return _BY_HAND
+        return Phrase("Deal to {row}, and key in each card: suit, rank, Enter.")
     if view.phase == "dealing" and now.simulated:
-        return _SIMULATED
+        return Phrase("Deal to {row}: Space draws a card.")
     if view.phase == "idle" and not (view.shoe_online or view.manual):
-        return _OFFLINE
+        return Phrase("The shoe is offline: plug it in, or ask a supervisor for manual mode.")
     return _NEXT[view.phase]

@@ -12,7 +12,6 @@ from croupier.wire.views import PastCoup
 
 LINE: Final = 25
 
-_NONE_YET: Final = Phrase("No coups yet")
 _WINNERS: Final = {
     "black": (ROW_NAMES["black"], theme.INK, theme.IVORY),
     "red": (ROW_NAMES["red"], theme.ALARM, theme.IVORY),
@@ -37,7 +36,7 @@ class Recent(Panel[History]):
         sketch.ground(theme.PANEL)
         if not shown.coups:
             whole = (0, 0, sketch.width, sketch.height)
-            sketch.text(whole, _NONE_YET(shown.language), 18, theme.FAINT, CENTRE)
+            sketch.text(whole, Phrase("No coups yet")(shown.language), 18, theme.FAINT, CENTRE)
         lines = int((sketch.height - 8) / LINE)
         y = (sketch.height - lines * LINE) / 2 + 2
         for coup in shown.coups[::-1][:lines]:

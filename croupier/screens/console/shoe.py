@@ -1,6 +1,6 @@
 """How many cards are left to the cut."""
 
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from croupier.game.cards import SHOE_SIZE
 from croupier.screens import theme
@@ -8,13 +8,6 @@ from croupier.screens.console.panel import Panel, Sketch
 from croupier.screens.console.situation import Situation
 from croupier.screens.painting import RIGHT
 from croupier.screens.phrases import Phrase
-
-_SHOE: Final = Phrase("Shoe {shoe}")
-_NO_SHOE: Final = Phrase("No shoe")
-_TO_THE_CUT: Final = Phrase("to the cut")
-_CONTINUOUS: Final = Phrase("continuous")
-_LAST_COUP: Final = Phrase("last coup")
-_FINISHED: Final = Phrase("finished")
 
 
 class Count(NamedTuple):
@@ -26,14 +19,15 @@ class Count(NamedTuple):
 
 def count(now: Situation) -> Count:
     view, to_cut = now.view, now.view.cards_to_cut
-    title = now.say(_SHOE, shoe=view.shoe)
+    title = now.say(Phrase("Shoe {shoe}"), shoe=view.shoe)
     if to_cut is None and not view.cards_left:
-        return Count("–", "", now.say(_NO_SHOE), 0)
+        return Count("–", "", now.say(Phrase("No shoe")), 0)
     if view.shoe_finished:
-        return Count("0", title, now.say(_FINISHED), 0)
+        return Count("0", title, now.say(Phrase("finished")), 0)
     if to_cut is None:
-        return Count(str(view.cards_left), title, now.say(_CONTINUOUS), view.cards_left / SHOE_SIZE)
-    caption = _TO_THE_CUT if to_cut else _LAST_COUP
+        left = view.cards_left
+        return Count(str(left), title, now.say(Phrase("continuous")), left / SHOE_SIZE)
+    caption = Phrase("to the cut") if to_cut else Phrase("last coup")
     return Count(str(to_cut), title, now.say(caption), to_cut / max(SHOE_SIZE - now.info.cut, 1))
 
 

@@ -33,11 +33,11 @@ class Money(NamedTuple):
 def money(now: Situation) -> Money:
     view, say = now.view, now.say
     if now.coup_in_play:
-        payoffs, total = now.info.pay_table.payoffs, now.money(sum(view.stakes.values()))
-        sums = (
-            (bet_name(p.on, now.language), now.money(view.stakes.get(p.on, 0))) for p in payoffs
+        payoffs, stakes = now.info.pay_table.payoffs, view.stakes
+        sums = ((bet_name(p.on, now.language), now.money(stakes.get(p.on, 0))) for p in payoffs)
+        return Money(
+            _players(now, view.players), now.money(sum(stakes.values())), tuple(sums), payoffs
         )
-        return Money(_players(now, view.players), total, tuple(sums), payoffs)
     takings = view.takings
     cents = {_PAID: takings.paid, _STAKED: takings.staked, _IN_PRISON: view.in_prison}
     sums = ((say(name), now.money(each)) for name, each in cents.items())

@@ -105,9 +105,6 @@ class Tile(QFrame):
         self.facts.show_view(view, link.info, link.formats)
         self._show_controls(view)
 
-    def _is_timed(self) -> bool:
-        return self.link.welcome is not None and self.link.welcome.info.mode == "timed"
-
     def _show_rows(self, view: StaffView) -> None:
         if view.phase in ("betting", "dealing", "dealt") or not view.recent:
             self.rows.show_view(view)
@@ -118,15 +115,16 @@ class Tile(QFrame):
             self.rows_caption.setText(f"Last coup, number {last.coup}: {words.result(last)}")
 
     def _show_controls(self, view: StaffView) -> None:
+        live = self.link.info.mode == "live"
         in_play = view.phase in ("betting", "dealing", "dealt")
         self.pause.setText("Resume" if "supervisor_called" in view.holds else "Pause")
         close = "Close after this coup" if in_play else "Close table"
         reopen = "Stay open" if in_play else "Open table"
         self.closing.setText(reopen if view.closing or view.phase == "closed" else close)
-        self.correct.setEnabled(view.phase in ("dealing", "dealt") and not self._is_timed())
+        self.correct.setEnabled(view.phase in ("dealing", "dealt") and live)
         self.void.setEnabled(in_play)
         self.manual.setText(f"Switch manual mode {'off' if view.manual else 'on'}")
-        self.manual.setEnabled(not self._is_timed())
+        self.manual.setEnabled(live)
         self.apres.setEnabled(not view.apres_off)
         self.shoe.setEnabled(not in_play)
 
