@@ -2,6 +2,8 @@ import js from "@eslint/js";
 import globals from "globals";
 
 const markup = "Users' text must stay text: build elements with dom.js.";
+const translating = "CallExpression[callee.name=/^(t|tn|msg)$/]";
+const extraction = "Babel would miss this text: give each call one plain string, and nest none.";
 
 export default [
   {
@@ -17,6 +19,12 @@ export default [
       "no-shadow": "error",
       "no-var": "error",
       "prefer-const": "error",
+      "no-restricted-syntax": [
+        "error",
+        { selector: `${translating} ${translating}`, message: extraction },
+        { selector: `${translating} > :first-child Literal`, message: extraction },
+        { selector: `${translating} > TemplateLiteral:first-child`, message: extraction },
+      ],
       "no-restricted-properties": [
         "error",
         { property: "innerHTML", message: markup },

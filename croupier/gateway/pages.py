@@ -5,6 +5,7 @@ import hashlib
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from html import escape
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from typing import Final
@@ -53,6 +54,11 @@ class Asset:
         if "gzip" in request.headers.get("Accept-Encoding", ""):
             return web.Response(body=self._packed, headers=headers | {"Content-Encoding": "gzip"})
         return web.Response(body=self._content, headers=headers)
+
+    def in_language(self, language: str) -> "Asset":
+        """A page names its table's language, so that it need not wait for the feed to learn it."""
+        opening = f'<html lang="{escape(language)}">'.encode()
+        return Asset(self._content.replace(b'<html lang="en">', opening), self._media_type)
 
 
 def load_assets() -> dict[str, Asset]:

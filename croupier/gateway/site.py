@@ -1,14 +1,18 @@
 """The routes of the players' port."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Final
 
 from aiohttp import web
 
 from croupier.gateway.bounds import Bounds
-from croupier.gateway.pages import SAFETY, content_policy, load_assets
+from croupier.gateway.catalogues import catalogues_script
+from croupier.gateway.pages import MEDIA_TYPES, SAFETY, Asset, content_policy, load_assets
 from croupier.gateway.sockets import Sockets
 from croupier.gateway.table_session import TableSession
+from croupier.locales import ENGLISH
 from croupier.wire.link import encode
 
 FRESH: Final = SAFETY | {"Cache-Control": "no-store"}
@@ -20,6 +24,7 @@ class Site:
         self.bounds = bounds
         self.sockets = Sockets(bounds)
         self._assets = load_assets()
+        self._pages: dict[tuple[str, str], Asset] = {}
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -27,6 +32,7 @@ class Site:
             web.get("/", self._front),
             web.get("/overlay", self._overlay),
             web.get("/lobby", self._lobby),
+            web.get("/static/catalogues.js", self._words),
             web.get("/static/{name:.+}", self._static),
             web.get("/tables", self._tables),
             *self.probes(),
@@ -41,16 +47,28 @@ class Site:
     async def _front(self, request: web.Request) -> web.Response:
         if len(self.sessions) > 1 and not request.query.get("table"):
             return await self._lobby(request)
-        return self._asset(request, "index.html", self._chosen(request))
+        return self._page(request, "index.html", self._chosen(request))
 
     async def _overlay(self, request: web.Request) -> web.Response:
-        return self._asset(request, "overlay.html", self._chosen(request))
+        return self._page(request, "overlay.html", self._chosen(request))
 
     async def _lobby(self, request: web.Request) -> web.Response:
-        return self._asset(request, "lobby.html", next(iter(self.sessions.values())))
+        return self._page(request, "lobby.html", next(iter(self.sessions.values())))
 
     async def _static(self, request: web.Request) -> web.Response:
-        return self._asset(request, request.match_info["name"], None)
+        if (name := request.match_info["name"]) not in self._assets:
+            raise web.HTTPNotFound(headers=FRESH)
+        return self._assets[name].respond(request, content_policy(None))
+
+    async def _words(self, request: web.Request) -> web.Response:
+        return (await asyncio.shield(self._catalogues)).respond(request, content_policy(None))
+
+    @cached_property
+    def _catalogues(self) -> asyncio.Task[Asset]:
+        """Babel is slow to load, so it waits for the first visitor and has its own thread."""
+        return asyncio.create_task(
+            asyncio.to_thread(lambda: Asset(catalogues_script(), MEDIA_TYPES["js"]))
+        )
 
     async def _tables(self, request: web.Request) -> web.Response:
         return _json(
@@ -83,11 +101,12 @@ class Site:
             raise web.HTTPNotFound(text="This gateway has no such table.\n", headers=FRESH)
         return self.sessions[table]
 
-    def _asset(self, request: web.Request, name: str, session: TableSession | None) -> web.Response:
-        if name not in self._assets:
-            raise web.HTTPNotFound(headers=FRESH)
-        info = session.cached.info if session and session.known.is_set() else None
-        return self._assets[name].respond(request, content_policy(info))
+    def _page(self, request: web.Request, name: str, session: TableSession) -> web.Response:
+        info = session.cached.info if session.known.is_set() else None
+        language = info.language if info else ENGLISH
+        if (name, language) not in self._pages:
+            self._pages[name, language] = self._assets[name].in_language(language)
+        return self._pages[name, language].respond(request, content_policy(info))
 
 
 def _json(value: object, status: int = 200) -> web.Response:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from html import unescape
 from typing import Annotated, Final, TypeAlias
 
 import typer
@@ -25,7 +26,23 @@ def _screens() -> Iterable[Found]:
     )
 
 
-DOMAINS: Final[dict[str, Callable[[], Iterable[Found]]]] = {"screens": _screens}
+def _page() -> Iterator[Found]:
+    folder = FOLDER.parent / "gateway" / "web"
+    yield from extract_from_dir(
+        folder,
+        method_map=[("**.js", "javascript")],
+        options_map={"**.js": {"jsx": False, "parse_template_string": True}},
+        keywords={"t": (1,), "msg": (1,), "tn": (1, 2)},
+        comment_tags=["Translators:"],
+        strip_comment_tags=True,
+    )
+    for path in sorted(folder.glob("*.html")):
+        html = path.read_text(encoding="utf-8")
+        for text, label in re.findall(r'data-words[^>]*>([^<]+)|aria-label="([^"]+)', html):
+            yield path.name, 0, unescape(text or label), [], None
+
+
+DOMAINS: Final[dict[str, Callable[[], Iterable[Found]]]] = {"screens": _screens, "page": _page}
 
 
 def template(domain: str) -> Catalog:

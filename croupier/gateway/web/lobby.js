@@ -4,10 +4,19 @@ import { drawBeads } from "./draw/results.js";
 import { takeToken } from "./lib/address.js";
 import { byId, h, redraw } from "./lib/dom.js";
 import { limitsOf, number } from "./lib/format.js";
-import { offerOtherLanguage, settleLanguage, t } from "./lib/language.js";
+import { msg, offerOtherLanguages, settleLanguage, t } from "./lib/language.js";
+import { modeName } from "./lib/names.js";
 
 const REFRESH_MS = 4000;
 const BEADS = 8;
+const STATES = {
+  betting: msg("Betting open"),
+  dealing: msg("Dealing"),
+  idle: msg("Between coups"),
+  paused: msg("Paused"),
+  closed: msg("Closed"),
+  offline: msg("Unreachable"),
+};
 
 let tables = null;
 let isReachable = true;
@@ -20,22 +29,22 @@ function stateOf({ online, paused, phase }) {
 
 function drawTable(table) {
   const { id, mode, limits, currency, players, recent } = table;
-  const fact = (key, value) => h("div", {}, h("dt", {}, t(key)), h("dd", {}, value));
+  const fact = (name, value) => h("div", {}, h("dt", {}, name), h("dd", {}, value));
   const href = `./?${new URLSearchParams({ table: id })}`;
   return h(
     "li.listing",
     { "data-table": id },
     h("h2", {}, id),
-    h("p.lamp", { "data-state": stateOf(table) }, t(`lobby.${stateOf(table)}`)),
+    h("p.lamp", { "data-state": stateOf(table) }, t(STATES[stateOf(table)])),
     h(
       "dl",
       {},
-      fact("wallet.limits", limitsOf(limits, currency)),
-      fact("lobby.kind", t(`mode.${mode}`)),
-      fact("lobby.players", number(players)),
+      fact(t("Limits"), limitsOf(limits, currency)),
+      fact(t("Kind"), modeName(mode)),
+      fact(t("Players"), number(players)),
     ),
     drawBeads(recent, BEADS),
-    h("a.button.primary", { href, "aria-label": `${t("lobby.join")} ${id}` }, t("lobby.join")),
+    h("a.button.primary", { href, "aria-label": `${t("Join")} ${id}` }, t("Join")),
   );
 }
 
@@ -48,8 +57,10 @@ function draw() {
   redraw(byId("tables"), chosen, () => chosen.map(drawTable));
   if (focused)
     document.querySelector(`[data-table="${focused}"] a`)?.focus({ preventScroll: true });
-  const news = isReachable ? tables && !chosen.length && "lobby.none" : "now.unreachable";
-  redraw(byId("notices"), news, () => news && h("p.notice", { "data-tone": "warning" }, t(news)));
+  const news = isReachable
+    ? tables && !chosen.length && t("There is no such table at the moment.")
+    : t("The table cannot be reached. Trying again…");
+  redraw(byId("notices"), news, () => news && h("p.notice", { "data-tone": "warning" }, news));
 }
 
 async function refresh() {
@@ -69,6 +80,6 @@ async function refresh() {
 takeToken();
 settleLanguage();
 addEventListener("hashchange", takeToken);
-offerOtherLanguage(byId("language"), draw);
+offerOtherLanguages(draw);
 byId("kinds").addEventListener("change", draw);
 refresh();

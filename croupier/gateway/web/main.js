@@ -5,9 +5,10 @@ import { Feed } from "./feed/feed.js";
 import { chosenTable, takeToken, tokenInAddress } from "./lib/address.js";
 import { byId } from "./lib/dom.js";
 import { useCurrency } from "./lib/format.js";
-import { offerOtherLanguage, settleLanguage } from "./lib/language.js";
+import { offerOtherLanguages, settleLanguage } from "./lib/language.js";
 import { mountPages } from "./pages/pages.js";
 import { Account } from "./play/account.js";
+import { usePayTable } from "./play/bets.js";
 import { Moves } from "./play/moves.js";
 import { takeNews } from "./play/news.js";
 import { Notices } from "./play/notices.js";
@@ -49,8 +50,13 @@ const parts = [
   pages.draw,
 ];
 
+function useTerms({ info }) {
+  useCurrency(info.currency);
+  usePayTable(info.pay_table);
+}
+
 function draw() {
-  if (feed.live) useCurrency(feed.live.info.currency);
+  if (feed.live) useTerms(feed.live);
   for (const drawPart of parts) drawPart(game);
 }
 
@@ -63,6 +69,7 @@ function act(action) {
 }
 
 function take(message) {
+  useTerms(feed.live);
   if (message.type === "state") settleLanguage(message.info.language);
   takeNews(message, notices);
   noteCommitment(message, feed);
@@ -82,7 +89,7 @@ addEventListener("hashchange", () => {
   takeToken();
   location.reload();
 });
-offerOtherLanguage(byId("language"), draw);
+offerOtherLanguages(draw);
 setInterval(() => feed.msLeft === null || draw(), TICK_MS);
 if (chosenTable) offerLobby().catch(() => {});
 draw();

@@ -30,4 +30,5 @@ function draw() {
   redraw(byId("outcome"), last, () => last && drawTags(last));
 }
 
+settleLanguage();
 setInterval(drawCountdown, TICK_MS);

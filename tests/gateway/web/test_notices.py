@@ -54,7 +54,7 @@ def test_a_refused_slip_stays_on_the_layout(live, sit, network):
     live.open()
     ada.place(apres=5)
     ada("#confirm").click()
-    ada.is_told("Slip refused: a bet on a tie needs one on Rouge")
+    ada.is_told("Slip refused: it needs a bet on Rouge, Noir, Couleur or Inverse.")
     ada.place(red=5)
 
     def refused_meanwhile(order, words, **fields):

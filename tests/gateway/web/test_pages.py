@@ -31,17 +31,6 @@ def test_no_page_has_a_barrier_or_is_clipped(live, sit, size, locale):
         assert (ada.barriers(), ada.clipped()) == ([], [])
 
 
-def test_both_languages_have_the_same_words(live, tab):
-    watcher = tab().join(live.url)
-    english, french = (
-        watcher.page.evaluate(f"import('./static/words/{code}.js').then(m => m.default)")
-        for code in ("en", "fr")
-    )
-    assert set(english) == set(french)
-    watcher("#language").click()
-    watcher.shows("#undo", french["undo"])
-
-
 def test_a_coup_is_bet_on_by_keyboard_alone(live, sit):
     ada = sit(live, DESKTOP)
     live.open()

@@ -1,7 +1,7 @@
 // A playing card, 100 by 140. It has two faces: the full one, and a bold one for small sizes.
 
 import { svg } from "../lib/dom.js";
-import { hasWords, t } from "../lib/language.js";
+import { msg, t } from "../lib/language.js";
 import { DECK, indexOf, isRed } from "../play/cards.js";
 
 // Each is about 20 across, around the origin.
@@ -11,6 +11,9 @@ const SUITS = {
   D: "M0-10.5Q3.5-4.5 8.2 0 3.5 4.5 0 10.5-3.5 4.5-8.2 0-3.5-4.5 0-10.5Z",
   C: "M-2.6-1.7A4.6 4.6 0 1 1 2.6-1.7 4.6 4.6 0 1 1 1 4C1.1 7 2 8.8 3.6 10H-3.6C-2 8.8-1.1 7-1 4A4.6 4.6 0 1 1-2.6-1.7Z",
 };
+
+const RANK_NAMES = { A: msg("Ace"), J: msg("Jack"), Q: msg("Queen"), K: msg("King") };
+const SUIT_NAMES = { S: msg("spades"), H: msg("hearts"), D: msg("diamonds"), C: msg("clubs") };
 
 const sides = (...heights) => heights.flatMap((y) => [35, 65].map((x) => [x, y]));
 const middle = (...heights) => heights.map((y) => [50, y]);
@@ -86,8 +89,9 @@ function faces(card) {
 }
 
 function spokenName([rank, suit]) {
-  const name = hasWords(`rank.${rank}`) ? t(`rank.${rank}`) : indexOf(rank);
-  return t("card", { rank: name, suit: t(`suit.${suit}`) });
+  const name = RANK_NAMES[rank] ? t(RANK_NAMES[rank]) : indexOf(rank);
+  const names = { rank: name, suit: t(SUIT_NAMES[suit]) };
+  return t("{rank} of {suit}", names);
 }
 
 export function drawCard(card) {
@@ -98,7 +102,7 @@ export function drawCard(card) {
       viewBox: "0 0 100 140",
       class: isRed(card) ? "card is-red" : "card",
       role: "img",
-      "aria-label": isKnown ? spokenName(card) : t("card.unread"),
+      "aria-label": isKnown ? spokenName(card) : t("Unidentified card"),
       "data-card": card,
     },
     svg("rect", { x: 0.5, y: 0.5, width: 99, height: 139, rx: 8, class: "stock" }),

@@ -2,33 +2,36 @@
 
 import { h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
+import { chanceName } from "../lib/names.js";
 import { ROW_TARGET } from "../play/cards.js";
 import { drawCard } from "./card.js";
 
-/** The bets that won, as the layout names its spots. */
-export function winningSpots(past) {
-  if (past?.status !== "confirmed") return [];
-  return past.colour ? [past.winner, past.colour] : ["apres", `exact-${past.black_total}`];
-}
-
 export function resultWords({ status, winner, colour, black_total, red_total }) {
-  if (status === "void") return t("result.void");
+  if (status === "void") return t("Void");
   const [low, high] = [black_total, red_total].sort();
-  if (winner === "tie") return t(low === ROW_TARGET ? "result.refait" : "result.tie", { low });
-  return t("result.won", { row: t(`bet.${winner}`), colour: t(`bet.${colour}`), low, high });
+  if (winner === "tie")
+    return low === ROW_TARGET
+      ? t("Both rows total 31: the refait")
+      : t("Both rows total {low}", { low });
+  return t("{row} wins {low} to {high}, with {colour}", {
+    row: chanceName(winner),
+    colour: chanceName(colour),
+    low,
+    high,
+  });
 }
 
 export function drawTags(past) {
   const tag = (kind, text) => h("span.tag", { "data-kind": kind }, text);
-  if (past.status === "void") return [tag("void", t("result.void"))];
-  if (past.winner === "tie") return [tag("tie", `${t("bet.apres")} ${past.black_total}`)];
-  return [past.winner, past.colour].map((chance) => tag(chance, t(`bet.${chance}`)));
+  if (past.status === "void") return [tag("void", t("Void"))];
+  if (past.winner === "tie") return [tag("tie", `${chanceName("apres")} ${past.black_total}`)];
+  return [past.winner, past.colour].map((chance) => tag(chance, chanceName(chance)));
 }
 
 function drawBead(past) {
   const isVoid = past.status === "void";
-  const label = `${t("coup", { coup: past.coup })}, ${resultWords(past)}`;
-  const initials = past.colour ? t(`bet.${past.winner}`)[0] + t(`bet.${past.colour}`)[0] : "=";
+  const label = `${t("Coup {coup}", { coup: past.coup })}, ${resultWords(past)}`;
+  const initials = past.colour ? chanceName(past.winner)[0] + chanceName(past.colour)[0] : "=";
   return h(
     "li.bead",
     { "data-kind": isVoid ? "void" : past.winner, title: label },
@@ -40,7 +43,7 @@ function drawBead(past) {
 
 /** The newest first. */
 export function drawBeads(recent, count) {
-  if (!recent.length) return h("p.quiet", {}, t("recent.none"));
+  if (!recent.length) return h("p.quiet", {}, t("No coup has been dealt yet."));
   return h("ol.beads", {}, recent.slice(-count).reverse().map(drawBead));
 }
 
@@ -50,7 +53,7 @@ export function drawPastRows(past) {
     h(
       "div.past-row",
       { "data-row": side, class: past.winner === side && "wins" },
-      h("span.row-name", {}, t(`bet.${side}`)),
+      h("span.row-name", {}, chanceName(side)),
       h("b", {}, past[`${side}_total`]),
       h(
         "div.hand",

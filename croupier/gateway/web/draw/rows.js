@@ -2,10 +2,12 @@
 
 import { lastCoup } from "../feed/view.js";
 import { h, setText } from "../lib/dom.js";
-import { language, t } from "../lib/language.js";
+import { language, msg, t } from "../lib/language.js";
+import { chanceName } from "../lib/names.js";
 import { ROW_TARGET, totalOf } from "../play/cards.js";
 import { drawCard } from "./card.js";
 
+const ROW_NAMES = { black: msg("The Noir row"), red: msg("The Rouge row") };
 const ROW_CALLS = [
   "Un",
   "Deux",
@@ -41,9 +43,9 @@ function mountRow(parent, side) {
   parent.append(row);
   return (coup) => {
     const points = totalOf(coup[side]);
-    row.setAttribute("aria-label", t(`row.${side}`));
+    row.setAttribute("aria-label", t(ROW_NAMES[side]));
     row.classList.toggle("wins", coup.winner === side || coup.winner === "tie");
-    setText(name, t(`bet.${side}`));
+    setText(name, chanceName(side));
     setText(total, points ? String(points) : "–");
     setText(call, rowCall(points));
     lay(hand, coup[side]);

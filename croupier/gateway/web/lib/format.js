@@ -1,11 +1,9 @@
 // Money, numbers and times, as the player's language writes them.
 
-import { language, t } from "./language.js";
+import { locale } from "./language.js";
 
 const formats = new Map();
 let tableCurrency = "EUR";
-
-const locale = () => (language() === "fr" ? "fr-FR" : "en-GB");
 
 function format(value, options) {
   const key = JSON.stringify([locale(), options]);
@@ -38,9 +36,8 @@ export const percent = (fraction, digits = 1) =>
 export const moment = (stamp) =>
   new Date(stamp).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "medium" });
 
-export const listOf = (items) => new Intl.ListFormat(locale()).format(items);
+export const listOf = (items, type = "conjunction") =>
+  new Intl.ListFormat(locale(), { type }).format(items);
 
 export const limitsOf = ({ min, max }, currency) =>
   `${money(min, { currency })}–${money(max, { currency })}`;
-
-export const betName = ({ on, total }) => t(`bet.${on}`, { total });

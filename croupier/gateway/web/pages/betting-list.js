@@ -2,32 +2,56 @@
 
 import { drawPastRows } from "../draw/results.js";
 import { download, h } from "../lib/dom.js";
-import { betName, moment, money, signOf, signedMoney } from "../lib/format.js";
-import { t } from "../lib/language.js";
+import { moment, money, signOf, signedMoney } from "../lib/format.js";
+import { msg, t, tn } from "../lib/language.js";
+import { betName } from "../lib/names.js";
 import { bettingListCsv } from "./csv.js";
 import { askAbout } from "./dispute.js";
 import { coupHeading, faultWords, paged } from "./parts.js";
 
 const LARGEST_PAGE = 200;
+const FATES = {
+  won: msg("Won"),
+  lost: msg("Lost"),
+  push: msg("Tie: returned"),
+  halved: msg("31–31: half returned"),
+  insured: msg("31–31: saved by insurance"),
+  prison: msg("31–31: to prison"),
+  void: msg("Void: returned"),
+};
+const RELEASES = {
+  waiting: msg("31–31: waiting in prison"),
+  freed: msg("31–31: to prison, freed by coup {coup}"),
+  forfeited: msg("31–31: to prison, lost in coup {coup}"),
+  surrendered: msg("31–31: to prison, half returned on cashing out"),
+};
+const MOVEMENTS = {
+  transfer: msg("Money in"),
+  withdrawal: msg("Money out"),
+  cash_out: msg("Cash-out"),
+  adjustment: msg("Adjustment"),
+  correction: msg("Coup {coup} settled again"),
+};
 
 const signed = (cents) => h("b.signed", { "data-sign": signOf(cents) }, signedMoney(cents));
 
 function drawBet(bet) {
   const { release } = bet;
-  const fate = release ? t(`release.${release.fate}`, release) : t(`fate.${bet.fate}`);
-  const premium = bet.premium > 0 && t("premium", { premium: money(bet.premium) });
-  const what = t("stake_on", { stake: money(bet.stake), side: betName(bet) });
+  const fate = release ? t(RELEASES[release.fate], release) : t(FATES[bet.fate]);
+  const premium = bet.premium > 0 && t("insurance {premium}", { premium: money(bet.premium) });
+  const what = t("{stake} on {side}", { stake: money(bet.stake), side: betName(bet) });
   const detail = [fate, premium].filter(Boolean).join(" · ");
   return h("li", {}, h("div", {}, what, h("small", {}, detail)), signed(bet.net));
 }
 
 function disputeControl({ coup: { coup }, disputed }, requests) {
-  const queried = () => h("p.queried", { tabindex: -1 }, t("dispute.sent"));
+  const queried = () =>
+    h("p.queried", { tabindex: -1 }, t("✓ Your query was sent to the supervisor."));
   if (disputed) return queried();
   const button = h(
     "button.link",
-    { "aria-label": `${t("dispute.ask")} (${coup})` },
-    t("dispute.ask"),
+    { "aria-label": `${t("Query this coup")} (${coup})` },
+    t("Query this coup"),
   );
   button.addEventListener("click", () =>
     askAbout(coup, requests, () => {
@@ -40,7 +64,8 @@ function disputeControl({ coup: { coup }, disputed }, requests) {
 }
 
 function drawPlayed(entry, requests) {
-  const total = entry.bets.length > 1 && h("li.sum", {}, h("div", {}, t("net")), signed(entry.net));
+  const total =
+    entry.bets.length > 1 && h("li.sum", {}, h("div", {}, t("Your net")), signed(entry.net));
   return h(
     "li.entry",
     { "data-coup": entry.coup.coup },
@@ -57,15 +82,15 @@ function drawPlayed(entry, requests) {
 
 function drawMoved({ kind, at, cents, balance, coup }) {
   const name = kind === "transfer" && cents < 0 ? "withdrawal" : kind;
-  const after = t("moved.balance", { balance: money(balance) });
-  const note = kind === "correction" && h("small", {}, t("moved.included"));
+  const after = t("Balance after: {balance}", { balance: money(balance) });
+  const note = kind === "correction" && h("small", {}, t("The bets listed already include this."));
   return h(
     "li.entry.moved",
     {},
     h(
       "div.entry-head",
       {},
-      h("h3", {}, t(`moved.${name}`, { coup })),
+      h("h3", {}, t(MOVEMENTS[name], { coup })),
       h("time.quiet", { datetime: at }, moment(at)),
     ),
     h("ul.entry-bets", {}, h("li", {}, h("div", {}, after, note), signed(cents))),
@@ -86,14 +111,16 @@ async function everyEntry(requests, onProgress) {
 
 function downloadControl({ feed, account }) {
   const progress = h("span.quiet", { role: "status" });
-  const button = h("button.button.small", { id: "download" }, t("bets.download"));
+  const button = h("button.button.small", { id: "download" }, t("Download CSV"));
   const say = (text) => (progress.textContent = text);
   button.addEventListener("click", async () => {
     const { table, info } = feed.shown;
     const about = { table, player: account.player.name, currency: info.currency };
     button.disabled = true;
     try {
-      const entries = await everyEntry(feed.requests, (count) => say(t("bets.fetched", { count })));
+      const entries = await everyEntry(feed.requests, (count) =>
+        say(tn("{count} entry fetched", "{count} entries fetched", count)),
+      );
       download(`bets-${table}.csv`, "text/csv", bettingListCsv(entries, about));
       say("");
     } catch (error) {
@@ -106,11 +133,17 @@ function downloadControl({ feed, account }) {
 
 export function bettingListPage(game) {
   const { feed, account } = game;
-  const title = h("h2", {}, t("bets.title"));
-  if (!account.player) return { content: [title, h("p", {}, t("fault.not_signed_in"))] };
+  const title = h("h2", {}, t("Betting list"));
+  if (!account.player) return { content: [title, h("p", {}, t("Sign in to see your bets."))] };
   const drawEntry = (entry) =>
     entry.entry === "coup" ? drawPlayed(entry, feed.requests) : drawMoved(entry);
-  const list = paged(feed, () => ({ ask: "betting_list" }), "entries", drawEntry, "bets.none");
+  const list = paged(
+    feed,
+    () => ({ ask: "betting_list" }),
+    "entries",
+    drawEntry,
+    t("You have no bets or transfers yet."),
+  );
   const owner = h("p.quiet.owner", {}, h("bdi", {}, account.player.name));
   return {
     content: [

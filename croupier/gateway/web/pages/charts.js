@@ -3,29 +3,30 @@
 import { h } from "../lib/dom.js";
 import { number, percent } from "../lib/format.js";
 import { t } from "../lib/language.js";
+import { chanceName } from "../lib/names.js";
 import { TOTALS } from "../play/cards.js";
 
 // Counts from here up are wider than a phone's columns.
 const CROWDED = 1000;
 
-const figure = (key, ...parts) => h("figure.chart", {}, h("figcaption", {}, t(key)), parts);
+const figure = (title, ...parts) => h("figure.chart", {}, h("figcaption", {}, title), parts);
 
 const largest = (...counts) => Math.max(1, ...counts.flatMap((count) => Object.values(count)));
 
-export function duelChart(key, tally, ...chances) {
+export function duelChart(title, tally, ...chances) {
   const decided = tally[chances[0]] + tally[chances[1]];
   const share = (chance) => (decided ? tally[chance] / decided : 0);
   const label = (chance) =>
     h(
       "p",
       { "data-chance": chance },
-      `${t(`bet.${chance}`)} `,
+      `${chanceName(chance)} `,
       h("b", {}, number(tally[chance])),
       h("span.quiet", {}, ` ${percent(share(chance))}`),
     );
   const bar = (chance) => h("span", { "data-kind": chance, "--share": share(chance) });
   return figure(
-    key,
+    title,
     h("div.duel-labels", {}, chances.map(label)),
     h("div.duel", {}, chances.map(bar)),
   );
@@ -43,7 +44,7 @@ export function tiesChart({ ties }) {
     );
   };
   const look = { class: largest(ties) >= CROWDED && "is-crowded" };
-  return figure("chart.ties", h("ol.columns", look, TOTALS.map(column)));
+  return figure(t("Ties, by total"), h("ol.columns", look, TOTALS.map(column)));
 }
 
 export function totalsChart({ black_totals, red_totals }) {
@@ -67,9 +68,11 @@ export function totalsChart({ black_totals, red_totals }) {
       h("th", { scope: "row" }, total),
       wing("red", red_totals[total]),
     );
-  const head = ["bet.black", "total", "bet.red"].map((key) => h("th", { scope: "col" }, t(key)));
+  const head = [chanceName("black"), t("Total"), chanceName("red")].map((text) =>
+    h("th", { scope: "col" }, text),
+  );
   return figure(
-    "chart.totals",
+    t("Row totals"),
     h("table.wings", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, TOTALS.map(row))),
   );
 }

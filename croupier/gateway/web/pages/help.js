@@ -2,9 +2,11 @@
 
 import { drawPastRows } from "../draw/results.js";
 import { h } from "../lib/dom.js";
-import { betName, listOf, money, number, percent } from "../lib/format.js";
-import { t } from "../lib/language.js";
+import { listOf, money, number, percent } from "../lib/format.js";
+import { msg, t, tn } from "../lib/language.js";
+import { betName, chanceName, evenChanceNames, toOne } from "../lib/names.js";
 import { drawTable, loaded } from "./parts.js";
+import { VIRTUAL_SHOE } from "./shoe.js";
 
 const EXAMPLE = {
   black: ["9H", "KS", "4D", "QC"],
@@ -14,15 +16,25 @@ const EXAMPLE = {
   winner: "black",
 };
 
+// A bet is explained by the conditions on which its payoff wins.
+const CONDITIONS = {
+  red: msg("The Rouge row has the lower total."),
+  black: msg("The Noir row has the lower total."),
+  tie: msg("The rows tie."),
+  couleur: msg("The first card of the Noir row has the winning row’s colour."),
+  inverse: msg("The first card of the Noir row does not have the winning row’s colour."),
+};
+
+const COVERED = { insured: msg("Even chance, insured"), prison: msg("Even chance, prison") };
+
 function factsOf(terms, info) {
   const seconds = (ms) => number(ms / 1000);
   return {
-    decks: terms.decks,
-    cut: terms.cut,
     min: money(terms.limits.min),
     max: money(terms.limits.max),
     unit: money(terms.unit),
-    premium: percent(terms.premium_percent / 100, 0),
+    premium: percent(info.pay_table.premium_percent / 100, 0),
+    chances: evenChanceNames(),
     totals: listOf(terms.exact_totals.map(String)),
     betting: seconds(terms.betting_ms),
     pause: seconds(terms.pause_ms),
@@ -32,47 +44,178 @@ function factsOf(terms, info) {
 }
 
 function payRow({ bet, total, pays, return_to_player }) {
-  return [betName({ on: bet, total }), t("pays", { pays }), percent(return_to_player, 2)];
+  const name = COVERED[bet] ? t(COVERED[bet]) : betName({ on: bet, total });
+  return [name, toOne(pays), percent(return_to_player, 2)];
+}
+
+function paceOf({ mode, betting_ms }) {
+  if (mode === "timed")
+    return msg(
+      "This table runs by the clock: {betting} s to bet and confirm, a pause of {pause} s, and {draw} s for the draw and the result.",
+    );
+  return betting_ms
+    ? msg(
+        "The croupier opens betting. It closes after {betting} s, or sooner if the croupier calls “Rien ne va plus”.",
+      )
+    : msg("Betting lasts from the croupier’s “Faites vos jeux” to “Rien ne va plus”.");
 }
 
 function drawTerms(terms, info) {
   const facts = factsOf(terms, info);
-  const say = (...keys) => keys.filter(Boolean).map((key) => h("p", {}, t(`help.${key}`, facts)));
-  const section = (key, ...parts) => h("section", {}, h("h3", {}, t(`help.${key}.title`)), parts);
-  const define = (key, name = t(`bet.${key}`)) => [
+  const say = (...texts) => texts.filter(Boolean).map((text) => h("p", {}, t(text, facts)));
+  const section = (title, ...parts) => h("section", {}, h("h3", {}, title), parts);
+  const define = (name, ...texts) => [
     h("dt", {}, name),
-    h("dd", {}, t(`help.${key}`, facts)),
+    h(
+      "dd",
+      {},
+      texts
+        .filter(Boolean)
+        .map((text) => t(text, facts))
+        .join(" "),
+    ),
   ];
-  const cover = (key) => define(key, t(`help.${key}.name`));
+  const explain = ({ on, winner, colour, names_total }) =>
+    define(
+      chanceName(on),
+      CONDITIONS[winner],
+      CONDITIONS[colour],
+      names_total &&
+        msg("The Noir row must end on the total that you name. This table offers {totals}."),
+    );
+  const offered = info.pay_table.payoffs.filter(
+    ({ names_total }) => !names_total || terms.exact_totals.length,
+  );
+  const decks = tn(
+    "The shoe holds {count} deck of 52 cards.",
+    "The shoe holds {count} decks of 52 cards.",
+    terms.decks,
+  );
+  const cut = tn(
+    "The shoe is changed when a coup ends with {count} card or fewer left.",
+    "The shoe is changed when a coup ends with {count} cards or fewer left.",
+    terms.cut,
+  );
   const isTimed = terms.mode === "timed";
-  const pace = isTimed ? "timed" : terms.betting_ms ? "countdown" : "no_countdown";
   return h(
     "div.prose",
     {},
-    section("coup", say("rows"), drawPastRows(EXAMPLE), say("example")),
-    section("betting", say("confirm", "limits", pace, "keys")),
     section(
-      "bets",
+      t("The coup"),
+      h(
+        "p",
+        {},
+        decks,
+        " ",
+        t(
+          "An ace counts 1, a picture 10, and any other card its number. Two rows are dealt, Noir first and then Rouge, each until it totals 31 or more. The lower total wins.",
+        ),
+      ),
+      drawPastRows(EXAMPLE),
+      say(
+        msg(
+          "Here Noir wins, 33 to 36. The very first card is red, not the winner’s colour, so Inverse wins too. The croupier names only Rouge and Couleur: “Rouge perd et la couleur”.",
+        ),
+      ),
+    ),
+    section(
+      t("Placing a slip"),
+      say(
+        msg(
+          "Choose a chip, place it on the layout, and press Confirm. Only a confirmed slip plays: dashed chips cost nothing and win nothing. Until betting closes you can change your slip, or clear it, and confirm again.",
+        ),
+        msg("Each bet is from {min} to {max}, in steps of {unit}."),
+        paceOf(terms),
+        msg(
+          "By keyboard: Tab moves, the arrows choose a chip, Enter or Space places it, and Delete takes a bet back.",
+        ),
+      ),
+    ),
+    section(
+      t("The bets"),
+      h("dl", {}, offered.map(explain)),
+      say(
+        msg(
+          "{chances} are the even chances, and you may back opposite ones together. Any other bet needs an even chance on the same slip.",
+        ),
+      ),
+    ),
+    section(
+      t("When the rows tie"),
+      say(
+        msg("A tie on 32 to 40 returns each even chance, with its insurance."),
+        msg(
+          "A tie on 31 is the refait. One row alone on 31 is an ordinary win. For each even chance you choose, under its chips, what a refait does:",
+        ),
+      ),
       h(
         "dl",
         {},
-        ["red", "black", "couleur", "inverse", "apres"].map((key) => define(key)),
-        terms.exact_totals.length > 0 && define("exact", t("exact")),
+        define(t("Half"), msg("Half the stake is lost, and half comes back.")),
+        define(
+          t("Insured"),
+          msg(
+            "You pay {premium} of the stake with the bet, and a refait returns the whole stake. The premium is kept whether you win or lose.",
+          ),
+        ),
+        define(
+          t("Prison"),
+          msg(
+            "The stake waits for the next coup that is not a tie, even if you leave. It comes back, without winnings, if its side wins, and is lost otherwise. Cashing out gives it up for half.",
+          ),
+        ),
       ),
-      say("sides"),
     ),
-    section("ties", say("push", "refait"), h("dl", {}, ["half", "insured", "prison"].map(cover))),
     section(
-      "pay",
-      drawTable(["bet", "pay.pays", "pay.return"], terms.pay_table.map(payRow)),
-      say("return"),
+      t("Pay table"),
+      drawTable([t("Bet"), t("Pays"), t("Return to player")], terms.pay_table.map(payRow)),
+      say(
+        msg(
+          "The return is the share of a bet’s cost that comes back on average. It is worked out exactly for the first coup of a fresh shoe.",
+        ),
+      ),
     ),
-    section("doubling", say("doubling")),
-    section("shoe", say(terms.continuous ? "continuous" : "cut", isTimed && "virtual")),
     section(
-      "faults",
-      say(!isTimed && "errors", info.video_url && "video", info.video_delay_ms && "delay"),
-      say("void", "dropped", "query"),
+      t("No doubling up"),
+      say(
+        msg(
+          "If you lose three coups in a row on the even chances, at least doubling your stake each time, your next stake is capped at the third plus half. After 10, 20 and 40, it is at most 60.",
+        ),
+      ),
+    ),
+    section(
+      t("The shoe"),
+      h(
+        "p",
+        {},
+        terms.continuous
+          ? t("A continuous shuffler takes the cards back, so every coup starts from a full shoe.")
+          : cut,
+      ),
+      say(isTimed && VIRTUAL_SHOE),
+    ),
+    section(
+      t("If something goes wrong"),
+      say(
+        !isTimed &&
+          msg(
+            "A croupier or a card reader can make a mistake. When a card is in doubt the table pauses, takes no bets and stops its countdown until the cards have been checked. The cards on the felt decide.",
+          ),
+        info.video_url &&
+          msg(
+            "The video runs behind the table, and can stall. Betting closes by the table’s clock, not the video’s.",
+          ),
+        info.video_delay_ms && msg("Cards and results are held back {delay} s to match it."),
+      ),
+      say(
+        msg(
+          "A void coup returns every stake and premium. If a supervisor corrects a coup, it is settled again and the difference goes to your balance, up or down.",
+        ),
+        msg("A confirmed slip plays, and is paid, even if your connection drops."),
+        msg(
+          "To have a supervisor look at a coup, find it under My bets and choose “Query this coup”.",
+        ),
+      ),
     ),
   );
 }
@@ -80,5 +223,5 @@ function drawTerms(terms, info) {
 export function helpPage({ feed }) {
   const draw = (answer) => drawTerms(answer, feed.shown.info);
   const terms = loaded(() => feed.requests.query({ ask: "help" }), draw);
-  return { content: [h("h2", {}, t("help.title")), terms.element], refresh: terms.refresh };
+  return { content: [h("h2", {}, t("How to play")), terms.element], refresh: terms.refresh };
 }

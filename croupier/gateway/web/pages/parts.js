@@ -3,25 +3,32 @@
 import { drawTags } from "../draw/results.js";
 import { h, redraw } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
-import { hasWords, t } from "../lib/language.js";
+import { msg, t } from "../lib/language.js";
 
 const PAGE_SIZE = 20;
+const FAULTS = {
+  offline: msg("There is no connection to the table."),
+  cut_off: msg("We are cut off from the table for now."),
+  archive_offline: msg("The archive is not available just now. Play is not affected."),
+  rate_limited: msg("Too many requests. Wait a moment, then try again."),
+  not_signed_in: msg("Sign in to see your bets."),
+};
 
 export const faultWords = ({ code }) =>
-  t(hasWords(`fault.${code}`) ? `fault.${code}` : "fault.other");
+  FAULTS[code] ? t(FAULTS[code]) : t("The table could not answer that.");
 
 function drawFault(error, retry) {
   return h(
     "div.fault",
     { role: "alert" },
     h("p", {}, faultWords(error)),
-    h("button.button.small", { onclick: retry }, t("retry")),
+    h("button.button.small", { onclick: retry }, t("Try again")),
   );
 }
 
 /** An element that shows `draw(await ask())`. Of several loads, only the last one asked counts. */
 export function loaded(ask, draw) {
-  const element = h("div", {}, h("p.quiet", {}, t("loading")));
+  const element = h("div", {}, h("p.quiet", {}, t("Loading…")));
   let latest = 0;
   async function refresh() {
     const turn = (latest += 1);
@@ -39,7 +46,7 @@ export function loaded(ask, draw) {
 }
 
 /** A list, newest first, a page at a time. `field` names the answer's own list. */
-export function paged({ requests }, question, field, drawItem, emptyKey) {
+export function paged({ requests }, question, field, drawItem, ifEmpty) {
   const cursors = [null];
   let isTurning = false;
   const query = () => requests.query({ ...question(), cursor: cursors.at(-1), limit: PAGE_SIZE });
@@ -57,18 +64,18 @@ export function paged({ requests }, question, field, drawItem, emptyKey) {
 
   function draw(page) {
     if (!page[field].length && !page.next && cursors.length === 1) {
-      return h("p.quiet", {}, t(emptyKey));
+      return h("p.quiet", {}, ifEmpty);
     }
-    const button = (key, move) => h("button.button", { onclick: () => turn(move) }, t(key));
+    const button = (text, move) => h("button.button", { onclick: () => turn(move) }, text);
     return [
       h("ol.entries", {}, page[field].map(drawItem)),
       h(
         "div.pager",
         {},
-        cursors.length > 1 && button("newer", () => cursors.pop()),
+        cursors.length > 1 && button(t("Newer"), () => cursors.pop()),
         page.next
-          ? button("older", () => cursors.push(page.next))
-          : h("p.quiet", {}, t("no_older")),
+          ? button(t("Older"), () => cursors.push(page.next))
+          : h("p.quiet", {}, t("There is nothing older.")),
       ),
     ];
   }
@@ -78,9 +85,8 @@ export function paged({ requests }, question, field, drawItem, emptyKey) {
   return { ...list, restart: () => turn(() => cursors.splice(1)) };
 }
 
-/** A form for one optional number: of a coup, or of a shoe. `words` is the prefix of its keys. */
-export function numberForm(id, words, onSubmit) {
-  const placeholder = t(`${words}.last`);
+/** A form for one optional number: of a coup, or of a shoe. */
+export function numberForm(id, { label, placeholder, go }, onSubmit) {
   const field = h("input", { id, type: "number", min: 1, max: 1e12, placeholder });
   let value = null;
   const onsubmit = (event) => {
@@ -91,9 +97,9 @@ export function numberForm(id, words, onSubmit) {
   const element = h(
     "form.tools",
     { onsubmit },
-    h("label", { for: id }, t(`${words}.number`)),
+    h("label", { for: id }, label),
     field,
-    h("button.button.small", {}, t(`${words}.go`)),
+    h("button.button.small", {}, go),
   );
   return { element, value: () => value };
 }
@@ -103,13 +109,13 @@ export function coupHeading(past) {
   return h(
     "div.entry-head",
     {},
-    h("h3", {}, t("coup", past)),
+    h("h3", {}, t("Coup {coup}", past)),
     h("time.quiet", { datetime: past.at }, moment(past.at)),
     h(
       "p.tags",
       {},
       drawTags(past),
-      isCorrected && h("span.tag", { "data-kind": "void" }, t("corrected")),
+      isCorrected && h("span.tag", { "data-kind": "void" }, t("Corrected")),
     ),
     past.call && h("p.entry-call", { lang: "fr" }, past.call),
   );
@@ -126,7 +132,7 @@ export function drawTable(headings, rows) {
   const head = h(
     "tr",
     {},
-    headings.map((key) => h("th", { scope: "col" }, t(key))),
+    headings.map((text) => h("th", { scope: "col" }, text)),
   );
   return h("table.figures", {}, h("thead", {}, head), h("tbody", {}, rows.map(row)));
 }

@@ -1,13 +1,17 @@
 // The player's money, and what the last coup did to it. Every figure comes from the table.
 
 import { lastCoup } from "../feed/view.js";
-import { betName, listOf, money, signedMoney } from "../lib/format.js";
-import { t } from "../lib/language.js";
+import { listOf, money, signedMoney } from "../lib/format.js";
+import { msg, t } from "../lib/language.js";
+import { betName } from "../lib/names.js";
+import { wins } from "./bets.js";
 
 const ENTRIES_TO_RECALL = 20;
 
 const stakes = (prisoners) =>
-  listOf(prisoners.map((bet) => t("stake_on", { stake: money(bet.stake), side: betName(bet) })));
+  listOf(
+    prisoners.map((bet) => t("{stake} on {side}", { stake: money(bet.stake), side: betName(bet) })),
+  );
 
 /** What a coup did to the balance, from the betting list. Null if the player had no part in it. */
 function netIn(entries, coup) {
@@ -56,7 +60,11 @@ export class Account {
     if (coup >= (this.settled?.coup ?? 0)) this.settled = { coup, net };
     if (difference === null) this.#explainPrison(coup, before, prison);
     else if (difference) {
-      const words = () => t("notice.difference", { coup, cents: signedMoney(difference) });
+      const words = () =>
+        t("Coup {coup} was settled again: {cents} to your balance.", {
+          coup,
+          cents: signedMoney(difference),
+        });
       this.#notices.post("difference", "info", words);
       // Through prison, a correction can change the net of a later coup, which may be on show.
       if (coup < this.settled.coup) this.#recall();
@@ -64,15 +72,25 @@ export class Account {
   }
 
   #explainPrison(coup, before, after) {
-    const { winner, colour } = this.#feed.shown.recent.find((past) => past.coup === coup) ?? {};
-    const decided = colour ? before : [];
-    const hasWon = ({ on }) => on === winner || on === colour;
-    const news = Object.entries({
-      "notice.imprisoned": after.filter((prisoner) => prisoner.coup === coup),
-      "notice.freed": decided.filter(hasWon),
-      "notice.forfeited": decided.filter((prisoner) => !hasWon(prisoner)),
-    }).filter(([, prisoners]) => prisoners.length);
-    const words = () => news.map(([key, bets]) => t(key, { stakes: stakes(bets) })).join(" ");
+    const past = this.#feed.shown.recent.find((other) => other.coup === coup);
+    const decided = past?.colour ? before : [];
+    const news = [
+      [
+        msg(
+          "To prison: {stakes}. It shows as a loss now, and comes back if its side wins the next decided coup.",
+        ),
+        after.filter((prisoner) => prisoner.coup === coup),
+      ],
+      [
+        msg("Freed from prison: {stakes}. It is back in your balance, and counts in your net."),
+        decided.filter((prisoner) => wins(prisoner, past)),
+      ],
+      [
+        msg("Lost in prison: {stakes}. It had already left your balance."),
+        decided.filter((prisoner) => !wins(prisoner, past)),
+      ],
+    ].filter(([, prisoners]) => prisoners.length);
+    const words = () => news.map(([text, bets]) => t(text, { stakes: stakes(bets) })).join(" ");
     if (news.length) this.#notices.post("prison", "info", words);
   }
 

@@ -1,21 +1,39 @@
-// Lists of bets, in the feed's own form. Every function returns a new list.
-
-export const EVEN_CHANCES = ["red", "black", "couleur", "inverse"];
+// Lists of bets, in the feed's own form, and what the table's pay table says of them.
+// No function changes a list.
 
 const UNIT_CENTS = 100;
-const PREMIUM_PERCENT = 1;
 const CHIP_UNITS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000];
 
-export const spotKey = ({ on, total }) => (on === "exact" ? `exact-${total}` : on);
+let payTable = { payoffs: [], premium_percent: 0 };
 
-export const isEven = ({ on }) => EVEN_CHANCES.includes(on);
+export function usePayTable(sent) {
+  payTable = sent;
+}
+
+export const payoffOf = ({ on }) => payTable.payoffs.find((payoff) => payoff.on === on);
+
+export const isEven = (bet) => Boolean(payoffOf(bet)?.even);
+
+export const evenChances = () => payTable.payoffs.filter(({ even }) => even);
+
+/** `past` is a coup that was confirmed. */
+export function wins(bet, past) {
+  const payoff = payoffOf(bet);
+  const agrees = (field) => !payoff[field] || payoff[field] === past[field];
+  return (
+    agrees("winner") && agrees("colour") && (!payoff.names_total || bet.total === past.black_total)
+  );
+}
+
+export const spotKey = ({ on, total }) => (total ? `${on}-${total}` : on);
 
 export const betOn = (bets, spot) => bets.find((bet) => spotKey(bet) === spotKey(spot));
 
 /** What becomes of an even chance at 31–31: `half`, `insured` or `prison`. */
 export const coverOf = (bet) => (bet.insured && "insured") || (bet.prison && "prison") || "half";
 
-export const premiumOf = (bet) => (bet.insured ? (bet.stake * PREMIUM_PERCENT) / 100 : 0);
+export const premiumOf = (bet) =>
+  bet.insured ? Math.floor((bet.stake * payTable.premium_percent) / 100) : 0;
 
 export const stakeOf = (bets) => bets.reduce((sum, bet) => sum + bet.stake, 0);
 

@@ -1,8 +1,8 @@
 // What a tap does to the draft. These checks are a courtesy: the table judges every slip itself.
 
 import { money } from "../lib/format.js";
-import { t } from "../lib/language.js";
-import { betOn, costOf, isEven, withCover, withStake, without } from "./bets.js";
+import { msg, t } from "../lib/language.js";
+import { betOn, costOf, payoffOf, withCover, withStake, without } from "./bets.js";
 
 export class Moves {
   /** The chip in hand, in cents. */
@@ -24,8 +24,9 @@ export class Moves {
 
   isOffered(spot) {
     const { apres_off, info } = this.#game.feed.live;
-    if (isEven(spot)) return true;
-    return !apres_off && (spot.on === "apres" || info.exact_totals.includes(spot.total));
+    const payoff = payoffOf(spot);
+    if (!payoff || (apres_off && !payoff.even)) return false;
+    return !payoff.names_total || info.exact_totals.includes(spot.total);
   }
 
   place(spot) {
@@ -35,8 +36,11 @@ export class Moves {
     const wanted = (betOn(slip.bets, spot)?.stake ?? 0) + this.chip;
     const stake = Math.min(Math.max(wanted, min), max);
     if (this.#afford(withStake(slip.bets, spot, stake)) && stake !== wanted) {
-      const key = stake > wanted ? "notice.raised_to_min" : "notice.held_to_max";
-      notices.post("slip", "info", () => t(key, { stake: money(stake) }));
+      const text =
+        stake > wanted
+          ? msg("That bet was raised to the minimum, {stake}.")
+          : msg("The most on one bet is {stake}.");
+      notices.post("slip", "info", () => t(text, { stake: money(stake) }));
     }
   }
 
@@ -65,7 +69,7 @@ export class Moves {
     if (!slip.canEdit) return false;
     const isAffordable = costOf(bets) <= account.player.balance + costOf(slip.confirmed);
     if (isAffordable) slip.edit(bets);
-    else notices.post("slip", "warning", () => t("notice.cannot_afford"), "cashier");
+    else notices.post("slip", "warning", () => t("Your balance does not cover that."), "cashier");
     return isAffordable;
   }
 }

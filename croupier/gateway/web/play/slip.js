@@ -5,9 +5,10 @@
 // it is answered. It names the slip that it replaces, so it can never overwrite a newer one.
 
 import { money } from "../lib/format.js";
-import { hasWords, t } from "../lib/language.js";
+import { msg, t } from "../lib/language.js";
 import { thisTab } from "../lib/storage.js";
 import { costOf, isSameSlip } from "./bets.js";
+import { refusalWords } from "./refusals.js";
 
 const ANSWER_MS = 8000;
 const RESEND_MS = 1000;
@@ -191,7 +192,7 @@ export class Slip {
     this.#stand(slip, slip.balance);
     if (isOurs) return;
     this.#dropDraft();
-    this.#notices.post("slip", "info", () => t("notice.other_window"));
+    this.#notices.post("slip", "info", () => t("Your slip was changed from another window."));
   }
 
   #stand({ id, coup, bets }, balance) {
@@ -207,23 +208,25 @@ export class Slip {
     this.sent = null;
     if (code === "betting_closed") {
       if (this.draft?.coup === coup) this.#dropDraft();
-      this.#notConfirmed("notice.too_late", coup);
+      this.#notConfirmed(
+        msg("Not confirmed: your slip came too late for coup {coup}, and costs nothing."),
+        coup,
+      );
       return;
     }
     if (code === "stale_slip") this.#dropDraft();
     else if (shown.phase === "betting" && shown.coup === coup) this.draft ??= { coup, bets };
-    const facts = () => ({
-      min: money(shown.limits.min),
-      max: money(shown.limits.max),
-      cap: money(this.#account.player?.cap ?? 0),
-    });
-    const why = () => (hasWords(`refused.${code}`) ? t(`refused.${code}`, facts()) : message);
+    const why = () => refusalWords({ code, message }, shown.limits, this.#account.player);
     const link = code === "insufficient_funds" ? "cashier" : null;
     this.#notices.post("slip", "warning", this.#andWhatStands(why, coup), link);
   }
 
   #close() {
-    if (this.draft) this.#notConfirmed("notice.not_confirmed", this.draft.coup);
+    if (this.draft)
+      this.#notConfirmed(
+        msg("Not confirmed: chips left unconfirmed do not play in coup {coup}, and cost nothing."),
+        this.draft.coup,
+      );
     this.#dropDraft();
   }
 
@@ -232,13 +235,15 @@ export class Slip {
     if (this.stands?.coup === coup) this.stands = null;
   }
 
-  #notConfirmed(key, coup) {
-    const words = this.#andWhatStands(() => t(key, { coup }), coup);
+  #notConfirmed(text, coup) {
+    const words = this.#andWhatStands(() => t(text, { coup }), coup);
     this.#notices.post("slip", "warning", words);
   }
 
   #andWhatStands(words, coup) {
     const cost = costOf(this.#played.find((slip) => slip.coup === coup)?.bets ?? []);
-    return cost ? () => `${words()} ${t("notice.earlier_stands", { cost: money(cost) })}` : words;
+    return cost
+      ? () => `${words()} ${t("Your earlier slip of {cost} stands.", { cost: money(cost) })}`
+      : words;
   }
 }

@@ -3,8 +3,16 @@
 import { drawChip } from "../draw/chip.js";
 import { byId, h, redraw, setEnabled, setText } from "../lib/dom.js";
 import { money } from "../lib/format.js";
-import { t } from "../lib/language.js";
+import { msg, t } from "../lib/language.js";
 import { chipsFor, costOf } from "../play/bets.js";
+
+const CONFIRM = {
+  empty: msg("Confirm"),
+  ready: msg("Confirm {cost}"),
+  withdraw: msg("Confirm: no bet"),
+  sending: msg("Sending…"),
+  confirmed: msg("✓ Confirmed"),
+};
 
 function rack(limits, moves) {
   const chips = chipsFor(limits);
@@ -49,6 +57,6 @@ export function mountDock(game) {
     redraw(byId("rack"), [limits, money(0)], () => limits && rack(limits, moves));
     for (const [id, [, isPossible]] of Object.entries(buttons)) setEnabled(byId(id), isPossible());
     byId("confirm").dataset.state = state;
-    setText(byId("confirm"), t(`confirm.${state}`, { cost: money(costOf(slip.bets)) }));
+    setText(byId("confirm"), t(CONFIRM[state], { cost: money(costOf(slip.bets)) }));
   };
 }

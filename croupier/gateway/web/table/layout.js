@@ -1,42 +1,52 @@
 // The layout: a spot for each bet, with the chips that lie on it.
 
 import { drawChip } from "../draw/chip.js";
-import { winningSpots } from "../draw/results.js";
 import { lastCoup } from "../feed/view.js";
 import { byId, h, redraw, setEnabled, svg } from "../lib/dom.js";
-import { betName, money } from "../lib/format.js";
-import { t } from "../lib/language.js";
-import { EVEN_CHANCES, betOn, coverOf, isEven, isSameBet, spotKey } from "../play/bets.js";
+import { money } from "../lib/format.js";
+import { msg, t } from "../lib/language.js";
+import { betName, chanceName, oddsOf } from "../lib/names.js";
+import {
+  betOn,
+  coverOf,
+  evenChances,
+  isEven,
+  isSameBet,
+  payoffOf,
+  spotKey,
+  wins,
+} from "../play/bets.js";
 
-const COVERS = ["half", "insured", "prison"];
+const COVERS = { half: msg("31: half"), insured: msg("Insured"), prison: msg("Prison") };
 const DIAMOND = ["M60 2 118 40 60 78 2 40Z", "M60 10 106 40 60 70 14 40Z"];
+const FRAME = ["M4 10H116V70H4Z", "M8 16H112V64H8Z"];
 const EMBLEMS = {
   red: DIAMOND,
   black: DIAMOND,
-  couleur: ["M4 10H116V70H4Z", "M8 16H112V64H8Z"],
   inverse: ["M1 2H119L60 78Z"],
 };
 
 function emblem(on) {
-  const shapes = EMBLEMS[on].map((d) => svg("path", { d }));
+  const shapes = (EMBLEMS[on] ?? FRAME).map((d) => svg("path", { d }));
   const frame = { viewBox: "0 0 120 80", preserveAspectRatio: "none" };
   return svg("svg", { ...frame, class: "emblem", "aria-hidden": "true" }, shapes);
 }
 
 function face(spot) {
   const unseen = (text) => h("span.unseen", {}, text);
-  if (spot.on === "exact") {
-    return [unseen(t("exact")), h("span.spot-name", {}, spot.total), unseen(t("pays.exact"))];
+  if (spot.total) {
+    return [unseen(chanceName(spot.on)), h("span.spot-name", {}, spot.total), unseen(oddsOf(spot))];
   }
   const name = h("span.spot-name", { lang: "fr" }, betName(spot));
-  if (isEven(spot)) return h("span.face", {}, emblem(spot.on), name);
-  return [name, h("small", {}, t("pays.apres"))];
+  const odds = h("small", {}, oddsOf(spot));
+  if (!isEven(spot)) return [name, odds];
+  return h("span.face", {}, emblem(spot.on), name, payoffOf(spot).pays !== 1 && odds);
 }
 
 function coverChoice(game, spot) {
-  const options = COVERS.map((cover) => h("option", { value: cover }, t(`cover.${cover}`)));
+  const options = Object.entries(COVERS).map(([value, text]) => h("option", { value }, t(text)));
   const onchange = game.act(({ target }) => game.moves.cover(spot, target.value));
-  const label = t("cover.label", { side: betName(spot) });
+  const label = t("{side}: if both rows total 31", { side: betName(spot) });
   return h("select.cover", { "aria-label": label, title: label, onchange }, options);
 }
 
@@ -57,14 +67,14 @@ function buildSpot(game, spot) {
   return { spot, stakes, button, choice, box };
 }
 
-function drawSpot({ spot, stakes, button, choice }, { slip, moves, account }, winners) {
+function drawSpot({ spot, stakes, button, choice }, { slip, moves, account }, past) {
   const bet = betOn(slip.bets, spot);
   const confirmed = betOn(slip.confirmed, spot);
   const isConfirmed = isSameBet(bet, confirmed);
   const prisoners = account.player?.prison.filter(({ on }) => on === spot.on) ?? [];
   const inPrison = prisoners.reduce((sum, { stake }) => sum + stake, 0);
-  const state = t(isConfirmed ? "slip.confirmed" : "slip.unconfirmed");
-  button.classList.toggle("wins", winners.includes(spotKey(spot)));
+  const state = isConfirmed ? t("Confirmed") : t("Not confirmed");
+  button.classList.toggle("wins", past?.status === "confirmed" && wins(spot, past));
   setEnabled(button, slip.canEdit && moves.isOffered(spot));
   redraw(stakes, [bet, confirmed, inPrison], () => [
     h(
@@ -74,7 +84,7 @@ function drawSpot({ spot, stakes, button, choice }, { slip, moves, account }, wi
       !isConfirmed && drawChip(bet?.stake ?? 0, { isConfirmed: false }),
     ),
     (bet || confirmed) && h("span.unseen", {}, `${money(bet?.stake ?? 0)}, ${state}`),
-    inPrison > 0 && h("span.prisoner", {}, t("in_prison", { stake: money(inPrison) })),
+    inPrison > 0 && h("span.prisoner", {}, t("{stake} in prison", { stake: money(inPrison) })),
   ]);
   if (!choice) return;
   choice.hidden = !bet;
@@ -82,31 +92,43 @@ function drawSpot({ spot, stakes, button, choice }, { slip, moves, account }, wi
   choice.value = bet ? coverOf(bet) : "half";
 }
 
+/** The even chances lie above and the other bets below, each in the pay table's order. */
 export function mountLayout(game) {
   let spots = [];
-  function build(totals) {
-    const main = [...EVEN_CHANCES, "apres"].map((on) => buildSpot(game, { on }));
-    const exact = totals.map((total) => buildSpot(game, { on: "exact", total }));
-    const boxes = (some) => some.map(({ box }) => box);
-    spots = [...main, ...exact];
-    const caption = h("p.exact-caption", {}, `${t("exact")} · ${t("pays.exact")}`);
-    const ties = h(
+  function box(spot) {
+    spots.push(buildSpot(game, spot));
+    return spots.at(-1).box;
+  }
+  function place({ on, names_total }, totals) {
+    if (!names_total) return box({ on });
+    if (!totals.length) return null;
+    return h(
       "div.exact",
       {},
-      caption,
-      h("div.totals", { "--count": totals.length }, boxes(exact)),
+      h("p.exact-caption", {}, `${chanceName(on)} · ${oddsOf({ on })}`),
+      h(
+        "div.totals",
+        { "--count": totals.length },
+        totals.map((total) => box({ on, total })),
+      ),
     );
+  }
+  function build({ pay_table: { payoffs }, exact_totals }) {
+    spots = [];
+    const places = (some) => some.map((payoff) => place(payoff, exact_totals));
     return [
-      h("div.chances", {}, boxes(main.slice(0, -1))),
-      h("div.ties", {}, main.at(-1).box, totals.length > 0 && ties),
+      h("div.chances", {}, places(evenChances())),
+      h("div.ties", {}, places(payoffs.filter(({ even }) => !even))),
     ];
   }
   return () => {
     const { shown, live } = game.feed;
-    const totals = live?.info.exact_totals ?? [];
-    redraw(byId("layout"), totals, () => build(totals));
+    const info = live?.info;
+    redraw(byId("layout"), [info?.pay_table, info?.exact_totals], () =>
+      info ? build(info) : [h("div.chances"), h("div.ties")],
+    );
     byId("layout").classList.toggle("is-open", game.slip.canEdit);
-    const winners = shown?.phase === "idle" ? winningSpots(lastCoup(shown)) : [];
-    for (const spot of spots) drawSpot(spot, game, winners);
+    const past = shown?.phase === "idle" ? lastCoup(shown) : null;
+    for (const spot of spots) drawSpot(spot, game, past);
   };
 }

@@ -2,14 +2,42 @@
 
 import { byId, h, redraw } from "../lib/dom.js";
 import { money } from "../lib/format.js";
-import { t } from "../lib/language.js";
+import { msg, t } from "../lib/language.js";
+import { evenChanceNames } from "../lib/names.js";
 import { costOf, isEven } from "../play/bets.js";
+
+const NOW = {
+  choose: msg("Choose a chip and place it on the layout."),
+  unconfirmed: msg("Dashed chips do not play until you confirm."),
+  needs_even: msg("Add a bet on {chances}: no other may be backed alone."),
+  withdraw: msg("Your slip still stands until you confirm its withdrawal."),
+  sending: msg("Sending your slip to the table…"),
+  confirmed: msg("Your slip of {cost} is confirmed, and plays."),
+  pending: msg("Your slip may or may not have reached the table. We are finding out."),
+  lost: msg("Connection lost. Reconnecting… A confirmed slip still plays."),
+  unreachable: msg("The table cannot be reached. Trying again…"),
+  cut_off: msg("We are cut off from the table for now. A confirmed slip still plays."),
+  stopped: msg("The table has stopped for a technical fault. Your money is as shown."),
+  paused: msg("The table is paused for a check. No bets are taken, and confirmed slips stand."),
+  closed: msg("The table is closed. Stakes in prison wait until it opens."),
+  manual: msg("Manual mode: the croupier is keying in each card by hand."),
+  apres_off: msg("Après and exact bets are off for the rest of this shoe."),
+  watching: msg("You are watching. Sign in to play."),
+  token_expired: msg("Your sign-in has expired. A confirmed slip still plays."),
+  token_invalid: msg("Your sign-in is not valid for this table."),
+  blocked: msg("Your account may not bet at this table."),
+  negative: msg("After a correction your balance is below zero, so you cannot bet."),
+  empty: msg("Your balance is below the table’s minimum."),
+  cap: msg("No doubling up: you may stake at most {cap} on even chances in all."),
+};
+
+const LINKS = { login: msg("Sign in"), cashier: msg("Add money") };
 
 const note = (topic, tone, link = null, values = {}) => ({
   topic,
   tone,
   link,
-  words: () => t(`now.${topic}`, values),
+  words: () => t(NOW[topic], values),
 });
 
 function aboutTheLink({ feed }) {
@@ -49,7 +77,8 @@ function hint({ slip }) {
   if (!slip.canEdit) return null;
   if (!slip.draft) return note("choose", "hint");
   if (!slip.bets.length) return note("withdraw", "hint");
-  return note(slip.bets.some(isEven) ? "unconfirmed" : "needs_even", "hint");
+  if (slip.bets.some(isEven)) return note("unconfirmed", "hint");
+  return note("needs_even", "hint", null, { chances: evenChanceNames("disjunction") });
 }
 
 function addressOf(link, info) {
@@ -72,8 +101,8 @@ export function drawMessages(game) {
         "div.notice",
         { "data-tone": tone, "data-topic": topic },
         h("p", {}, text),
-        href && h("a.button.small", { href, rel: "noreferrer" }, t(`link.${link}`)),
-        isNews && h("button.cross", { "aria-label": t("dismiss"), onclick: dismiss(topic) }, "×"),
+        href && h("a.button.small", { href, rel: "noreferrer" }, t(LINKS[link])),
+        isNews && h("button.cross", { "aria-label": t("Dismiss"), onclick: dismiss(topic) }, "×"),
       ),
     ),
   );

@@ -2,11 +2,17 @@
 
 import { drawBeads } from "../draw/results.js";
 import { byId, h, redraw } from "../lib/dom.js";
-import { betName, money } from "../lib/format.js";
-import { t } from "../lib/language.js";
+import { money } from "../lib/format.js";
+import { msg, t } from "../lib/language.js";
+import { betName, oddsOf } from "../lib/names.js";
 import { betOn, costOf, coverOf, isEven, isSameBet, premiumOf } from "../play/bets.js";
 
 const BEADS = 24;
+const COVERS = {
+  half: msg("Half is lost at 31–31"),
+  insured: msg("Insured for {premium}"),
+  prison: msg("To prison at 31–31"),
+};
 
 function slipLine(game, spot) {
   const { slip, moves } = game;
@@ -14,11 +20,11 @@ function slipLine(game, spot) {
   const confirmed = betOn(slip.confirmed, spot);
   const isConfirmed = isSameBet(bet, confirmed);
   const terms = isEven(spot)
-    ? t(`terms.${coverOf(spot)}`, { premium: money(premiumOf(spot)) })
-    : t(`pays.${spot.on}`);
-  const standing = confirmed && t("slip.stands", { stake: money(confirmed.stake) });
-  const state = isConfirmed ? t("slip.confirmed") : (standing ?? t("slip.unconfirmed"));
-  const label = t("slip.remove", { side: betName(spot) });
+    ? t(COVERS[coverOf(spot)], { premium: money(premiumOf(spot)) })
+    : oddsOf(spot);
+  const standing = confirmed && t("{stake} still stands", { stake: money(confirmed.stake) });
+  const state = isConfirmed ? t("Confirmed") : (standing ?? t("Not confirmed"));
+  const label = t("Remove {side}", { side: betName(spot) });
   const onclick = game.act(() => moves.remove(spot));
   return h(
     "li",
@@ -32,22 +38,22 @@ function slipLine(game, spot) {
 function slipLines(game) {
   const { bets, confirmed } = game.slip;
   const spots = [...bets, ...confirmed.filter((bet) => !betOn(bets, bet))];
-  if (!spots.length) return h("p.quiet", {}, t("slip.empty"));
+  if (!spots.length) return h("p.quiet", {}, t("You have no chips on the layout."));
   return [
     h(
       "ul.slip-lines",
       {},
       spots.map((spot) => slipLine(game, spot)),
     ),
-    h("p.slip-total", {}, h("span", {}, t("slip.total")), h("b", {}, money(costOf(bets)))),
+    h("p.slip-total", {}, h("span", {}, t("Total")), h("b", {}, money(costOf(bets)))),
   ];
 }
 
 function shoeLines({ shoe, commitment }) {
   return [
-    h("p.quiet", {}, t("shoe.sealed", { shoe })),
+    h("p.quiet", {}, t("The order of shoe {shoe} is fixed by this commitment:", { shoe })),
     h("code.digest", { id: "commitment" }, commitment),
-    h("a", { href: "#shoe" }, t("shoe.check")),
+    h("a", { href: "#shoe" }, t("Check a finished shoe")),
   ];
 }
 

@@ -3,6 +3,7 @@
 import { byId, h } from "../lib/dom.js";
 import { signedMoney } from "../lib/format.js";
 import { t } from "../lib/language.js";
+import { chanceName } from "../lib/names.js";
 import { ROW_TARGET, totalOf } from "../play/cards.js";
 import { headline, netOf } from "./status.js";
 
@@ -15,10 +16,10 @@ function lines(game) {
   const net = netOf(game);
   const totals = ["black", "red"].map((side) => [side, totalOf(shown?.[side] ?? [])]);
   return [
-    ...totals.map(([side, total]) => total >= ROW_TARGET && `${t(`bet.${side}`)} ${total}`),
+    ...totals.map(([side, total]) => total >= ROW_TARGET && `${chanceName(side)} ${total}`),
     `${call ?? title}. ${detail}`,
-    net !== null && `${t("net")} ${signedMoney(net)}`,
-    msLeft !== null && msLeft <= WARNING_MS && t("status.last_seconds"),
+    net !== null && `${t("Your net")} ${signedMoney(net)}`,
+    msLeft !== null && msLeft <= WARNING_MS && t("Last seconds to confirm"),
   ].filter(Boolean);
 }
 

@@ -4,28 +4,36 @@ import { drawTags, resultWords } from "../draw/results.js";
 import { lastCoup } from "../feed/view.js";
 import { byId, h, redraw, setText } from "../lib/dom.js";
 import { signOf, signedMoney } from "../lib/format.js";
-import { t } from "../lib/language.js";
+import { msg, t } from "../lib/language.js";
 
 const URGENT_MS = 5000;
+const PHASES = {
+  betting: msg("Place your bets, then confirm"),
+  dealing: msg("Betting is closed"),
+  dealt: msg("The croupier is checking the cards"),
+};
 
 /** `call` is French whatever the language, as it is at the table. */
 export function headline(feed) {
   const { shown } = feed;
-  if (!shown) return { title: t(feed.link === "joining" ? "status.joining" : "status.connecting") };
+  if (!shown)
+    return {
+      title: feed.link === "joining" ? t("Waiting for the video…") : t("Joining the table…"),
+    };
   const { phase } = feed;
   const last = lastCoup(shown);
-  const about = (coup, words) => `${t("coup", { coup })} · ${words}`;
-  if (phase === "closed") return { title: t("status.closed") };
+  const about = (coup, words) => `${t("Coup {coup}", { coup })} · ${words}`;
+  if (phase === "closed") return { title: t("Table closed") };
   if (feed.live.paused && phase !== "idle") {
-    return { title: t("status.paused"), detail: t("coup", shown) };
+    return { title: t("Table paused"), detail: t("Coup {coup}", shown) };
   }
   if (phase !== "idle") {
     const call = phase === "betting" ? "Faites vos jeux" : "Rien ne va plus";
     const isUnattended = phase === "dealt" && shown.info.mode === "timed";
-    return { call, detail: about(shown.coup, t(`status.${isUnattended ? "dealing" : phase}`)) };
+    return { call, detail: about(shown.coup, t(isUnattended ? PHASES.dealing : PHASES[phase])) };
   }
-  if (!last) return { title: t("status.idle") };
-  if (last.status === "void") return { title: t("status.void"), detail: t("coup", last) };
+  if (!last) return { title: t("Waiting for the first coup") };
+  if (last.status === "void") return { title: t("Coup void"), detail: t("Coup {coup}", last) };
   return { call: last.call, detail: about(last.coup, resultWords(last)) };
 }
 
@@ -60,12 +68,12 @@ export function drawOutcome(game) {
   const last = game.feed.shown && lastCoup(game.feed.shown);
   const net = netOf(game);
   redraw(byId("outcome"), [last, net], () => [
-    last && [h("span.quiet", {}, t("coup", last)), ...drawTags(last)],
+    last && [h("span.quiet", {}, t("Coup {coup}", last)), ...drawTags(last)],
     net !== null &&
       h(
         "span.net",
         { "data-sign": signOf(net) },
-        `${t("net")} `,
+        `${t("Your net")} `,
         h("b", { id: "net" }, signedMoney(net)),
       ),
   ]);

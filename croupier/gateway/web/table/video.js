@@ -27,6 +27,6 @@ export function mountVideo({ feed }) {
     if (url !== playing) put(element, url && player(url));
     playing = url;
     element.hidden = !url;
-    element.firstChild?.setAttribute("title", t("video"));
+    element.firstChild?.setAttribute("title", t("The table, live"));
   };
 }

@@ -2,7 +2,7 @@
 
 import { byId, setText } from "../lib/dom.js";
 import { limitsOf, money } from "../lib/format.js";
-import { t } from "../lib/language.js";
+import { modeName } from "../lib/names.js";
 import { costOf, stakeOf } from "../play/bets.js";
 
 export function drawWallet({ feed: { live }, account: { player }, slip }) {
@@ -15,5 +15,5 @@ export function drawWallet({ feed: { live }, account: { player }, slip }) {
   for (const [id, text] of Object.entries(figures)) setText(byId(id), text ?? "–");
   byId("in-prison").classList.toggle("is-held", Boolean(player?.prison.length));
   setText(byId("player"), player?.name ?? "");
-  setText(byId("table-name"), live ? `${live.table} · ${t(`mode.${live.info.mode}`)}` : "");
+  setText(byId("table-name"), live ? `${live.table} · ${modeName(live.info.mode)}` : "");
 }
