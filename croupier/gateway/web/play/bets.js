@@ -19,6 +19,7 @@ export const evenChances = () => payTable.payoffs.filter(({ even }) => even);
 /** `past` is a coup that was confirmed. */
 export function wins(bet, past) {
   const payoff = payoffOf(bet);
+  if (!payoff) return false;
   const agrees = (field) => !payoff[field] || payoff[field] === past[field];
   return (
     agrees("winner") && agrees("colour") && (!payoff.names_total || bet.total === past.black_total)
