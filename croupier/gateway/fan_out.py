@@ -131,7 +131,7 @@ class Connection:
             self._transport.abort()
         if _IS_CHECKED:
             # An aborted transport refers to itself, and so would stay until a full collection.
-            self._transport._read_ready_cb = None  # type: ignore[attr-defined]
+            vars(self._transport).update(_read_ready_cb=None, _write_ready=None)
 
 
 def _take_none(frames: bytes) -> int:

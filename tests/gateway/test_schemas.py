@@ -50,7 +50,7 @@ def test_each_reference_in_the_asyncapi_leads_to_something():
 
 
 def test_the_page_names_every_message_query_and_limit():
-    models = (*schemas.FROM_CLIENT, *schemas.FROM_GATEWAY, *schemas.QUESTIONS)
+    models = (*schemas.FROM_CLIENT, *schemas.FROM_GATEWAY, *schemas.QUERIES)
     expected = [
         *(f"`{model.__struct_config__.tag}`" for model in models),
         *(str(code.value) for code in CloseCode),
