@@ -18,7 +18,7 @@ from croupier.alarms.detectors.order import OrderWatch
 from croupier.alarms.detectors.rates import CroupierWatch, ReaderWatch
 from croupier.game.cards import DECK, DECKS, Card
 from croupier.game.coup import Coup
-from croupier.game.odds import apres_edges, remaining_after
+from croupier.game.odds import remaining_after, ties_of
 from croupier.game.simulation import deal_shoe
 
 FULL: Final = DECK * DECKS
@@ -123,7 +123,7 @@ def _price(random: Random, shoes: int) -> list[PricedShoe]:
         remaining = remaining_after(())
         priced.append([])
         for coup in deal_shoe(random):
-            priced[-1].append((coup, apres_edges(remaining)))
+            priced[-1].append((coup, ties_of(remaining).edges()))
             remaining.subtract(coup.cards)
     return priced
 

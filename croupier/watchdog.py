@@ -7,7 +7,7 @@ import socket
 
 
 def notify(news: str) -> None:
-    """Send `READY=1`, `WATCHDOG=1` or `STOPPING=1`."""
+    """Send a line such as `READY=1`."""
     if path := os.environ.get("NOTIFY_SOCKET"):
         with contextlib.suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as out:
             # A listener that has stopped reading must not stop the table.

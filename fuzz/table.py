@@ -7,7 +7,9 @@ from typing import Final
 
 from croupier.errors import RefusedError
 from croupier.journal.audit import audit
+from croupier.journal.snapshots import stored_accounts
 from croupier.journal.writer import Journal
+from croupier.money.accounts import Accounts
 from croupier.server.core import Core, Effects, GivenCommand, Inputs
 from croupier.server.shuffle import shuffled
 from croupier.server.table_views import public_view, staff_view
@@ -43,10 +45,11 @@ class Table:
 
     def command(self, command: cmd.Command, *, step: int | None = None) -> None:
         """From whoever may give it, and at the table's own step unless another is named."""
-        before = copy.deepcopy(self._core.state)
+        state = self._core.state
+        before = self._accounts(), list(state.slots), state.step
         actor = CROUPIER if "croupier" in command.roles else SUPERVISOR
         actor = Actor(PLAYER, "player") if "player" in command.roles else actor
-        order = GivenCommand(0, actor, command, before.step if step is None else step)
+        order = GivenCommand(0, actor, command, state.step if step is None else step)
         deadline = self._core.next_deadline()
         effects = self._step(Inputs(commands=[order]))
         ((_, reply),) = effects.replies
@@ -56,23 +59,23 @@ class Table:
             after = self._core.state
             # Beside the refusal, a countdown may have ended.
             if deadline is None or deadline > self._now:
-                assert (after.accounts, after.slots) == (before.accounts, before.slots)
-                assert (after.step, effects.public) == (before.step, [])
+                assert (self._accounts(), after.slots, after.step) == before
+                assert effects.public == []
         else:
-            wire.raw(reply)
+            wire.raw(reply() if callable(reply) else reply)
 
     def place(self, slip: PlaceSlip) -> None:
         """A slip is taken whole or not at all, and sending it again changes nothing."""
-        before = copy.deepcopy(self._core.state.accounts)
+        before = self._accounts()
         ((_, answer),) = self._step(Inputs(slips=[(0, slip)])).answers
         wire.raw(answer)
-        after = copy.deepcopy(self._core.state.accounts)
+        after = self._accounts()
         if isinstance(answer, private.Accepted):
             assert answer.balance >= 0 or not slip.bets
         else:
             assert after == before
         assert self._step(Inputs(slips=[(0, slip)])).answers == [(0, answer)]
-        assert self._core.state.accounts == after
+        assert self._core.state.money.accounts == after
 
     def check_the_record(self) -> None:
         """Screens can be sent the state, a restart finds the same, and `verify` agrees."""
@@ -81,6 +84,10 @@ class Table:
         wire.raw(public_view(self._core))
         assert self._core.journal.load() == self._core.state
         audit(self._core.journal)
+
+    def _accounts(self) -> Accounts:
+        in_memory = copy.deepcopy(self._core.state.money.accounts.in_memory)
+        return Accounts(stored_accounts(self._core.journal.database) | in_memory)
 
     def _step(self, inputs: Inputs) -> Effects:
         self._now += 1000

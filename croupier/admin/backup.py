@@ -4,16 +4,16 @@ import contextlib
 import os
 import shutil
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
-from typing import Final, NamedTuple, TypeAlias
+from typing import Final, NamedTuple
 
 from croupier.admin.new_table import write_private
 from croupier.errors import CroupierError
 from croupier.folder import Folder
-from croupier.journal import schema
 from croupier.journal.audit import Findings, audit
 from croupier.journal.lock import sole_writer
+from croupier.journal.migration import Progress
 from croupier.journal.reader import JournalReader
 from croupier.journal.recovery import load_state
 from croupier.journal.schema import JournalError
@@ -22,8 +22,6 @@ from croupier.server.core import Core, Inputs
 from croupier.server.shuffle import securely_shuffled
 from croupier.table import system
 from croupier.table.state import State
-
-Progress: TypeAlias = Callable[[int, int], None]
 
 MAX_FILE_BYTES: Final = 1024 * 1024
 _SIDE_FILES: Final = ("-wal", "-shm", "-journal")
@@ -63,7 +61,7 @@ def restore(backup: Path, folder: Folder, now_ms: int, progress: Progress) -> Re
     with sole_writer(folder), _draft(folder.journal) as draft:
         replaced = _state_if_readable(folder.journal)
         shutil.copyfile(backup, draft)
-        with Journal(schema.connect(draft, write=True), draft) as journal:
+        with Journal.open(draft, progress) as journal:
             journal.database.execute("DROP TABLE files")
             journal.database.execute("PRAGMA journal_mode = WAL")
             core = Core(journal, securely_shuffled)

@@ -11,7 +11,6 @@ import msgspec
 import structlog
 
 from croupier.archive import alarms, store
-from croupier.archive.as_of import AsOf
 from croupier.archive.days import GamingDays
 from croupier.archive.indexer import Indexer, progress_of
 from croupier.archive.queries import HANDLERS
@@ -92,7 +91,7 @@ class Archive:
                 done = f"{100 * position // self._target}% done"
                 raise RefusedError("archive_offline", f"The archive is catching up: {done}.")
             days, now_ms = GamingDays(table.time_zone, table.day_starts), int(self._clock() * 1000)
-            sources = Sources(index, AsOf(journal, position), days, asker, now_ms)
+            sources = Sources(index, journal.at(position), days, asker, now_ms)
             return msgspec.json.encode(HANDLERS[type(question)](sources, question))
 
     def open_alarms(self) -> int:

@@ -7,10 +7,11 @@ from typing import Final
 
 from croupier.archive.coup_book import CoupBook
 from croupier.archive.coups import PARTS_A_CENT
-from croupier.game.bets import Bet
+from croupier.game.bets import PAY_TABLE, Bet, PayTable
 from croupier.game.odds import fresh_shoe
+from croupier.money.ledger import PLAYER, postings
+from croupier.money.prison import surrender_value
 from croupier.table import events as ev
-from croupier.table.ledger import PLAYER, postings
 
 LINES_AN_ENTRY: Final = 2
 """The most that one entry adds to one statement. A line is numbered from its entry's position."""
@@ -19,19 +20,23 @@ Slips = dict[str, tuple[int, tuple[Bet, ...]]]
 
 
 @lru_cache(maxsize=4_096)
-def expectation(bet: Bet) -> int:
+def expectation(bet: Bet, pay_table: PayTable) -> int:
     """What the house expects to keep of a bet on a fresh shoe, in parts of a cent."""
-    return round(fresh_shoe().edge_of(bet) * bet.cost * PARTS_A_CENT)
+    return round(fresh_shoe().edge_of(bet, pay_table) * pay_table.cost(bet) * PARTS_A_CENT)
 
 
 class Bookkeeper:
     def __init__(self, database: sqlite3.Connection, coups: CoupBook) -> None:
         self._database = database
         self._coups = coups
+        self._pay_table = PAY_TABLE
         self.slips: Slips = {}
         """The position and the bets of each slip that stands in the latest coup."""
         self._lines: list[tuple[str, int, int, str, int, int, int | None, str | None]] = []
         self._plays: list[tuple[str, int, int | None, int]] = []
+
+    def open_coup(self, pay_table: PayTable) -> None:
+        self.slips, self._pay_table = {}, pay_table
 
     def recall_slips(self, entries: Iterable[ev.Entry]) -> None:
         for entry in entries:
@@ -41,10 +46,10 @@ class Bookkeeper:
     def slip_accepted(self, entry: ev.Entry, event: ev.SlipAccepted) -> None:
         row = self._coups.edit(event.coup)
         for bet in self.slips[event.player][1] if event.player in self.slips else ():
-            row.expected -= expectation(bet)
+            row.expected -= expectation(bet, self._pay_table)
         self._stand(entry, event)
         for bet in event.bets:
-            row.expected += expectation(bet)
+            row.expected += expectation(bet, self._pay_table)
         row.players = len(self.slips)
         row.staked += event.cost - event.refund
         self._post(entry, {event.player: event.balance}, event.coup, event.id)
@@ -71,7 +76,7 @@ class Bookkeeper:
         self._post(entry, {event.player: event.balance}, None, event.id)
 
     def cashed_out(self, entry: ev.Entry, event: ev.CashedOut) -> None:
-        self._coups.edit(event.coup).bought_out += event.surrendered // 2
+        self._coups.edit(event.coup).bought_out += surrender_value(event.surrendered)
         self._post(entry, {event.player: 0}, None, event.id)
 
     def flush(self) -> None:

@@ -7,12 +7,11 @@ from typing import Final, get_args
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from croupier.game.calls import result_call
-from croupier.game.cards import UNREAD, Card
-from croupier.game.coup import Colour, Outcome, Winner, lay_out
+from croupier.game.cards import Card
+from croupier.game.coup import Colour, Outcome, Winner
 from croupier.wire.queries.replies import CoupRecord, CoupSummary, Incident
 from croupier.wire.times import timestamp
-from croupier.wire.views import PastCoup
+from croupier.wire.views import past_coup
 
 INCIDENT_BITS: Final[dict[Incident, int]] = {
     incident: 1 << place for place, incident in enumerate(get_args(Incident))
@@ -74,11 +73,11 @@ class CoupRow(Struct, gc=False):
 
     def record(self) -> CoupRecord:
         at = timestamp(self.ended_ms or self.opened_ms)
-        shown = picture(self.coup, self.revision, self.cards.split())
+        shown = past_coup(self.coup, self.revision, tuple(self.cards.split()))
         return CoupRecord(**asdict(shown), at=at, shoe=self.shoe)
 
     def summary(self) -> CoupSummary:
-        shown = asdict(picture(self.coup, self.revision, self.cards.split()))
+        shown = asdict(past_coup(self.coup, self.revision, tuple(self.cards.split())))
         if self.ended_ms is None:
             shown["status"] = "in_play"
         return CoupSummary(
@@ -97,18 +96,3 @@ class CoupRow(Struct, gc=False):
 def find_coup(database: sqlite3.Connection, coup: int) -> CoupRow | None:
     row = database.execute("SELECT * FROM coups WHERE coup = ?", (coup,)).fetchone()
     return CoupRow(*row) if row else None
-
-
-def picture(coup: int, revision: int, cards: Sequence[Card]) -> PastCoup:
-    """Cards in their rows. From an unread card on, all stay in the row that was in play."""
-    if not cards:
-        return PastCoup(coup, revision, "void")
-    known = cards.index(UNREAD) if UNREAD in cards else len(cards)
-    rows = lay_out(cards[:known])
-    if rows.is_complete:
-        outcome = rows.outcome
-        call = result_call(outcome)
-        return PastCoup(coup, revision, "confirmed", rows.black, rows.red, *outcome, call=call)
-    split = len(cards) if rows.row_in_play == "black" else len(rows.black)
-    black, red = tuple(cards[:split]), tuple(cards[split:])
-    return PastCoup(coup, revision, "confirmed", black, red, rows.black_total, rows.red_total)

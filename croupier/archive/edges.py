@@ -12,9 +12,9 @@ from msgspec import Struct, field
 
 from croupier.archive.bookkeeper import expectation
 from croupier.archive.coups import PARTS_A_CENT
-from croupier.game.bets import Bet
+from croupier.game.bets import Bet, PayTable
 from croupier.game.cards import DECK, DECKS, POINTS, RANKS, Card
-from croupier.game.odds import apres_edges
+from croupier.game.odds import Ties, ties_of
 
 Values: TypeAlias = tuple[int, ...]
 """How many cards are left of each value, from ace to ten. The edges depend on nothing else."""
@@ -23,14 +23,14 @@ _FULL: Final = [DECKS * sum(POINTS[card] == value for card in DECK) for value in
 
 
 @lru_cache(maxsize=64)
-def _edges(values: Values) -> dict[str, float]:
-    return apres_edges({f"{rank}S": count for rank, count in zip(RANKS, values, strict=False)})
+def _ties(values: Values) -> Ties:
+    return ties_of({f"{rank}S": count for rank, count in zip(RANKS, values, strict=False)})
 
 
-def drift(values: Values, bet: Bet) -> int:
+def drift(values: Values, bet: Bet, pay_table: PayTable) -> int:
     """What these cards add to the house's expectation of the bet on a fresh shoe."""
-    edge = _edges(values)["apres" if bet.on == "apres" else f"exact_{bet.total}"]
-    return round(edge * bet.cost * PARTS_A_CENT) - expectation(bet)
+    edge = _ties(values).edge_of(bet, pay_table)
+    return round(edge * pay_table.cost(bet) * PARTS_A_CENT) - expectation(bet, pay_table)
 
 
 class ShoeCount(Struct):
@@ -57,5 +57,4 @@ class ShoeCount(Struct):
 
 
 def offered(values: Values, exact_totals: Iterable[int]) -> Mapping[str, float]:
-    edges = _edges(values)
-    return {bet: edges[bet] for bet in ("apres", *(f"exact_{total}" for total in exact_totals))}
+    return _ties(values).edges(exact_totals)

@@ -5,79 +5,78 @@ from typing import Final, NamedTuple, TypeAlias
 
 import msgspec
 
-from croupier.archive.as_of import AsOf
-from croupier.archive.coups import picture
 from croupier.archive.days import Period
 from croupier.archive.fates import Fates
+from croupier.journal.history import History
 from croupier.journal.schema import damaged
+from croupier.money.ledger import MONEY_EVENTS, postings
 from croupier.table import events as ev
-from croupier.table.history import outcome_of_cards, slips_of
-from croupier.table.ledger import MONEY_EVENTS, postings
+from croupier.table.history import PastCoups, as_changed, as_ended
+from croupier.table.state import FinishedCoup
 from croupier.wire.public import AnyPublicEvent, Result, Void
 from croupier.wire.times import timestamp
+from croupier.wire.views import past_coup
 
 Row: TypeAlias = tuple[object, ...]
 OnProgress: TypeAlias = Callable[[int, int], None]
 """Told how many of how many entries are done."""
 
 _ENTRIES_A_READ: Final = 5_000
+_NEWS_OF_AN_ENDING: Final = 8
 _read_public: Final = msgspec.json.Decoder[AnyPublicEvent](AnyPublicEvent).decode
 _NOT_SECRET: Final = tuple(kind for kind in ev.EVENT_TYPES.values() if kind is not ev.ShoeSealed)
 
 
 class Export(NamedTuple):
-    journal: AsOf
+    journal: History
     period: Period
     table: str
     on_progress: OnProgress
 
     def entries(self, *only: type[ev.Event]) -> Iterator[ev.Entry]:
-        for position, entries in self.journal.stretches(_ENTRIES_A_READ, only):
-            yield from (entry for entry in entries if self.period.holds(entry.at_ms))
-            self.on_progress(position, self.journal.position)
+        for after in range(0, self.journal.until, _ENTRIES_A_READ):
+            stretch = self.journal.at(after + _ENTRIES_A_READ)
+            yield from (e for e in stretch.entries(after, *only) if self.period.holds(e.at_ms))
+            self.on_progress(stretch.until, self.journal.until)
 
-    def endings(self) -> Iterator[tuple[ev.Entry, ev.Ended, ev.Entry | None]]:
-        """Each coup that ended in the period, and its last revision, however much later."""
+    def finished(self) -> Iterator[tuple[str, FinishedCoup, ev.Entry]]:
+        """Each coup that ended in the period: when, as it now stands, and what made it so."""
         for entry in self.entries(ev.Confirmed, ev.Voided):
             assert isinstance(entry.event, ev.Ended)
-            revisions = self.journal.of_coup(entry.event.coup, ev.Revised)
-            yield entry, entry.event, revisions[-1] if revisions else None
-
-
-def _standing(ending: ev.Ended, revised: ev.Entry | None) -> tuple[int, tuple[str, ...]]:
-    if revised and isinstance(revised.event, ev.Revised):
-        return revised.event.revision, revised.event.cards
-    return 1, ending.cards if isinstance(ending, ev.Confirmed) else ()
+            finished, last = as_ended(entry.event), entry
+            for last in self.journal.of_coup(finished.coup, ev.Revised):
+                finished = as_changed(finished, last.event)
+            yield timestamp(entry.at_ms), finished, last
 
 
 def _coups(export: Export) -> Iterator[Row]:
-    for entry, ending, revised in export.endings():
-        coup = picture(ending.coup, *_standing(ending, revised))
-        told = _announcement(export.journal, revised or entry, ending.coup)
+    for ended_at, finished, last in export.finished():
+        coup = past_coup(finished.coup, finished.revision, finished.cards)
+        told = _announcement(export.journal, last, coup.coup)
         yield (
-            *(told.table, coup.coup, coup.status, coup.revision, timestamp(entry.at_ms)),
-            *(ending.shoe, coup.black, coup.red, coup.black_total or None, coup.red_total or None),
-            *(coup.winner, coup.colour, coup.call or None, ending.croupier),
+            *(told.table, coup.coup, coup.status, coup.revision, ended_at, finished.shoe),
+            *(coup.black, coup.red, coup.black_total or None, coup.red_total or None),
+            *(coup.winner, coup.colour, coup.call or None, finished.croupier),
             *(told.at, told.epoch, told.seq, told.head),
         )
 
 
-def _announcement(journal: AsOf, entry: ev.Entry, coup: int) -> Result | Void:
+def _announcement(journal: History, entry: ev.Entry, coup: int) -> Result | Void:
     """The public event that went out with an ending or a revision, in the same transaction."""
-    for body in journal.public_after(entry.position):
+    for _, body in journal.public(journal.seq_at(entry.position), _NEWS_OF_AN_ENDING):
         told = _read_public(body)
         if isinstance(told, (Result, Void)) and told.coup == coup:
             return told
-    raise damaged(journal.reader.path, f"entry {entry.position} was never announced")
+    raise damaged(journal.path, f"entry {entry.position} was never announced")
 
 
 def _bets(export: Export) -> Iterator[Row]:
-    for entry, ending, revised in export.endings():
-        if not (slips := slips_of(export.journal, ending.coup)):
+    for ended_at, finished, _ in export.finished():
+        past = PastCoups(export.journal)
+        if not (slips := past.slips(finished.coup)):
             continue
-        revision, cards = _standing(ending, revised)
-        fates = Fates(export.journal, ending.coup, outcome_of_cards(cards))
-        coup = export.table, ending.coup, revision, timestamp(entry.at_ms)
+        fates = Fates(past, finished.coup)
+        coup = export.table, finished.coup, finished.revision, ended_at
         for player, slip in slips.items():
             for bet in fates.of(player, slip.bets):
                 release = bet.release

@@ -9,18 +9,17 @@ from typing import Any, Final
 from msgspec import Struct
 
 from croupier.archive import alarms, store
-from croupier.archive.as_of import AsOf
 from croupier.archive.bookkeeper import Bookkeeper
 from croupier.archive.coup_book import CoupBook
 from croupier.archive.coups import INCIDENT_BITS, CoupRow
 from croupier.archive.days import HOUR_MS, DayRow, GamingDays
 from croupier.archive.narration import TOPIC_OF
-from croupier.game.coup import Outcome
+from croupier.game.coup import Outcome, outcome_of_cards
 from croupier.journal.reader import JournalReader
 from croupier.journal.schema import GENESIS
 from croupier.table import events as ev
 from croupier.table.commands import SYSTEM
-from croupier.table.history import outcome_of_cards
+from croupier.table.history import PastCoups
 
 ENTRIES_A_BATCH: Final = 10_000
 
@@ -53,7 +52,8 @@ class Indexer:
         self._days = GamingDays(progress.time_zone, progress.day_starts)
         self._coups = CoupBook(database)
         self._money = money = Bookkeeper(database, self._coups)
-        money.recall_slips(AsOf(reader, progress.position).of_coup(progress.coup, ev.SlipAccepted))
+        money.open_coup(PastCoups(reader).pay_table(progress.coup))
+        money.recall_slips(reader.at(progress.position).of_coup(progress.coup, ev.SlipAccepted))
         self._folds: dict[type[ev.Event], Callable[[ev.Entry, Any], None]] = {
             ev.SettingsChanged: self._settings_changed,
             ev.DutyTaken: self._turn_ended,
@@ -85,7 +85,7 @@ class Indexer:
         progress, database = self.progress, self._database
         last = min(limit, progress.position + ENTRIES_A_BATCH)
         logged = []
-        for entry in AsOf(self._reader, last).between(progress.position, last, self._kinds):
+        for entry in self._reader.at(last).entries(progress.position, *self._kinds):
             if (hour := entry.at_ms // HOUR_MS) != progress.hour:
                 progress.hour = hour
                 mark = entry.position, hour, progress.coup
@@ -128,7 +128,7 @@ class Indexer:
 
     def _opened(self, entry: ev.Entry, event: ev.Opened) -> None:
         self.progress.coup = event.coup
-        self._money.slips.clear()
+        self._money.open_coup(PastCoups(self._reader).pay_table(event.coup))
         croupier = None if entry.actor == SYSTEM.name else entry.actor
         self._coups.add(CoupRow(event.coup, event.shoe, croupier, entry.at_ms))
 

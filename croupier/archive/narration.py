@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from typing import Final
 
-from croupier.archive.coups import picture
 from croupier.game.bets import Bet
 from croupier.game.cards import UNREAD, Card
 from croupier.table import events as ev
 from croupier.table.state import Hold, Proof
 from croupier.wire.queries.replies import Change, Topic
+from croupier.wire.views import past_coup
 
 _TOPICS: Final[dict[Topic, tuple[type[ev.Event], ...]]] = {
     "sign_in": (ev.SignInTried,),
     "staff": (ev.RosterChanged, ev.DutyTaken, ev.CommandRefused),
-    "settings": (ev.SettingsChanged, ev.ManualSet, ev.ApresSwitchedOff),
+    "settings": (ev.SettingsChanged, ev.PayTableSet, ev.ManualSet, ev.ApresSwitchedOff),
     "table": (
         ev.Started,
         ev.JournalResumed,
@@ -140,7 +140,7 @@ def proof_in_words(proof: Proof) -> list[str]:
 
 
 def _result(cards: tuple[Card, ...]) -> str:
-    coup = picture(0, 0, cards)
+    coup = past_coup(0, 0, cards)
     return f"Black {coup.black_total}, Red {coup.red_total}: {coup.call}" if cards else "void"
 
 
@@ -218,6 +218,10 @@ def _of_table(event: ev.Event) -> str | None:
             return f"The table was {'' if event.on else 'no longer '}to close after this coup."
         case ev.Restored():
             return f"The table was restored from a backup, and began epoch {event.epoch}."
+        case ev.PayTableSet(pay_table=pay_table):
+            pays = ", ".join(f"{each.on} {each.pays}" for each in pay_table.payoffs)
+            insurance = f"insurance costs {pay_table.premium_percent}%"
+            return f"From coup {event.first_coup}, bets pay to one: {pays}; {insurance}."
         case ev.Renumbered():
             return f"The next coup was given the number {event.next_coup}."
         case ev.ShoeChanged():

@@ -17,14 +17,12 @@ from croupier.alarms.detectors.finding import Finding
 from croupier.alarms.detectors.order import OrderWatch
 from croupier.alarms.detectors.rates import CroupierWatch, ReaderWatch
 from croupier.archive import alarms, edges, store
-from croupier.archive.as_of import AsOf
 from croupier.archive.coup_book import CoupBook
 from croupier.archive.edges import ShoeCount
-from croupier.game.bets import EVEN_CHANCES
 from croupier.game.cards import UNREAD, Card
 from croupier.journal.reader import JournalReader
 from croupier.table import events as ev
-from croupier.table.history import slips_of
+from croupier.table.history import PastCoups
 from croupier.table.state import Rules
 
 SECONDS_A_BATCH: Final = 0.025
@@ -84,10 +82,10 @@ class Watch:
     def advance(self, limit: int) -> None:
         """Go on for one batch, up to a position that the index has reached."""
         place, deadline = self._place, time.monotonic() + SECONDS_A_BATCH
-        journal, kinds, changed = AsOf(self._reader, limit), tuple(self._folds), False
+        kinds, changed = tuple(self._folds), False
         while True:
             last = min(limit, place.position + _ENTRIES_A_READ)
-            for entry in journal.between(place.position, last, kinds):
+            for entry in self._reader.at(last).entries(place.position, *kinds):
                 self._folds[type(entry.event)](entry, entry.event)
                 changed |= not isinstance(entry.event, (ev.CardRead, ev.Opened))
                 if time.monotonic() > deadline:
@@ -203,11 +201,15 @@ class Watch:
     def _weigh_stakes(self, entry: ev.Entry, event: ev.Confirmed) -> None:
         """Set the Après stakes against the edge that they had, for reports and for followers."""
         shoe, stakes = self._place.shoe, dict[str, int]()
-        for player, slip in slips_of(AsOf(self._reader, entry.position), event.coup).items():
+        past = PastCoups(self._reader)
+        pay_table = past.pay_table(event.coup)
+        for player, slip in past.slips(event.coup).items():
             for bet in slip.bets:
-                if bet.on not in EVEN_CHANCES:
+                if not pay_table.of[bet.on].even:
                     stakes[player] = stakes.get(player, 0) + bet.stake
-                    self._coups.edit(event.coup).drift += edges.drift(shoe.at_opening, bet)
+                    self._coups.edit(event.coup).drift += edges.drift(
+                        shoe.at_opening, bet, pay_table
+                    )
         if shoe.apres_off:
             return
         if shoe.unweighed is not None and not stakes:

@@ -45,7 +45,6 @@ def run(
     """Print the table's records as they now stand. The table may be running."""
     import msgspec
 
-    from croupier.archive.as_of import AsOf
     from croupier.archive.days import GamingDays
     from croupier.archive.export import SHEETS, Export
     from croupier.archive.sheets import write_csv, write_jsonl
@@ -69,7 +68,7 @@ def run(
     sheet, write = SHEETS[what], write_csv if format_ is Format.csv else write_jsonl
     try:
         with JournalReader.open(folder.journal) as reader, bar as on_progress:
-            export = Export(AsOf(reader, reader.head().position), period, table.id, on_progress)
+            export = Export(reader.at(reader.head().position), period, table.id, on_progress)
             write(sys.stdout, sheet.columns, sheet.rows(export))
     except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
         raise damaged(folder.journal, error) from None

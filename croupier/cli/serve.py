@@ -1,12 +1,21 @@
+from typing import Annotated
+
+import typer
+
 from croupier.cli.arguments import TableFolder
 from croupier.folder import Folder
 from croupier.server.launch import head_start
 
 
-def run(folder: TableFolder) -> None:
+def run(
+    folder: TableFolder,
+    rebuild: Annotated[
+        bool, typer.Option("--rebuild", help="First derive the snapshot and the accounts again.")
+    ] = False,
+) -> None:
     """Run the table, with its gateway and archive, until Ctrl-C or SIGTERM."""
     existing = Folder.existing(folder)
     with head_start() as launched:
         from croupier.server.serve import serve
 
-        serve(existing, launched)
+        serve(existing, launched, rebuild=rebuild)

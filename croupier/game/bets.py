@@ -1,6 +1,7 @@
 """The bets and what each returns. Money is integer cents, and stakes are whole units."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Final, Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
@@ -11,10 +12,6 @@ Chance: TypeAlias = Literal["red", "black", "couleur", "inverse", "apres", "exac
 Fate: TypeAlias = Literal["won", "lost", "push", "halved", "insured", "prison", "void"]
 
 UNIT_CENTS: Final = 100
-EVEN_CHANCES: Final = frozenset({"red", "black", "couleur", "inverse"})
-APRES_PAYS: Final = 8
-EXACT_PAYS: Final = 39
-PREMIUM_PERCENT: Final = 1
 
 
 class Limits(NamedTuple):
@@ -37,15 +34,6 @@ class Bet(Struct, frozen=True, omit_defaults=True, gc=False):
     prison: bool = False
     total: int | None = None
 
-    @property
-    def premium(self) -> int:
-        return self.stake * PREMIUM_PERCENT // 100 if self.insured else 0
-
-    @property
-    def cost(self) -> int:
-        """What leaves the balance when the bet is accepted."""
-        return self.stake + self.premium
-
 
 class Payoff(Struct, frozen=True, omit_defaults=True):
     """A chance wins on an outcome that has whichever of `winner` and `colour` it gives."""
@@ -60,13 +48,58 @@ class Payoff(Struct, frozen=True, omit_defaults=True):
     names_total: bool = False
     """A bet on it names a total, and wins only if Black ends on that."""
 
+    def wins(self, outcome: Outcome, total: int | None = None) -> bool:
+        return (
+            self.winner in (None, outcome.winner)
+            and self.colour in (None, outcome.colour)
+            and (not self.names_total or total == outcome.black_total)
+        )
 
-class PayTable(Struct, frozen=True):
+
+class PayTable(Struct, frozen=True, dict=True, cache_hash=True):
     payoffs: tuple[Payoff, ...]
     premium_percent: int
 
+    @cached_property
+    def of(self) -> dict[Chance, Payoff]:
+        return {payoff.on: payoff for payoff in self.payoffs}
+
+    def premium(self, bet: Bet) -> int:
+        return bet.stake * self.premium_percent // 100 if bet.insured else 0
+
     def cost(self, bet: Bet) -> int:
-        return bet.cost
+        """What leaves the balance when the bet is accepted."""
+        return bet.stake + self.premium(bet) if bet.insured else bet.stake
+
+    def settle(self, bet: Bet, outcome: Outcome | None) -> tuple[Fate, int]:
+        """A bet's fate, and the cents that go back to the balance. No outcome means a void coup."""
+        if outcome is None:
+            return "void", self.cost(bet)
+        payoff = self.of[bet.on]
+        if payoff.even and outcome.winner == "tie":
+            return self._settle_tie(bet, outcome)
+        if payoff.wins(outcome, bet.total):
+            return "won", (payoff.pays + 1) * bet.stake
+        return "lost", 0
+
+    def _settle_tie(self, bet: Bet, outcome: Outcome) -> tuple[Fate, int]:
+        if not outcome.is_refait:
+            return "push", self.cost(bet)
+        if bet.insured:
+            return "insured", bet.stake
+        return ("prison", 0) if bet.prison else ("halved", bet.stake // 2)
+
+    def even_stake(self, bets: Iterable[Bet]) -> int:
+        return sum(bet.stake for bet in bets if self.of[bet.on].even)
+
+    def even_gain(self, bets: Iterable[Bet], outcome: Outcome | None) -> int:
+        """What a slip's even chances return beyond their stakes, premiums aside."""
+        gain = 0
+        for bet in bets:
+            fate, returned = self.settle(bet, outcome)
+            if self.of[bet.on].even and fate not in ("push", "void"):
+                gain += returned - bet.stake
+        return gain
 
 
 PAY_TABLE: Final = PayTable(
@@ -80,48 +113,7 @@ PAY_TABLE: Final = PayTable(
     ),
     premium_percent=1,
 )
-
-
-def settle(bet: Bet, outcome: Outcome | None) -> tuple[Fate, int]:
-    """A bet's fate, and the cents that go back to the balance. No outcome means a void coup."""
-    if outcome is None:
-        return "void", bet.cost
-    if bet.on in EVEN_CHANCES:
-        if outcome.winner == "tie":
-            return _settle_tie(bet, outcome)
-        return ("won", 2 * bet.stake) if side_wins(bet.on, outcome) else ("lost", 0)
-    if outcome.winner == "tie" and bet.on == "apres":
-        return "won", (APRES_PAYS + 1) * bet.stake
-    if outcome.winner == "tie" and bet.total == outcome.black_total:
-        return "won", (EXACT_PAYS + 1) * bet.stake
-    return "lost", 0
-
-
-def _settle_tie(bet: Bet, outcome: Outcome) -> tuple[Fate, int]:
-    if not outcome.is_refait:
-        return "push", bet.cost
-    if bet.insured:
-        return "insured", bet.stake
-    return ("prison", 0) if bet.prison else ("halved", bet.stake // 2)
-
-
-def side_wins(side: Chance, outcome: Outcome) -> bool:
-    return side == outcome.winner or side == outcome.colour
-
-
-def even_stake(bets: Sequence[Bet]) -> int:
-    return sum(bet.stake for bet in bets if bet.on in EVEN_CHANCES)
-
-
-def even_gain(bets: Sequence[Bet], outcome: Outcome | None) -> int:
-    """What a slip's even chances return beyond their stakes, premiums aside."""
-    gain = 0
-    for bet in bets:
-        if bet.on in EVEN_CHANCES:
-            fate, returned = settle(bet, outcome)
-            if fate not in ("push", "void"):
-                gain += returned - bet.stake
-    return gain
+"""For new coups. The journal records it, so a change here prices no past coup again."""
 
 
 def extend_losses(losses: tuple[int, ...], stake: int, gain: int) -> tuple[int, ...]:

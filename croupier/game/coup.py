@@ -79,6 +79,11 @@ def lay_out(cards: Iterable[Card]) -> Coup:
     )
 
 
+def outcome_of_cards(cards: Sequence[Card]) -> Outcome | None:
+    """Of a whole coup. One with no cards is void, and has none."""
+    return lay_out(cards).outcome if cards else None
+
+
 def split_coups(cards: Sequence[Card]) -> tuple[list[Coup], tuple[Card, ...]]:
     """The whole coups in a run of cards, and the cards left over after the last."""
     coups = []

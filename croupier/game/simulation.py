@@ -7,22 +7,14 @@ from random import Random
 from statistics import NormalDist
 from typing import Final, NamedTuple
 
-from croupier.game.bets import UNIT_CENTS, Bet, settle, side_wins
+from croupier.game.bets import PAY_TABLE
 from croupier.game.cards import DECK, DECKS, SHOE_SIZE, Card
 from croupier.game.coup import TOTALS, Coup, Outcome, lay_out
+from croupier.game.odds import offered_bets
 
 USUAL_CUT: Final = 52
 CONFIDENCE: Final = 0.95
-BETS: Final = {
-    "red": Bet("red", UNIT_CENTS),
-    "black": Bet("black", UNIT_CENTS),
-    "couleur": Bet("couleur", UNIT_CENTS),
-    "inverse": Bet("inverse", UNIT_CENTS),
-    "insured": Bet("red", UNIT_CENTS, insured=True),
-    "prison": Bet("red", UNIT_CENTS, prison=True),
-    "apres": Bet("apres", UNIT_CENTS),
-    **{f"exact_{total}": Bet("exact", UNIT_CENTS, total=total) for total in TOTALS},
-}
+BETS: Final = offered_bets()
 
 _LONGEST_COUP: Final = 44
 _Z: Final = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
@@ -64,10 +56,10 @@ def estimate_returns(outcomes: Iterable[Outcome]) -> dict[str, Estimate]:
         if outcome.is_refait:
             waiting += 1
         elif waiting and outcome.winner != "tie":
-            freed += waiting if side_wins(BETS["prison"].on, outcome) else 0
+            freed += waiting if PAY_TABLE.of[BETS["prison"].on].wins(outcome) else 0
             waiting = 0
 
-    estimates = {}
+    estimates, settle = {}, PAY_TABLE.settle
     for name, bet in BETS.items():
         returns: Counter[int] = Counter()
         for outcome, times in seen.items():
@@ -75,11 +67,11 @@ def estimate_returns(outcomes: Iterable[Outcome]) -> dict[str, Estimate]:
         if bet.prison:
             # What is still in prison at the end is surrendered for half, as at a cash-out.
             returns.update({0: -freed - waiting, bet.stake: freed, bet.stake // 2: waiting})
-        if bet.on in ("apres", "exact"):
+        if not PAY_TABLE.of[bet.on].even:
             pays = max(settle(bet, Outcome(total, total, "tie", None))[1] for total in TOTALS)
-            estimates[name] = _long_shot(returns[pays], seen.total(), pays / bet.cost)
+            estimates[name] = _long_shot(returns[pays], seen.total(), pays / PAY_TABLE.cost(bet))
         else:
-            estimates[name] = _even_chance(returns, bet.cost)
+            estimates[name] = _even_chance(returns, PAY_TABLE.cost(bet))
     return estimates
 
 

@@ -7,20 +7,25 @@ from typing import Final, NamedTuple
 
 import msgspec
 
+from croupier.errors import RefusedError
 from croupier.game.cards import POINTS
-from croupier.game.coup import lay_out
+from croupier.game.coup import lay_out, outcome_of_cards
 from croupier.game.virtual_shoe import commitment
-from croupier.journal import schema
-from croupier.journal.reader import JournalReader, decode_event
-from croupier.journal.recovery import BrokenChainError, chained_rows, read_snapshot
+from croupier.journal import schema, snapshots
+from croupier.journal.history import decode_event
+from croupier.journal.reader import JournalReader
+from croupier.journal.recovery import BrokenChainError, chained_rows
 from croupier.journal.schema import PUBLIC, JournalError, Row
+from croupier.money import ledger
+from croupier.money.accounts import Accounts
+from croupier.money.resettlement import finish
+from croupier.money.settlement import settle_coup
 from croupier.table import events as ev
-from croupier.table import ledger
 from croupier.table.apply import apply
-from croupier.table.history import outcome_of_cards, ref_of, standing_of
-from croupier.table.resettlement import resettle
-from croupier.table.settlement import settle_coup
+from croupier.table.corrections import resettle
+from croupier.table.history import PastCoups
 from croupier.table.state import State
+from croupier.table.system import require_same_currency
 
 PROGRESS_EVERY: Final = 4_096
 
@@ -50,18 +55,6 @@ class _Published(msgspec.Struct):
 _read_published: Final = msgspec.json.Decoder(_Published).decode
 
 
-class _Past:
-    """The journal as it was before a position."""
-
-    def __init__(self, reader: JournalReader, position: int) -> None:
-        self._reader, self._position = reader, position
-        self.recall, self.coup_beside = reader.recall, reader.coup_beside
-
-    def of_coup(self, coup: int, *only: type[ev.Event]) -> list[ev.Entry]:
-        entries = self._reader.of_coup(coup, *only)
-        return [entry for entry in entries if entry.position < self._position]
-
-
 def _require(truth: object, fault: str) -> None:
     if not truth:
         raise FaultError(fault)
@@ -86,7 +79,7 @@ class Auditor:
             return
         event = decode_event(row.kind, row.body)
         coup = event.coup if isinstance(event, ev.CoupEvent) else None
-        _require((row.coup, row.ref) == (coup, ref_of(event)), "it is filed in the wrong place")
+        _require((row.coup, row.ref) == (coup, event.ref), "it is filed in the wrong place")
         if self._due or isinstance(event, (ev.Settled, ev.Resettled)):
             _require(self._due and event == self._due.popleft(), "it is not what the bets came to")
         self._check(event, row.position)
@@ -99,36 +92,45 @@ class Auditor:
         _require(self._unpublished is None, "a result was not published")
 
     def _check(self, event: ev.Event, position: int) -> None:
-        state = self.state
+        state, money = self.state, self.state.money
         match event:
             case ev.SlipAccepted():
                 is_open = state.stage == "betting" and state.coup == event.coup and not state.holds
                 _require(is_open, "a slip was accepted while betting was not open")
-                standing = state.slips.get(event.player)
-                priced = sum(bet.cost for bet in event.bets), standing.cost if standing else 0
+                standing = money.slips.get(event.player)
+                priced = (
+                    sum(map(money.pay_table.cost, event.bets)),
+                    standing.cost if standing else 0,
+                )
                 _require((event.cost, event.refund) == priced, "a slip has the wrong price")
             case ev.Confirmed():
                 self._check_result(event)
                 self._expect(event.coup, 1, event.cards)
-                self._due.extend(settle_coup(state, outcome_of_cards(event.cards)))
+                self._due.extend(settle_coup(money, event.coup, outcome_of_cards(event.cards)))
             case ev.Voided():
                 _require(state.coup_in_play and state.coup == event.coup, "it voids no coup")
                 self._expect(event.coup, 1, ())
-                self._due.extend(settle_coup(state, None))
+                self._due.extend(settle_coup(money, event.coup, None))
             case ev.Revised():
-                past = _Past(self._reader, position)
-                was = standing_of(past, event.coup)
+                past = PastCoups(self._reader.at(position - 1))
+                was = past.find(event.coup)
                 if was is None or (was.revision + 1, was.cards) != (event.revision, event.before):
                     raise FaultError("it does not follow the coup's last revision")
                 self._expect(event.coup, event.revision, event.cards)
-                self._due.extend(resettle(state, past, was, outcome_of_cards(event.cards)))
+                self._due.extend(finish(resettle(state, past, event)))
+            case ev.PayTableSet():
+                number = money.newest_pay_table.number if money.newest_pay_table else 0
+                is_next = (event.number, event.first_coup) == (number + 1, state.next_coup)
+                _require(is_next, "it prices coups that had opened")
+            case ev.SettingsChanged() if money.newest_pay_table:  # Format 1 had no such rule.
+                require_same_currency(state, event.settings)
             case ev.Opened():
                 _require(event.coup > state.coup, "a coup's number is used twice")
                 self.coups += 1
             case ev.CardDrawn():
                 drawn = sum(state.gone.values()) + len(state.felt)
-                is_next = state.seal and state.seal.cards[drawn] == event.card
-                _require(is_next, "it is not the virtual shoe's next card")
+                is_sealed = state.seal and state.seal.cards[drawn] == event.card
+                _require(is_sealed, "it is not the virtual shoe's next card")
             case ev.ShoeSealed(seal=seal):
                 is_bound = commitment(seal.salt, seal.cards) == state.commitment
                 _require(is_bound, "the shoe is not the one committed to")
@@ -166,9 +168,9 @@ class Auditor:
                 else:
                     self._books[account] += change
         for player in players:
-            agrees = self._balances[player] == self.state.accounts[player].balance
+            agrees = self._balances[player] == self.state.money.accounts[player].balance
             _require(agrees, "a balance is not the sum of its postings")
-        books = msgspec.structs.asdict(self.state.books)
+        books = msgspec.structs.asdict(self.state.money.books)
         _require(
             all(self._books[name] == cents for name, cents in books.items()), "the books differ"
         )
@@ -196,39 +198,69 @@ def audit(
 def _follow(
     reader: JournalReader, wanted: bytes | None, progress: Callable[[int, int], None]
 ) -> Findings:
-    snapshot_at, snapshot = _snapshot(reader)
-    end = reader.head()
+    short_cuts = _ShortCuts(reader)
+    end = short_cuts.head
     auditor = Auditor(reader)
     for row in chained_rows(reader):
         if row.position > end.position:
             break
         try:
             auditor.see(row)
-            if row.position == snapshot_at:
-                _require(auditor.state == snapshot, "the snapshot taken after it differs")
+            short_cuts.see(row)
             if row.position == end.position:
                 auditor.finish()
-        except (FaultError, msgspec.DecodeError, LookupError, ValueError, AssertionError) as fault:
-            raise JournalError(f"Entry {row.position} ({row.kind}) is wrong: {fault}.") from None
+        except (
+            FaultError,
+            msgspec.DecodeError,
+            LookupError,
+            ValueError,
+            AssertionError,
+            RefusedError,
+        ) as fault:
+            raise JournalError(
+                f"Entry {row.position} ({row.kind}) is wrong: {str(fault).rstrip('.')}."
+            ) from None
         if row.hash == wanted:
             wanted = None
         if row.position % PROGRESS_EVERY == 0:
             progress(row.position, end.position)
-    if snapshot_at > end.position:
+    if short_cuts.position > end.position:
         raise BrokenChainError(f"the entries after {end.position} were removed")
     if wanted is not None:
         raise JournalError(
             f"No entry has the hash {wanted.hex()}: the journal was cut short, rewritten, "
             "or restored from an older backup."
         )
-    return Findings(end.position, auditor.coups, len(auditor.state.accounts), end.hash.hex())
+    short_cuts.check(auditor.state)
+    accounts = len(auditor.state.money.accounts.in_memory)
+    return Findings(end.position, auditor.coups, accounts, end.hash.hex())
 
 
-def _snapshot(reader: JournalReader) -> tuple[int, State | None]:
-    """The stored snapshot's position, and its state if it is sound."""
-    reader.database.execute("BEGIN")
-    try:
-        (position,) = reader.database.execute("SELECT max(position) FROM snapshots").fetchone()
-        return read_snapshot(reader) or (position or 0, None)
-    finally:
-        reader.database.execute("ROLLBACK")
+class _ShortCuts:
+    """The state that a start would make from the snapshot and the stored accounts."""
+
+    def __init__(self, reader: JournalReader) -> None:
+        self._state: State | None = None
+        self._is_sound = True
+        reader.database.execute("BEGIN")
+        try:
+            self.head, self.position = reader.head(), snapshots.snapshot_position(reader)
+            if snapshot := snapshots.read_snapshot(reader):
+                self._state, money = snapshot.state, snapshot.state.money
+                stored = snapshots.stored_accounts(reader.database)
+                money.accounts = Accounts(stored | money.accounts.in_memory)
+        except (snapshots.UnsoundSnapshotError, msgspec.DecodeError, TypeError):
+            self._is_sound = False
+        finally:
+            reader.database.execute("ROLLBACK")
+
+    def see(self, row: Row) -> None:
+        if self._state and row.position > self.position and row.kind != PUBLIC:
+            apply(self._state, decode_event(row.kind, row.body))
+
+    def check(self, true: State) -> None:
+        if not self._is_sound or self._state not in (None, true):
+            raise JournalError(
+                "The entries are sound, but the snapshot or the stored accounts differ: "
+                "stop the table, and start it with `croupier serve --rebuild`."
+            )

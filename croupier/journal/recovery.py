@@ -7,8 +7,15 @@ from typing import Final
 import msgspec
 
 from croupier.journal import schema
-from croupier.journal.reader import JournalReader, decode_event
+from croupier.journal.history import History, decode_event
+from croupier.journal.reader import JournalReader
 from croupier.journal.schema import PUBLIC, Row
+from croupier.journal.snapshots import (
+    Snapshot,
+    UnsoundSnapshotError,
+    read_snapshot,
+    snapshot_position,
+)
 from croupier.table.apply import apply
 from croupier.table.state import State
 
@@ -21,7 +28,7 @@ class BrokenChainError(Exception):
     """Its text names the first entry that is not as it was written."""
 
 
-def chained_rows(reader: JournalReader, after: int = 0) -> Iterator[Row]:
+def chained_rows(reader: History, after: int = 0) -> Iterator[Row]:
     """The rows after a position, each checked against the one before."""
     previous = reader.hash_at(after)
     if previous is None:
@@ -43,8 +50,7 @@ def check_before_use(reader: JournalReader) -> None:
             if verdict != "ok":
                 raise schema.damaged(reader.path, verdict.splitlines()[-1])
         head = reader.head()
-        (snapshot_at,) = database.execute("SELECT max(position) FROM snapshots").fetchone()
-        if (snapshot_at or 0) > head.position:
+        if snapshot_position(reader) > head.position:
             raise BrokenChainError(f"the entries after {head.position} were removed")
         for _ in chained_rows(reader, max(0, head.position - ENTRIES_CHECKED)):
             pass
@@ -52,28 +58,29 @@ def check_before_use(reader: JournalReader) -> None:
         raise schema.damaged(reader.path, error) from None
 
 
-def read_snapshot(reader: JournalReader) -> tuple[int, State] | None:
-    """The latest snapshot, unless it is unsound or from a release with another layout."""
-    query = "SELECT position, state, hash FROM snapshots ORDER BY position DESC LIMIT 1"
-    for position, body, digest in reader.database.execute(query).fetchall():
-        entry_hash = reader.hash_at(position)
-        try:
-            if entry_hash and schema.snapshot_hash(entry_hash, body) == digest:
-                return position, msgspec.json.decode(body, type=State)
-        except (msgspec.DecodeError, TypeError):
-            break
-    return None
+def usable_snapshot(reader: JournalReader) -> Snapshot | None:
+    try:
+        return read_snapshot(reader)
+    except UnsoundSnapshotError:
+        return None
+    except sqlite3.DatabaseError as error:
+        raise schema.damaged(reader.path, error) from None
 
 
 def load_state(reader: JournalReader) -> tuple[State, int]:
-    """The state, and how many bytes of entries came after its snapshot."""
+    """The state, and how many bytes of entries came after its snapshot. It writes nothing."""
+    snapshot = usable_snapshot(reader) or Snapshot(0, State())
+    return snapshot.state, fold(reader, snapshot.state, snapshot.position)
+
+
+def fold(history: History, state: State, after: int) -> int:
+    """Fold in the entries after a position, and give their size."""
+    size = 0
     try:
-        position, state = read_snapshot(reader) or (0, State())
-        size = 0
-        for row in chained_rows(reader, position):
+        for row in chained_rows(history, after):
             size += len(row.body)
             if row.kind != PUBLIC:
                 apply(state, decode_event(row.kind, row.body))
     except (sqlite3.DatabaseError, BrokenChainError, msgspec.DecodeError, KeyError) as error:
-        raise schema.damaged(reader.path, error) from None
-    return state, size
+        raise schema.damaged(history.path, error) from None
+    return size

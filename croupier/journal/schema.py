@@ -4,7 +4,8 @@ Invariants:
 - Entries are only ever appended, at positions 1, 2, 3… with no gap.
 - An entry's hash covers all its columns and the hash before it.
 - A public event is an entry of its own, with a `seq`, holding the very bytes that were sent.
-- A snapshot is only a short cut. Folding in every entry gives the same state.
+- The snapshot and the accounts are only short cuts. Folding in every entry gives the same state.
+- A new journal is made in format 1 and upgraded, so there is one way to each format.
 """
 
 import hashlib
@@ -15,14 +16,14 @@ from typing import Final, NamedTuple
 from croupier.errors import CroupierError
 
 APPLICATION_ID: Final = 0x33307134
-FORMAT: Final = 1
+FORMAT: Final = 2
 GENESIS: Final = bytes(32)
 PUBLIC: Final = "public"
 COLUMNS: Final = "position, at_ms, actor, kind, coup, ref, seq, body, hash"
 
-_SCHEMA: Final = f"""
+_FORMAT_1: Final = f"""
 PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT};
+PRAGMA user_version = 1;
 CREATE TABLE entries (
     position INTEGER PRIMARY KEY,
     at_ms INTEGER NOT NULL,
@@ -43,6 +44,11 @@ CREATE TRIGGER entries_are_never_removed BEFORE DELETE ON entries
     BEGIN SELECT RAISE(ABORT, 'the journal only grows'); END;
 CREATE TABLE snapshots (position INTEGER PRIMARY KEY, state BLOB NOT NULL, hash BLOB NOT NULL);
 """
+_UPGRADES: Final = {
+    # The table's own accounts have neither a casino nor a currency.
+    2: "CREATE TABLE accounts (casino TEXT, currency TEXT, player TEXT, account BLOB NOT NULL,"
+    " PRIMARY KEY (casino, currency, player)) WITHOUT ROWID",
+}
 
 
 class Row(NamedTuple):
@@ -85,13 +91,17 @@ def chain(
     return hashlib.sha256(previous + fields.encode() + body).digest()
 
 
-def snapshot_hash(entry_hash: bytes, state: bytes) -> bytes:
-    return hashlib.sha256(entry_hash + state).digest()
-
-
 def create(database: sqlite3.Connection) -> None:
     database.execute("PRAGMA journal_mode = WAL")
-    database.executescript(f"BEGIN; {_SCHEMA} COMMIT;")
+    database.executescript(f"BEGIN; {_FORMAT_1} COMMIT;")
+
+
+def upgrade(database: sqlite3.Connection) -> None:
+    """The caller holds the transaction."""
+    (found,) = database.execute("PRAGMA user_version").fetchone()
+    for version in range(found + 1, FORMAT + 1):
+        database.execute(_UPGRADES[version])
+        database.execute(f"PRAGMA user_version = {version}")
 
 
 def connect(path: Path, *, write: bool = False) -> sqlite3.Connection:

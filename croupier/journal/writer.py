@@ -1,24 +1,31 @@
 """Writing the journal. Only the table does, and nothing that it appends counts until `commit`."""
 
+import contextlib
 import sqlite3
 from pathlib import Path
-from typing import Final, Self
+from typing import Any, Final, Self
 
 import msgspec
 
 from croupier.journal import schema
-from croupier.journal.reader import Head, JournalReader, decode_event
+from croupier.journal.history import decode_event
+from croupier.journal.migration import Progress, bring_up_to_date
+from croupier.journal.reader import Head, JournalReader
 from croupier.journal.recovery import check_before_use, load_state
 from croupier.journal.schema import COLUMNS, PUBLIC
-from croupier.table.events import CoupEvent, Entry, Event
-from croupier.table.history import ref_of
+from croupier.journal.snapshots import Snapshot, store_accounts, write_snapshot
+from croupier.table.events import CoupEvent, Event
 from croupier.table.state import State
 
 CHECKPOINT_PAGES: Final = 400
 """Small, because the table waits for each checkpoint."""
+ACCOUNTS_A_STEP: Final = 200
 
 _INSERT: Final = f"INSERT INTO entries ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
 _encode: Final = msgspec.json.Encoder().encode
+
+
+def _unheard(done: int, total: int) -> None: ...
 
 
 class Journal(JournalReader):
@@ -43,14 +50,21 @@ class Journal(JournalReader):
     def create(cls, path: Path) -> Self:
         database = sqlite3.connect(path, isolation_level=None)
         schema.create(database)
-        return cls(database, path)
+        return cls(database, path)._up_to_date()
 
     @classmethod
-    def open(cls, path: Path) -> Self:
+    def open(cls, path: Path, progress: Progress = _unheard, *, rebuild: bool = False) -> Self:
         """Raises JournalError, having written nothing, if the journal is not fit to go on with."""
         with JournalReader.open(path) as reader:
             check_before_use(reader)
-        return cls(schema.connect(path, write=True), path)
+        return cls(schema.connect(path, write=True), path)._up_to_date(progress, rebuild=rebuild)
+
+    def _up_to_date(self, progress: Progress = _unheard, *, rebuild: bool = False) -> Self:
+        with contextlib.ExitStack() as on_failure:
+            on_failure.callback(self.close)
+            bring_up_to_date(JournalReader(self.database, self.path), progress, rebuild=rebuild)
+            on_failure.pop_all()
+        return self
 
     def load(self) -> State:
         """Drop whatever was not committed, and return the state that the journal holds."""
@@ -66,7 +80,7 @@ class Journal(JournalReader):
         kind = str(event.__struct_config__.tag)
         coup = event.coup if isinstance(event, CoupEvent) else None
         body = _encode(event)
-        if (ref := ref_of(event)) is not None:
+        if (ref := event.ref) is not None:
             self._unwritten[ref] = kind, body
         self._add(at_ms, actor, kind, coup, ref, None, body)
 
@@ -75,18 +89,21 @@ class Journal(JournalReader):
         self.seq += 1
         self._add(at_ms, "", PUBLIC, None, None, self.seq, body)
 
-    def snapshot_if_due(self, state: State) -> None:
+    def is_snapshot_due(self, state: State) -> bool:
         """Preferably between coups, when the state is small and nobody waits for a card."""
         patience = 8 if state.coup_in_play else 1
-        if self._bytes_since_snapshot < patience * self._snapshot_due_at:
-            return
-        body = _encode(state)
+        return self._bytes_since_snapshot >= patience * self._snapshot_due_at
+
+    def take_snapshot(self, state: State) -> None:
         self._write()
-        self.database.execute("DELETE FROM snapshots")
-        row = (self.position, body, schema.snapshot_hash(self.hash, body))
-        self.database.execute("INSERT INTO snapshots VALUES (?, ?, ?)", row)
+        size = write_snapshot(self.database, Snapshot(self.position, state), self.hash)
         self._bytes_since_snapshot = 0
-        self._snapshot_due_at = max(self.snapshot_bytes, 4 * len(body))
+        self._snapshot_due_at = max(self.snapshot_bytes, 4 * size)
+
+    def store_idle_accounts(self, state: State) -> None:
+        if accounts := state.money.take_idle_accounts(ACCOUNTS_A_STEP):
+            self._begin()
+            store_accounts(self.database, accounts)
 
     def commit(self) -> None:
         """Raises sqlite3.Error, after which `load` must be called."""
@@ -101,13 +118,10 @@ class Journal(JournalReader):
         self._begin()  # A look-up inside a transaction takes no locks, and so is much quicker.
         return super().recall(ref)
 
-    def of_coup(self, coup: int, *only: type[Event]) -> list[Entry]:
-        self._write()
-        return super().of_coup(coup, *only)
-
-    def coup_beside(self, coup: int, *, later: bool) -> int | None:
-        self._write()
-        return super().coup_beside(coup, later=later)
+    def _select(self, *query: Any, **options: Any) -> list[Any]:
+        if self._rows:
+            self._write()
+        return super()._select(*query, **options)
 
     def _add(
         self,

@@ -45,7 +45,7 @@ class Cursor(Struct, frozen=True):
 def shared_history(cursor: Cursor, journal: JournalReader) -> int:
     """The last position up to which a restored journal is surely the one that the cursor read."""
     theirs = {(mark.position, mark.hash) for mark in cursor.landmarks}
-    starts = [1, *(entry.position for entry in journal.entries(0, 10**6, Restored))]
+    starts = [1, *(entry.position for entry in journal.entries(0, Restored))]
     ours = {(position, journal.hash_at(position)) for position in starts}
     parting = min((position for position, _ in theirs ^ ours), default=1)
     # If no landmark explains the difference, the file was swapped by hand: trust none of it.

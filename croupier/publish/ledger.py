@@ -4,8 +4,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from croupier.money.ledger import PLAYER, postings
 from croupier.table import events as ev
-from croupier.table.ledger import PLAYER, postings
 from croupier.wire import ledger
 from croupier.wire.views import InPrison
 

@@ -12,8 +12,9 @@ from typing import Final, Literal
 
 from msgspec.structs import replace
 
-from croupier.journal.reader import JournalReader, decode_event
-from croupier.journal.schema import COLUMNS, GENESIS, Row
+from croupier.journal.history import decode_event
+from croupier.journal.reader import JournalReader
+from croupier.journal.schema import GENESIS, Row
 from croupier.publish.cursors import Cursor, Landmark, shared_history
 from croupier.publish.interface import Message
 from croupier.publish.sources import LedgerSource, PublicSource, Source
@@ -116,15 +117,9 @@ class Outbox:
         cursor = self.cursor
         after = cursor.position - bool(cursor.left)
         upto = min(self._durable, after + _WINDOW)
-        rows = self._journal.database.execute(
-            f"SELECT {COLUMNS} FROM entries WHERE position > ? AND position <= ?"
-            f" AND (position IN (1, ?) OR kind IN {(*self._source.kinds, _RESTORED)})"
-            f" ORDER BY position LIMIT {_PAGE}",
-            (after, upto, upto),
-        ).fetchall()
-        if not rows:
+        if self._journal.hash_at(upto) is None:
             raise LookupError(f"the journal has no entry {upto}")
-        for row in map(Row._make, rows):
+        for row in self._journal.at(upto).rows(after, (*self._source.kinds, _RESTORED), (1, upto)):
             cursor = self._take(row, cursor)
             if len(self._queue) >= _PAGE:
                 break

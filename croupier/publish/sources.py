@@ -8,12 +8,13 @@ from typing import Final, Protocol
 
 import msgspec
 
-from croupier.journal.reader import JournalReader, decode_event
+from croupier.journal.history import decode_event
+from croupier.journal.reader import JournalReader
 from croupier.journal.schema import PUBLIC, Row
+from croupier.money.ledger import MONEY_EVENTS
 from croupier.publish.interface import Message
 from croupier.publish.ledger import by_player, entry_for
 from croupier.table.events import kind_of
-from croupier.table.ledger import MONEY_EVENTS
 from croupier.wire.times import timestamp
 
 _HASH_BYTES: Final = 8
@@ -37,20 +38,12 @@ class PublicSource:
         self._table = table
 
     def count(self, after: int, upto: int) -> int:
-        return self._seq_at(upto) - self._seq_at(after)
+        return self._journal.seq_at(upto) - self._journal.seq_at(after)
 
     def messages(self, row: Row, epoch: int, after_seq: int) -> list[Message]:
         assert row.seq == after_seq + 1, "public events have no gap"
         name = f"{self._table}_events_{row.seq}_{row.hash[:_HASH_BYTES].hex()}"
         return [Message(name, epoch, row.seq, row.body)]
-
-    def _seq_at(self, position: int) -> int:
-        row = self._journal.database.execute(
-            "SELECT seq FROM entries NOT INDEXED WHERE position <= ? AND seq IS NOT NULL"
-            " ORDER BY position DESC LIMIT 1",
-            (position,),
-        ).fetchone()
-        return int(row[0]) if row else 0
 
 
 class LedgerSource:
@@ -61,15 +54,7 @@ class LedgerSource:
         self._table = table
 
     def count(self, after: int, upto: int) -> int:
-        row = self._journal.database.execute(
-            "SELECT sum(CASE kind"
-            " WHEN 'settled' THEN json_array_length(CAST(body AS TEXT), '$.payouts')"
-            " WHEN 'resettled' THEN json_array_length(CAST(body AS TEXT), '$.differences')"
-            " ELSE 1 END) FROM entries"
-            f" WHERE position > ? AND position <= ? AND kind IN {self.kinds}",
-            (after, upto),
-        ).fetchone()
-        return int(row[0] or 0)
+        return self._journal.at(upto).count_postings(after, self.kinds)
 
     def messages(self, row: Row, epoch: int, after_seq: int) -> list[Message]:
         stamp = {"table": self._table, "at": timestamp(row.at_ms), "position": row.position}

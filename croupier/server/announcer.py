@@ -1,17 +1,20 @@
 """What the public, and each player, are told of an event."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple
 
 from croupier.game.bets import doubling_cap
 from croupier.game.cards import Card
 from croupier.game.coup import Coup
-from croupier.server.views import in_prison, past_coup
+from croupier.money.prison import Prisoner
+from croupier.money.state import Money
+from croupier.server.views import in_prison
 from croupier.table import events as ev
 from croupier.table.holds import Survey
-from croupier.table.state import Ending, State
+from croupier.table.state import State
 from croupier.wire import private, public
 from croupier.wire.times import timestamp
+from croupier.wire.views import PastCoup, past_coup
 
 _VOID_CAUSES: Final[dict[ev.VoidCause, str]] = {
     "cancelled": "The croupier cancelled the coup before its first card.",
@@ -55,7 +58,7 @@ def announce(event: ev.Event, head: bytes) -> Iterator[public.PublicEvent]:
         case ev.Closed():
             yield public.BettingClosed(event.coup)
         case ev.Confirmed():
-            yield _result(Ending(event.coup, 1, event.cards), event.shoe, head)
+            yield _result(past_coup(event.coup, 1, event.cards), event.shoe, head)
         case ev.LastBetsCalled():
             yield public.LastBets(event.coup, timestamp(event.deadline))
         case ev.Burned():
@@ -66,7 +69,7 @@ def announce(event: ev.Event, head: bytes) -> Iterator[public.PublicEvent]:
         case ev.FeltCorrected():
             yield from _burned(event.burned)
         case ev.Revised() if event.cards:
-            yield _result(Ending(event.coup, event.revision, event.cards), event.shoe, head)
+            yield _result(past_coup(event.coup, event.revision, event.cards), event.shoe, head)
             yield from _burned(event.burned)
         case ev.Revised():
             yield _void(event.coup, event.revision, "supervisor", head)
@@ -84,8 +87,7 @@ def announce(event: ev.Event, head: bytes) -> Iterator[public.PublicEvent]:
             yield public.TableRestored()
 
 
-def _result(ending: Ending, shoe: int, head: bytes) -> public.Result:
-    past = past_coup(ending)
+def _result(past: PastCoup, shoe: int, head: bytes) -> public.Result:
     assert past.winner is not None
     return public.Result(
         past.coup,
@@ -111,32 +113,28 @@ def _burned(cards: tuple[Card, ...]) -> Iterator[public.Burned]:
         yield public.Burned(cards)
 
 
-def notices(event: ev.Event, state: State) -> list[tuple[str, private.Private]]:
+def notices(event: ev.Event, money: Money) -> Iterable[tuple[str, private.Private]]:
     """What each player is told of an event that has just been applied."""
     match event:
-        case ev.Settled(coup=coup):
-            prison = state.prison
-            return [
-                (
-                    each.player,
-                    private.Settled(
-                        coup,
-                        1,
-                        each.net,
-                        each.balance,
-                        in_prison(prison[each.player]) if each.player in prison else (),
-                        doubling_cap(each.losses),
-                    ),
-                )
-                for each in event.payouts
-            ]
+        case ev.Settled():
+            # Copied now, since the notices are made later.
+            prison = dict(money.prison)
+            return ((each.player, _settled(event, each, prison)) for each in event.payouts)
         case ev.Resettled():
-            return [(each.player, _resettled(event, each)) for each in event.differences]
+            return ((each.player, _resettled(event, each)) for each in event.differences)
         case ev.Transferred() | ev.CashedOut() | ev.Adjusted() | ev.Blocked():
-            account, held = state.accounts[event.player], state.prison.get(event.player, ())
+            account, held = money.account(event.player), money.prison.get(event.player, ())
             notice = private.BalanceChanged(account.balance, in_prison(held), account.blocked)
             return [(event.player, notice)]
-    return []
+    return ()
+
+
+def _settled(
+    event: ev.Settled, payout: ev.Payout, prison: dict[str, tuple[Prisoner, ...]]
+) -> private.Settled:
+    held = in_prison(prison[payout.player]) if payout.player in prison else ()
+    cap = doubling_cap(payout.losses)
+    return private.Settled(event.coup, 1, payout.net, payout.balance, held, cap)
 
 
 def _resettled(event: ev.Resettled, difference: ev.Difference) -> private.Settled:

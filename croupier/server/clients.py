@@ -1,13 +1,14 @@
 """Everyone linked to the table, and what each is told after a step. Screens come first."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Final, cast
 
 from msgspec import Raw
 
 from croupier.errors import RefusedError
-from croupier.server.core import Core, Effects
+from croupier.server.core import Core, Effects, Ticket
+from croupier.server.feeds import Feeds
 from croupier.server.peer import Peer
 from croupier.server.table_views import public_view, staff_view
 from croupier.table import events as ev
@@ -46,6 +47,7 @@ class Clients:
         self.gateways: dict[Peer, wire.Census] = {}
         self.archive: Peer | None = None
         self.health = Health()
+        self.feeds = Feeds()
         self._core, self._clock = core, clock
         self._told_position = (-1, core.stopped)
         self._show_soon = Throttle(self.show, STAKES_SHOWN_EVERY_S)
@@ -61,7 +63,9 @@ class Clients:
         if not self.staff:
             return None
         view = self.staff_view()
-        _send_to_all(self.staff, wire.Shown(view))
+        line = wire.line(wire.Shown(view))
+        for peer in self.staff:
+            peer.write(line)
         return view
 
     def admit_gateway(self, gateway: Peer) -> None:
@@ -102,44 +106,24 @@ class Clients:
             view = self.show()
         elif effects.new_slips:
             self._show_soon()
-        self._feed(effects, view_changed=stop_changed or bool(effects.public))
-        self._reply(effects, view)
+        view_changed = stop_changed or bool(effects.public)
+        if self.gateways and (view_changed or effects.answers or effects.notices):
+            public = wire.raw(public_view(self._core)) if view_changed else wire.NULL
+            self.feeds.tell(list(self.gateways), effects, public)
+        for ticket, data in effects.replies:
+            self._reply(ticket, data, view)
         if effects.events or stop_changed:
             self._tell_archive_soon()
 
-    def _reply(self, effects: Effects, view: StaffView | None) -> None:
-        for ticket, data in effects.replies:
-            peer, request = cast(tuple[Peer, int], ticket)
-            if isinstance(data, RefusedError):
-                reply = wire.Reply(request, False, data.code, data.message)
-            else:
-                reply = wire.Reply(request, True, data=wire.raw(data))
-            if peer in self.staff:
-                reply.state = view = view or self.staff_view()
-            peer.send(reply)
-
-    def _feed(self, effects: Effects, *, view_changed: bool) -> None:
-        if not self.gateways or not (view_changed or effects.answers or effects.notices):
+    def _reply(self, ticket: Ticket, data: object, view: StaffView | None = None) -> None:
+        peer, request = cast(tuple[Peer, int], ticket)
+        if callable(data):
+            asyncio.get_running_loop().call_soon(lambda: self._reply(ticket, data()))
             return
-        encode = wire.encode
-        public = [Raw(body) for body in effects.public]
-        view = wire.raw(public_view(self._core)) if view_changed else wire.NULL
-        notices = [(player, Raw(encode(notice)), 0) for player, notice in effects.notices]
-        if not effects.answers:
-            _send_to_all(self.gateways, wire.Feed(public, view, [], notices))
-            return
-        answers = cast(list[tuple[tuple[Peer, int], private.Private]], effects.answers)
-        slips = [
-            (e.player, Raw(encode(private.SlipChanged(e.id, e.coup, e.bets, e.balance))), ticket)
-            for ticket, e in cast(list[tuple[tuple[Peer, int], ev.SlipAccepted]], effects.new_slips)
-        ]
-        for gateway in self.gateways:
-            own = [(tag, Raw(encode(each))) for (by, tag), each in answers if by is gateway]
-            others = [(who, slip, tag if by is gateway else 0) for who, slip, (by, tag) in slips]
-            gateway.send(wire.Feed(public, view, own, notices + others))
-
-
-def _send_to_all(peers: Iterable[Peer], message: wire.Message) -> None:
-    line = wire.line(message)
-    for peer in peers:
-        peer.write(line)
+        if isinstance(data, RefusedError):
+            reply = wire.Reply(request, False, data.code, data.message)
+        else:
+            reply = wire.Reply(request, True, data=wire.raw(data))
+        if peer in self.staff:
+            reply.state = view or self.staff_view()
+        peer.send(reply)

@@ -10,6 +10,7 @@ Invariants:
 import sqlite3
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Final, NamedTuple, TypeAlias
 
 import msgspec
@@ -17,8 +18,10 @@ import structlog
 
 from croupier.errors import RefusedError
 from croupier.journal.writer import Journal
+from croupier.money.resettlement import Work
 from croupier.server import announcer, views
-from croupier.table import cashier, readings, system
+from croupier.server.amendments import PLAYERS_A_STEP, Amendments
+from croupier.table import cashier, corrections, readings, system
 from croupier.table import commands as cmd
 from croupier.table import events as ev
 from croupier.table.apply import apply
@@ -59,6 +62,8 @@ class Inputs(NamedTuple):
     slips: Sequence[tuple[Ticket, PlaceSlip]] = ()
     card_waits: Callable[[], object] = bool
     """Once it is true no more slips are taken."""
+    urgent: bool = False
+    """No other work is added to this step: no correction, snapshot or storing of accounts."""
 
 
 @dataclass(slots=True)
@@ -68,23 +73,27 @@ class Effects:
     readings: list[Reading] = field(default_factory=list)
     """Now durable, so that the reader may be answered."""
     replies: list[tuple[Ticket, object]] = field(default_factory=list)
-    """For each order: its data, None, or a RefusedError."""
+    """For each command, now or in a later step: its data, None, or a RefusedError. Data that takes
+    long to make comes as a function, to be called when no card is waiting."""
     answers: list[tuple[Ticket, private.Private]] = field(default_factory=list)
     slips_left: int = 0
     """So many of the last slips gave way to a card, and must be offered again."""
-    notices: list[tuple[str, private.Private]] = field(default_factory=list)
+    notices: list[Iterable[tuple[str, private.Private]]] = field(default_factory=list)
+    """Those of each event that has any, made only as they are taken."""
     new_slips: list[tuple[Ticket, ev.SlipAccepted]] = field(default_factory=list)
 
 
 class Core:
-    def __init__(self, journal: Journal, shuffle: Callable[[], Seal]) -> None:
+    def __init__(
+        self, journal: Journal, shuffle: Callable[[], Seal], players_a_step: int = PLAYERS_A_STEP
+    ) -> None:
         self.journal = journal
         self.stopped: str | None = None
         """Why the journal cannot be written, while it cannot."""
-        self._shuffle = shuffle
+        self._shuffle, self._players_a_step = shuffle, players_a_step
         self._decisions: list[SystemDecision] = []
         self._readings: list[Reading] = []
-        self._retry_at = 0
+        self._retry_at = self._now = 0
         self._effects = Effects()
         self._load()
 
@@ -95,12 +104,19 @@ class Core:
         """When `step` must next be called, with inputs or without."""
         return self._retry_at if self.stopped else system.next_deadline(self.state)
 
+    @property
+    def has_work(self) -> bool:
+        """Whether `step` should be called again at once."""
+        is_due = self.state.money.accounts.idle or self.journal.is_snapshot_due(self.state)
+        return not self.stopped and bool(self._amendments or is_due)
+
     def step(self, inputs: Inputs, now: int) -> Effects:
         self._decisions += inputs.decisions[: MAX_DECISIONS - len(self._decisions)]
         self._readings += inputs.readings
         if self.stopped and self._retry_at - RETRY_MS <= now < self._retry_at:
             return self._turn_away(inputs)
         self._effects = effects = Effects()
+        self._now, under_way = now, self._amendments.tickets()
         try:
             self._work(inputs, now)
             self.journal.commit()
@@ -110,7 +126,7 @@ class Core:
                 now + RETRY_MS,
             )
             self._load()
-            return self._turn_away(inputs)
+            return self._turn_away(inputs, under_way)
         effects.readings = self._readings
         self.stopped, self._decisions, self._readings = None, [], []
         return effects
@@ -119,20 +135,25 @@ class Core:
         self.state = self.journal.load()
         self.view = survey(self.state)
         self._glance = announcer.glance(self.state, self.view)
+        self._amendments = Amendments(self._players_a_step)
 
-    def _turn_away(self, inputs: Inputs) -> Effects:
+    def _turn_away(self, inputs: Inputs, under_way: Iterable[Ticket] = ()) -> Effects:
         refusal = RefusedError("journal_stopped", f"The table has stopped. {self.stopped}")
         return Effects(
             replies=[
-                (given.ticket, None if isinstance(given.command, cmd.Status) else refusal)
-                for given in inputs.commands
+                *((ticket, refusal) for ticket in under_way),
+                *(
+                    (c.ticket, None if c.command == cmd.Status() else refusal)
+                    for c in inputs.commands
+                ),
             ],
             # Not refused: an earlier copy of the slip may stand, and a refusal must be recorded.
             answers=[(ticket, private.Pending(slip.id)) for ticket, slip in inputs.slips],
         )
 
     def _work(self, inputs: Inputs, now: int) -> None:
-        self.journal.snapshot_if_due(self.state)
+        if not inputs.urgent and self.journal.is_snapshot_due(self.state):
+            self.journal.take_snapshot(self.state)
         for decision in self._decisions:
             self._happen(SYSTEM, decision(self.context(SYSTEM, now)), now)
         if self.stopped:
@@ -144,51 +165,79 @@ class Core:
         deadline = system.next_deadline(self.state)
         if deadline is not None and deadline <= now:
             self._happen(SYSTEM, system.on_deadline(self.context(SYSTEM, now)), now)
+        if self._amendments and not inputs.urgent:
+            self._amendments.advance(self._effects.replies.append)
         for given in inputs.commands:
-            self._effects.replies.append((given.ticket, self._obey(given, now)))
+            self._obey(given, now)
         for taken, (ticket, slip) in enumerate(inputs.slips, start=1):
             self._take_slip(ticket, slip, now)
             if inputs.card_waits():
                 self._effects.slips_left = len(inputs.slips) - taken
                 break
+        # A correction brings in the accounts that it needs, so they must stay until it is done.
+        if not (inputs.urgent or self._amendments):
+            self.journal.store_idle_accounts(self.state)
 
-    def _obey(self, given: GivenCommand, now: int) -> object:
-        command, context = given.command, self.context(given.actor, now)
+    def _obey(self, given: GivenCommand, now: int) -> None:
+        context, replies = self.context(given.actor, now), self._effects.replies
         try:
-            events, data = self._consider(context, given)
-        except RefusedError as refusal:
-            # A screen previews each pause in the typing, which is no attempt to change anything.
-            only_looking = isinstance(command, cmd.Amendment) and command.preview
-            if given.actor.role != "player" and (refusal.code == "wrong_role" or not only_looking):
-                refused = ev.CommandRefused(self.state.coup, command.name, refusal.code)
-                self._happen(given.actor, [refused], now)
-            return refusal
-        except sqlite3.Error:
-            raise
-        except Exception:
-            # Deciding changes nothing, so a fault in it need not stop the table.
-            _log.exception("a command could not be decided", command=command.name)
-            return RefusedError("internal_error", "The table could not decide that: see its log.")
-        self._happen(given.actor, events, now)
-        return data
+            authorise(context, given.command)
+            decided = self._consider(context, given)
+        except Exception as error:
+            decided = [], self._refusal(given, error)
+        if decided is not None:
+            self._happen(given.actor, decided[0], now)
+            replies.append((given.ticket, decided[1]))
+        elif len(self._amendments) == 1:  # Most are small, and need no further step.
+            self._amendments.advance(replies.append)
 
-    def _consider(self, context: Context, given: GivenCommand) -> tuple[list[ev.Event], object]:
+    def _consider(
+        self, context: Context, given: GivenCommand
+    ) -> tuple[list[ev.Event], object] | None:
+        """The events and the reply, or None if they are left to be worked out."""
         command = given.command
-        authorise(context, command)
         if isinstance(command, cmd.Status):
             return [], None
         if isinstance(command, cmd.Balance):
             return [], views.player_view(self.state, command.player)
         if isinstance(command, cashier.MoneyCommand):
-            if earlier := cashier.earlier_answer(self.journal, command):
+            if earlier := cashier.earlier_receipt(self.journal, command):
                 return [], views.receipt(earlier)
-            (voucher,) = decide(context, command, given.step)
-            assert isinstance(voucher, cashier.Voucher)
-            return [voucher], views.receipt(voucher)
+            (receipt,) = decide(context, command, given.step)
+            assert isinstance(receipt, cashier.Receipt)
+            return [receipt], views.receipt(receipt)
+        if isinstance(command, cmd.Amendment) and corrections.needs_work(self.state, command):
+            self._amendments.add(given.ticket, self._amend(given, command))
+            return None
         events = decide(context, command, given.step)
-        if isinstance(command, cmd.Amendment):
-            return [] if command.preview else events, views.preview(events)
-        return events, None
+        is_amendment = isinstance(command, cmd.Amendment)
+        return events, partial(views.preview, events) if is_amendment else None
+
+    def _amend(self, given: GivenCommand, command: cmd.Amendment) -> Work[object]:
+        try:
+            events = yield from corrections.work_out(
+                lambda: self.context(given.actor, self._now), command
+            )
+        except Exception as error:
+            return self._refusal(given, error)
+        if not command.preview:
+            self._happen(given.actor, events, self._now)
+        return partial(views.preview, events)
+
+    def _refusal(self, given: GivenCommand, error: Exception) -> RefusedError:
+        command = given.command
+        if isinstance(error, sqlite3.Error):
+            raise error
+        if not isinstance(error, RefusedError):
+            # Deciding changes nothing, so a fault in it need not stop the table.
+            _log.exception("a command could not be decided", command=command.name)
+            return RefusedError("internal_error", "The table could not decide that: see its log.")
+        # A screen previews each pause in the typing, which is no attempt to change anything.
+        only_looking = isinstance(command, cmd.Amendment) and command.preview
+        if given.actor.role != "player" and (error.code == "wrong_role" or not only_looking):
+            refused = ev.CommandRefused(self.state.coup, command.name, error.code)
+            self._happen(given.actor, [refused], self._now)
+        return error
 
     def _take_slip(self, ticket: Ticket, slip: PlaceSlip, now: int) -> None:
         """The short way, since a slip changes no card or hold and is no public news."""
@@ -214,7 +263,8 @@ class Core:
             for event in events:
                 self.journal.append(now, actor.name, event)
                 apply(self.state, event)
-                self._effects.notices += announcer.notices(event, self.state)
+                if notices := announcer.notices(event, self.state.money):
+                    self._effects.notices.append(notices)
             for event in events:
                 self._publish(announcer.announce(event, self.journal.hash), now)
             self._effects.events += events

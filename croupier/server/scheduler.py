@@ -59,7 +59,7 @@ class Scheduler:
         self._staff_commands: deque[GivenCommand] = deque()
         self._other_commands: deque[GivenCommand] = deque()
         self._slips: deque[tuple[tuple[Peer, int], PlaceSlip]] = deque()
-        self._slips_waited = False
+        self._others_waited = False
         self._offset_ms = _clock_offset_ms()
         self._next_step: asyncio.Handle | None = None
         self._timer: asyncio.TimerHandle | None = None
@@ -106,7 +106,7 @@ class Scheduler:
         except Exception as error:
             self.failure.set_exception(error)
             return
-        if self._slips or self._staff_commands or self._other_commands:
+        if self._slips or self._staff_commands or self._other_commands or self.core.has_work:
             self._wake()
         elif (deadline := self.core.next_deadline()) is not None:
             self._timer = self._loop.call_later(max(0, deadline - now_ms()) / 1000, self.step)
@@ -121,16 +121,17 @@ class Scheduler:
         slips = []
         # Cards and staff go first, in a short transaction of their own. But never twice running,
         # or a chattering reader could keep every slip waiting.
-        if (heard or commands) and not self._slips_waited:
-            self._slips_waited = bool(self._slips or self._other_commands)
-        else:
-            self._slips_waited = False
+        urgent = bool(heard or commands) and not self._others_waited
+        self._others_waited = urgent and bool(
+            self._slips or self._other_commands or self.core.has_work
+        )
+        if not urgent:
             commands += _take(self._other_commands, COMMANDS_A_STEP)
             slips = _take(self._slips, SLIPS_A_STEP)
         decisions, self._decisions = [*self._clock_jump(), *self._decisions], []
         readings = [reading for some, _ in heard for reading in some]
         was_stopped = self.core.stopped
-        inputs = Inputs(decisions, readings, commands, slips, card_waits=self._heard.__len__)
+        inputs = Inputs(decisions, readings, commands, slips, self._heard.__len__, urgent)
         effects = self.core.step(inputs, now_ms())
         self._slips.extendleft(reversed(slips[len(slips) - effects.slips_left :]))
         self.clients.tell(effects, stop_changed=self.core.stopped != was_stopped)

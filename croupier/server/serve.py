@@ -40,6 +40,7 @@ from croupier.wire.address import Address
 from drivers.link import SerialLink
 
 CHILDREN_PATIENCE_S: Final = 15.0
+REBUILD_PATIENCE_S: Final = 120
 
 _log = structlog.get_logger()
 
@@ -55,7 +56,7 @@ class _SetUp:
     operator: Address
 
 
-def serve(folder: Folder, launched: dict[str, Child]) -> None:
+def serve(folder: Folder, launched: dict[str, Child], *, rebuild: bool = False) -> None:
     settings = load_settings(folder.settings)
     check_publishers(settings, folder)
     preflight.reader_codec(settings, folder)
@@ -71,15 +72,21 @@ def serve(folder: Folder, launched: dict[str, Child]) -> None:
             preflight.operator_listener(settings) as operator,
         ):
             addresses = preflight.address_of(gateway), preflight.address_of(operator)
-        core = Core(stack.enter_context(Journal.open(folder.journal)), securely_shuffled)
+        set_up_logs("table")
+        journal = stack.enter_context(Journal.open(folder.journal, _rebuilding, rebuild=rebuild))
+        core = Core(journal, securely_shuffled)
         _check_settings_may_change(core, settings)
         folder.addresses.unlink(missing_ok=True)
         stack.callback(folder.addresses.unlink, missing_ok=True)
-        set_up_logs("table")
         _keep_pauses_short()
         set_up = _SetUp(folder, settings, keys, tls, staff, *addresses)
         asyncio.run(until_signalled(_run(core, set_up, launched)))
     _log.info("the table has shut down")
+
+
+def _rebuilding(done: int, total: int) -> None:
+    _log.info("bringing the journal up to date", done=f"{100 * done // total}%", entries=total)
+    watchdog.notify(f"EXTEND_TIMEOUT_USEC={REBUILD_PATIENCE_S * 10**6}")
 
 
 def _check_settings_may_change(core: Core, settings: Settings) -> None:

@@ -70,7 +70,7 @@ class ServicePeer(Peer):
             case wire.Join():
                 state = self._scheduler.core.state
                 accounts = [(tag, player_view(state, player)) for tag, player in message.players]
-                self.send(wire.Joined(accounts))
+                self._clients.feeds.send(self, wire.Joined(accounts))
             case wire.Census():
                 self._clients.gateways[self] = message
             case wire.Command():

@@ -7,13 +7,13 @@ from croupier.game.bets import PAY_TABLE
 from croupier.game.cards import SHOE_SIZE, UNREAD
 from croupier.server.announcer import closes_at, glance
 from croupier.server.core import Core
-from croupier.server.views import limits, past_coup
+from croupier.server.views import limits
 from croupier.settings import Settings
 from croupier.table.commands import Actor
 from croupier.table.decide import DEALING_COMMANDS, allows
 from croupier.table.holds import Survey, Verdict, cards_left, overdrawn
 from croupier.table.shoes import expected_in_proof
-from croupier.table.state import Ending, Hold, State
+from croupier.table.state import Hold, State
 from croupier.wire import views
 
 PROOF_CARDS_SHOWN: Final = 10
@@ -63,7 +63,7 @@ def public_view(core: Core) -> views.PublicView:
         shoe=state.shoe,
         commitment=state.commitment,
         limits=limits(state.rules),
-        recent=tuple(map(past_coup, state.recent)),
+        recent=_recent(state),
     )
 
 
@@ -91,7 +91,7 @@ def staff_view(core: Core, now: int) -> views.StaffView:
         holds=view.holds,
         hold_details=tuple(_hold(state, view, hold) for hold in view.holds),
         call=_call(state, view),
-        outcome=past_coup(Ending(state.coup, 1, coup.cards)) if coup.is_complete else None,
+        outcome=views.past_coup(state.coup, 1, coup.cards) if coup.is_complete else None,
         can=() if core.stopped else tuple(c.name for c in DEALING_COMMANDS if allows(context, c)),
         countdown_ms=_countdown_ms(state, now),
         shoe=state.shoe,
@@ -111,12 +111,16 @@ def staff_view(core: Core, now: int) -> views.StaffView:
         epoch=state.epoch,
         proving=_proving(state),
         proof=state.proof,
-        players=len(state.slips),
-        stakes={chance: cents for chance, cents in state.stakes.items() if cents},
-        in_prison=state.books.prison,
-        takings=state.takings,
-        recent=tuple(map(past_coup, state.recent)),
+        players=len(state.money.slips),
+        stakes={chance: cents for chance, cents in state.money.stakes.items() if cents},
+        in_prison=state.money.books.prison,
+        takings=state.money.takings,
+        recent=_recent(state),
     )
+
+
+def _recent(state: State) -> tuple[views.PastCoup, ...]:
+    return tuple(views.past_coup(each.coup, each.revision, each.cards) for each in state.recent)
 
 
 def _place(verdict: Verdict, *, completes_row: bool = False) -> views.Place:

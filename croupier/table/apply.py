@@ -6,18 +6,21 @@ from typing import Any, Final, TypeVar
 from msgspec.structs import replace
 
 from croupier.game.cards import UNREAD, Card
+from croupier.money import apply as money
 from croupier.table import events as ev
-from croupier.table.accounts import MONEY_FOLDS
-from croupier.table.state import RECENT_COUPS, Ending, Slot, Source, State, Takings
+from croupier.table.history import as_changed, as_ended
+from croupier.table.state import RECENT_COUPS, Slot, Source, State
 
 _E = TypeVar("_E", bound=ev.Event)
-_FOLDS: Final[dict[type[ev.Event], Callable[[State, Any], None]]] = dict(MONEY_FOLDS)
+_FOLDS: Final[dict[type[ev.Event], Callable[[State, Any], None]]] = {}
 _STEPS: Final[set[type[ev.Event]]] = set()
 
 
 def apply(state: State, event: ev.Event) -> None:
     kind = type(event)
-    if fold := _FOLDS.get(kind):
+    if fold_money := money.FOLDS.get(kind):
+        fold_money(state.money, event)
+    elif fold := _FOLDS.get(kind):
         fold(state, event)
     if kind in _STEPS:
         state.step += 1
@@ -263,6 +266,7 @@ def _opened(state: State, event: ev.Opened) -> None:
     state.stage, state.deadline = "betting", event.deadline
     state.coup, state.coup_shoe, state.next_coup = event.coup, event.shoe, event.coup + 1
     state.burns, state.reader_noise = (), 0
+    money.open_coup(state.money)
     if event.refill:
         state.gone = {}
 
@@ -285,9 +289,8 @@ def _ended(state: State, event: ev.Ended) -> None:
     state.felt, state.strays = [], [slot for slot in state.strays if not slot.late]
     state.burns, state.last_ended = event.burns, event.coup
     state.shoe_in_use = not event.shoe_finished
-    cards = event.cards if isinstance(event, ev.Confirmed) else ()
-    state.recent = [*state.recent[1 - RECENT_COUPS :], Ending(event.coup, 1, cards)]
-    state.stakes, state.withdrawals, state.takings = {}, {}, Takings()
+    state.recent = [*state.recent[1 - RECENT_COUPS :], as_ended(event)]
+    money.end_coup(state.money)
 
 
 _folds(ev.Confirmed, steps=True)(_ended)
@@ -310,5 +313,4 @@ def _revised(state: State, event: ev.Revised) -> None:
         state.step += 1
     if event.coup == state.coup:
         state.burns = event.burns
-    revised = Ending(event.coup, event.revision, event.cards)
-    state.recent = [revised if each.coup == event.coup else each for each in state.recent]
+    state.recent = [as_changed(each, event) for each in state.recent]

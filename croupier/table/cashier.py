@@ -1,26 +1,25 @@
 """Money in and out, each time under an id that makes a retry safe."""
 
-from typing import Final, TypeAlias
+from typing import TypeAlias
 
 from croupier.errors import RefusedError
+from croupier.money.prison import held, surrender_value
 from croupier.table import commands as cmd
 from croupier.table import events as ev
 from croupier.table.commands import MAX_CENTS
-from croupier.table.context import Context, Events, require_text
-from croupier.table.history import History, adjustment_ref, transfer_ref
-from croupier.table.state import Account, State
+from croupier.table.context import Context, Events, decides, require_text
+from croupier.table.history import History
+from croupier.table.state import State
 
 MoneyCommand: TypeAlias = cmd.Transfer | cmd.CashOut | cmd.Adjust
-Voucher: TypeAlias = ev.Transferred | ev.CashedOut | ev.Adjusted | ev.TransferRefused
-
-_NO_ACCOUNT: Final = Account()
+Receipt: TypeAlias = ev.Transferred | ev.CashedOut | ev.Adjusted | ev.TransferRefused
 
 
-def earlier_answer(history: History, command: MoneyCommand) -> Voucher | None:
+def earlier_receipt(history: History, command: MoneyCommand) -> Receipt | None:
     """What this id was answered before, if it is a retry."""
-    ref = adjustment_ref if isinstance(command, cmd.Adjust) else transfer_ref
+    ref = ev.adjustment_ref if isinstance(command, cmd.Adjust) else ev.transfer_ref
     earlier = history.recall(ref(command.id))
-    if not isinstance(earlier, Voucher):
+    if not isinstance(earlier, Receipt):
         return None
     asked = None if isinstance(command, cmd.CashOut) else command.cents
     asked_before = None if isinstance(earlier, ev.CashedOut) else earlier.cents
@@ -29,9 +28,10 @@ def earlier_answer(history: History, command: MoneyCommand) -> Voucher | None:
     return earlier
 
 
+@decides(cmd.Transfer)
 def transfer(context: Context, command: cmd.Transfer) -> Events:
     _require_reconciled(context.state)
-    balance = _account(context, command.player).balance + command.cents
+    balance = context.state.money.account(command.player).balance + command.cents
     if command.cents == 0:
         yield _refusal(command, "bad_amount", "A transfer cannot be of nothing.")
     elif command.cents < 0 and balance < 0:
@@ -42,39 +42,38 @@ def transfer(context: Context, command: cmd.Transfer) -> Events:
         yield ev.Transferred(command.id, command.player, command.cents, balance)
 
 
+@decides(cmd.CashOut)
 def cash_out(context: Context, command: cmd.CashOut) -> Events:
     state, player = context.state, command.player
     _require_reconciled(state)
-    balance = _account(context, player).balance
+    balance = state.money.account(player).balance
     if state.stage == "dealing":
         message = "There is no cashing out between the close and the settlement."
         yield _refusal(command, "coup_in_play", message)
     elif balance < 0:
         yield _refusal(command, "insufficient_funds", "The balance is negative.")
     else:
-        surrendered = sum(prisoner.stake for prisoner in state.prison.get(player, ()))
-        at_stake = state.slips[player].cost if player in state.slips else 0
-        cents = balance + surrendered // 2
+        surrendered = held(state.money.prison.get(player, ()))
+        at_stake = slip.cost if (slip := state.money.slips.get(player)) else 0
+        cents = balance + surrender_value(surrendered)
         yield ev.CashedOut(state.last_ended, command.id, player, cents, surrendered, at_stake)
 
 
+@decides(cmd.Adjust)
 def adjust(context: Context, command: cmd.Adjust) -> Events:
     reason = require_text(command.reason)
     # After a restore, a player may be missing only because the backup is older than they are.
-    if command.player not in context.state.accounts and context.state.recovery == "none":
+    if not context.state.money.accounts.find(command.player) and context.state.recovery == "none":
         raise RefusedError("no_account", f"{command.player} has no account at this table.")
-    balance = _account(context, command.player).balance + command.cents
+    balance = context.state.money.account(command.player).balance + command.cents
     if command.cents == 0 or abs(balance) > MAX_CENTS:
         raise RefusedError("bad_amount", "That amount is nothing, or more than a balance holds.")
     yield ev.Adjusted(command.id, command.player, command.cents, balance, reason)
 
 
+@decides(cmd.Block)
 def block(_: Context, command: cmd.Block) -> Events:
     yield ev.Blocked(command.player, command.on, command.reason.strip())
-
-
-def _account(context: Context, player: str) -> Account:
-    return context.state.accounts.get(player, _NO_ACCOUNT)
 
 
 def _require_reconciled(state: State) -> None:

@@ -6,7 +6,7 @@ from croupier.errors import RefusedError
 from croupier.game.cards import UNREAD, Card, parse_card
 from croupier.table import commands as cmd
 from croupier.table import events as ev
-from croupier.table.context import Context, Events, out_of_turn
+from croupier.table.context import Context, Events, decides, out_of_turn
 from croupier.table.state import Slot, State
 
 MAX_SLOTS: Final = 400
@@ -27,6 +27,7 @@ def is_late(state: State) -> bool:
     return between_coups and state.coup_shoe == state.shoe and not state.shoe_ended
 
 
+@decides(cmd.KeyCard)
 def key_card(context: Context, command: cmd.KeyCard) -> Events:
     state = context.state
     card = require_card(command.card)
@@ -51,6 +52,7 @@ def _index_of_place(context: Context, place: int) -> int:
     return indexes[place - 1]
 
 
+@decides(cmd.Undo)
 def undo(context: Context, _: cmd.Undo) -> Events:
     slots = context.state.slots
     keyed = [(slot.order, n) for n, slot in enumerate(slots) if slot.source in ("keyed", "named")]
@@ -63,6 +65,7 @@ def undo(context: Context, _: cmd.Undo) -> Events:
     yield ev.KeyingUndone(context.state.coup, slot.card, index, named=slot.source == "named")
 
 
+@decides(cmd.Rescanned)
 def rescanned(context: Context, _: cmd.Rescanned) -> Events:
     slots = context.state.slots
     into = _first_unread(slots)
@@ -79,6 +82,7 @@ def rescanned(context: Context, _: cmd.Rescanned) -> Events:
     yield ev.CardRescanned(context.state.coup, slots[index].card, index, into)
 
 
+@decides(cmd.Dismiss)
 def dismiss(context: Context, _: cmd.Dismiss) -> Events:
     for index, slot in enumerate(context.state.slots):
         if slot.repeat or slot.card == UNREAD:
@@ -87,6 +91,7 @@ def dismiss(context: Context, _: cmd.Dismiss) -> Events:
     raise out_of_turn("There is no unread card or suspected repeat to dismiss.")
 
 
+@decides(cmd.CountRepeat)
 def count_repeat(context: Context, _: cmd.CountRepeat) -> Events:
     for index, slot in enumerate(context.state.slots):
         if slot.repeat:
@@ -95,12 +100,14 @@ def count_repeat(context: Context, _: cmd.CountRepeat) -> Events:
     raise out_of_turn("There is no suspected repeat to count.")
 
 
+@decides(cmd.Checked)
 def checked(context: Context, _: cmd.Checked) -> Events:
     if not context.state.check_cause:
         raise out_of_turn("No check of the cards is due.")
     yield ev.CardsChecked(context.state.coup)
 
 
+@decides(cmd.Burn)
 def burn(context: Context, _: cmd.Burn) -> Events:
     view = context.view
     if "stray_card" not in view.holds:

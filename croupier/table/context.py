@@ -5,16 +5,18 @@ itself. So whether a move is allowed can be asked by taking that first event and
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Final, NamedTuple, TypeAlias
+from typing import Any, Final, NamedTuple, TypeAlias, TypeVar
 
 from croupier.errors import RefusedError
-from croupier.table.commands import Actor
+from croupier.table.commands import Actor, Command
 from croupier.table.events import Event
 from croupier.table.history import History
 from croupier.table.holds import Survey
 from croupier.table.state import Phase, Seal, State
 
 Events: TypeAlias = Iterator[Event]
+_C = TypeVar("_C", bound=Command)
+_Decision: TypeAlias = Callable[["Context", _C], Events]
 
 _PHASES: Final[dict[Phase, str]] = {
     "idle": "no coup is in play",
@@ -50,6 +52,17 @@ class Context(NamedTuple):
 
 SystemDecision: TypeAlias = Callable[[Context], Iterable[Event]]
 """Something that the table itself must record, such as its start or a sign-in."""
+
+
+DECISIONS: Final[dict[type[Command], Callable[[Context, Any], Events]]] = {}
+
+
+def decides(command: type[_C]) -> Callable[[_Decision[_C]], _Decision[_C]]:
+    def register(decision: _Decision[_C]) -> _Decision[_C]:
+        DECISIONS[command] = decision
+        return decision
+
+    return register
 
 
 def out_of_turn(message: str) -> RefusedError:

@@ -1,22 +1,23 @@
 """A supervisor's correction or void, of the coup in play or of one that is over."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from croupier.errors import RefusedError
 from croupier.game.cards import DECKS, SHOE_SIZE, UNREAD, Card
-from croupier.game.coup import lay_out
+from croupier.game.coup import lay_out, outcome_of_cards
+from croupier.money.resettlement import Resettlement, Work
+from croupier.money.settlement import PLAYERS_AN_ENTRY, in_entries
 from croupier.table import commands as cmd
 from croupier.table import events as ev
 from croupier.table.clearing import require_card
-from croupier.table.context import Context, Events, out_of_turn, require_text
+from croupier.table.context import DECISIONS, Context, Events, decides, out_of_turn, require_text
 from croupier.table.dealing import void_in_play
-from croupier.table.history import History, Standing, outcome_of_cards, shoe_ref, standing_of
-from croupier.table.resettlement import resettle
-from croupier.table.state import Slot, State
+from croupier.table.history import History, PastCoups
+from croupier.table.state import FinishedCoup, Slot, State
 
 
 class _Exchange(NamedTuple):
@@ -33,19 +34,47 @@ def is_of_coup_in_play(state: State, command: cmd.Amendment) -> bool:
     return command.coup is None or (state.coup_in_play and command.coup == state.coup)
 
 
+def needs_work(state: State, command: cmd.Amendment) -> bool:
+    """Whether it must be worked out a little at a time, so that no card waits for it."""
+    return command.preview or not is_of_coup_in_play(state, command)
+
+
+def work_out(context_now: Callable[[], Context], command: cmd.Amendment) -> Work[list[ev.Event]]:
+    """Play may go on at each pause. The events are true of the table as it is after the last."""
+    decide, context = DECISIONS[type(command)], context_now()
+    decision = decide(context, command)
+    events = [first := next(decision)]
+    for payouts in decision:
+        events.append(payouts)
+        yield PLAYERS_AN_ENTRY
+    if not isinstance(first, ev.Revised):
+        return events
+    resettled = yield from resettle(context.state, PastCoups(context.history), first)
+    # Decided again, since cards may have been burned, or the shoe changed.
+    return [*decide(context_now(), command), *resettled]
+
+
+def resettle(state: State, past: PastCoups, revised: ev.Revised) -> Work[list[ev.Resettled]]:
+    resettlement = Resettlement(state.money, past, revised.coup, outcome_of_cards(revised.cards))
+    differences = yield from resettlement.differences(lambda: state.last_ended)
+    return [ev.Resettled(revised.coup, revised.revision, some) for some in in_entries(differences)]
+
+
+@decides(cmd.Void)
 def void(context: Context, command: cmd.Void) -> Events:
     reason = require_text(command.reason)
     if is_of_coup_in_play(context.state, command):
         _require_in_play(context)
         yield from void_in_play(context, "supervisor", reason)
         return
-    standing = _require_standing(context, command)
-    if not standing.cards:
+    finished = _require_finished(context, command)
+    if not finished.cards:
         raise RefusedError("no_change", f"Coup {command.coup} is void already.")
-    burns = standing.burns + standing.cards
-    yield from _revise(context, standing, reason, _Exchange((), (), Counter(), burns, ()), {})
+    burns = finished.burns + finished.cards
+    yield from _revise(context, finished, reason, _Exchange((), (), Counter(), burns, ()), {})
 
 
+@decides(cmd.Correct)
 def correct(context: Context, command: cmd.Correct) -> Events:
     reason = require_text(command.reason)
     if is_of_coup_in_play(context.state, command):
@@ -97,53 +126,50 @@ def _new_felt(state: State, cards: tuple[Card, ...]) -> tuple[Slot, ...]:
 
 
 def _correct_past(context: Context, command: cmd.Correct, reason: str) -> Events:
-    state, standing = context.state, _require_standing(context, command)
-    ending = standing.ending
-    _require_real_cards(ending.croupier)
-    if isinstance(ending, ev.Voided):
-        raise out_of_turn(f"Coup {ending.coup} was never confirmed, so it stays void.")
-    strays = state.strays if state.coup == ending.coup else []
-    exchange = _exchange(command, standing.cards, strays, standing.burns)
+    state, finished = context.state, _require_finished(context, command)
+    _require_real_cards(finished.croupier)
+    if not finished.was_confirmed:
+        raise out_of_turn(f"Coup {finished.coup} was never confirmed, so it stays void.")
+    strays = state.strays if state.coup == finished.coup else []
+    exchange = _exchange(command, finished.cards, strays, finished.burns)
     _require_whole_coup(exchange.cards)
-    if exchange.cards == standing.cards:
-        raise RefusedError("no_change", f"These are the cards of coup {ending.coup} already.")
+    if exchange.cards == finished.cards:
+        raise RefusedError("no_change", f"These are the cards of coup {finished.coup} already.")
     recount: dict[Card, int] = {}
-    if ending.refill:
+    if finished.refill:
         _require_fit(exchange.cards, Counter(exchange.cards))
     else:
-        returned = [*standing.cards, *exchange.unburned.elements()]
+        returned = [*finished.cards, *exchange.unburned.elements()]
         recount = _recount(exchange.cards + exchange.burned, returned)
         added = [card for card, change in recount.items() if change > 0]
-        _require_fit(added, *_counts_of_shoe(context, ending), recount)
+        _require_fit(added, *_counts_of_shoe(context, finished), recount)
     took_strays = len(exchange.strays) < len(strays)
-    yield from _revise(context, standing, reason, exchange, recount, took_strays=took_strays)
+    yield from _revise(context, finished, reason, exchange, recount, took_strays=took_strays)
 
 
 def _revise(
     context: Context,
-    standing: Standing,
+    finished: FinishedCoup,
     reason: str,
     exchange: _Exchange,
     recount: dict[Card, int],
     *,
     took_strays: bool = False,
 ) -> Events:
-    ending = standing.ending
     yield ev.Revised(
-        ending.coup,
+        finished.coup,
         reason=reason,
-        before=standing.cards,
+        before=finished.cards,
         cards=exchange.cards,
         burned=exchange.burned,
         burns=exchange.burns,
         recount=recount,
         strays=exchange.strays if took_strays else None,
-        shoe=ending.shoe,
-        croupier=ending.croupier,
-        revision=standing.revision + 1,
-        counts_now=_is_counted_now(context.state, ending),
+        shoe=finished.shoe,
+        croupier=finished.croupier,
+        revision=finished.revision + 1,
+        counts_now=_is_counted_now(context.state, finished),
     )
-    yield from resettle(context.state, context.history, standing, outcome_of_cards(exchange.cards))
 
 
 def _exchange(
@@ -172,27 +198,27 @@ def _recount(more: Iterable[Card], fewer: Iterable[Card]) -> dict[Card, int]:
     return {card: copies for card, copies in change.items() if copies}
 
 
-def _is_counted_now(state: State, ending: ev.Ended) -> bool:
-    return ending.shoe == state.shoe and not state.shoe_ended and not ending.refill
+def _is_counted_now(state: State, finished: FinishedCoup) -> bool:
+    return finished.shoe == state.shoe and not state.shoe_ended and not finished.refill
 
 
-def _counts_of_shoe(context: Context, ending: ev.Ended) -> list[dict[Card, int]]:
+def _counts_of_shoe(context: Context, finished: FinishedCoup) -> list[dict[Card, int]]:
     """Counts that sum to all the cards known to have left that coup's shoe."""
-    if _is_counted_now(context.state, ending):
+    if _is_counted_now(context.state, finished):
         return [context.state.gone]
-    closed = context.history.recall(shoe_ref(ending.shoe))
+    closed = context.history.recall(ev.shoe_ref(finished.shoe))
     counts = [closed.seen] if isinstance(closed, ev.ShoeEnded) else []
-    for coup in _coups_of_shoe(context.history, ending):
+    for coup in _coups_of_shoe(context.history, finished):
         revisions = [entry.event for entry in context.history.of_coup(coup, ev.Revised)]
         counts += [r.recount for r in revisions if isinstance(r, ev.Revised) and not r.counts_now]
     return counts
 
 
-def _coups_of_shoe(history: History, ending: ev.Ended) -> list[int]:
-    coups = [ending.coup]
+def _coups_of_shoe(history: History, finished: FinishedCoup) -> list[int]:
+    coups = [finished.coup]
     for later in (False, True):
-        coup = history.coup_beside(ending.coup, later=later)
-        while coup and (its := standing_of(history, coup)) and its.ending.shoe == ending.shoe:
+        coup = history.coup_beside(finished.coup, later=later)
+        while coup and (its := PastCoups(history).find(coup)) and its.shoe == finished.shoe:
             coups.append(coup)
             coup = history.coup_beside(coup, later=later)
     return coups
@@ -228,15 +254,15 @@ def _require_in_play(context: Context) -> None:
     _require_other_than(context, context.state.croupier)
 
 
-def _require_standing(context: Context, command: cmd.Amendment) -> Standing:
-    standing = standing_of(context.history, command.coup or 0)
-    if standing is None:
+def _require_finished(context: Context, command: cmd.Amendment) -> FinishedCoup:
+    finished = PastCoups(context.history).find(command.coup or 0)
+    if finished is None:
         raise RefusedError("no_such_coup", f"This table has no coup {command.coup}.")
-    _require_other_than(context, standing.ending.croupier)
-    if command.revision not in (None, standing.revision):
+    _require_other_than(context, finished.croupier)
+    if command.revision not in (None, finished.revision):
         message = f"Coup {command.coup} has been revised since you looked: look again."
         raise RefusedError("stale_revision", message)
-    return standing
+    return finished
 
 
 def _require_other_than(context: Context, croupier: str | None) -> None:

@@ -3,11 +3,11 @@
 from typing import Final
 
 from croupier.errors import RefusedError
+from croupier.money.settlement import settle_coup
 from croupier.table import commands as cmd
 from croupier.table import events as ev
-from croupier.table.context import Context, Events, out_of_turn
+from croupier.table.context import Context, Events, decides, out_of_turn
 from croupier.table.holds import cards_left
-from croupier.table.settlement import settle_coup
 from croupier.table.state import Rules
 
 BEATS_A_DRAW: Final = 20
@@ -18,6 +18,7 @@ def beat_ms(rules: Rules) -> int:
     return max(1, rules.draw_ms // BEATS_A_DRAW)
 
 
+@decides(cmd.TakeOver)
 def take_over(context: Context, _: cmd.TakeOver) -> Events:
     context.require_phase("take over", "idle", "closed", "proving")
     if context.state.croupier == context.actor.name:
@@ -25,6 +26,7 @@ def take_over(context: Context, _: cmd.TakeOver) -> Events:
     yield ev.DutyTaken(context.actor.name)
 
 
+@decides(cmd.Open)
 def open_betting(context: Context, _: cmd.Open) -> Events:
     state = context.state
     context.require_phase("open betting", "idle")
@@ -45,6 +47,7 @@ def open_betting(context: Context, _: cmd.Open) -> Events:
     yield ev.Opened(state.next_coup, state.shoe, deadline, refill=state.rules.continuous)
 
 
+@decides(cmd.LastBets)
 def last_bets(context: Context, _: cmd.LastBets) -> Events:
     state = context.state
     context.require_phase("call last bets", "betting")
@@ -55,6 +58,7 @@ def last_bets(context: Context, _: cmd.LastBets) -> Events:
     yield ev.LastBetsCalled(state.coup, deadline)
 
 
+@decides(cmd.Close)
 def close_betting(context: Context, _: cmd.Close) -> Events:
     state = context.state
     context.require_phase("close betting", "betting")
@@ -66,6 +70,7 @@ def close_betting(context: Context, _: cmd.Close) -> Events:
         yield ev.Closed(state.coup)
 
 
+@decides(cmd.Cancel)
 def cancel(context: Context, _: cmd.Cancel) -> Events:
     context.require_phase("cancel", "betting", "dealing", "dealt")
     if context.state.felt or context.state.burns or any(slot.late for slot in context.state.strays):
@@ -74,6 +79,7 @@ def cancel(context: Context, _: cmd.Cancel) -> Events:
     yield from void_in_play(context, "cancelled")
 
 
+@decides(cmd.Confirm)
 def confirm(context: Context, _: cmd.Confirm) -> Events:
     state, coup = context.state, context.view.coup
     context.require_no_hold("confirm")
@@ -95,7 +101,7 @@ def confirm(context: Context, _: cmd.Confirm) -> Events:
         colour=outcome.colour,
         keyed=tuple(n for n, slot in enumerate(state.felt) if slot.source in by_hand),
     )
-    yield from settle_coup(state, outcome)
+    yield from settle_coup(state.money, state.coup, outcome)
 
 
 def void_in_play(context: Context, cause: ev.VoidCause, reason: str = "") -> Events:
@@ -115,7 +121,7 @@ def void_in_play(context: Context, cause: ev.VoidCause, reason: str = "") -> Eve
         cause=cause,
         reason=reason,
     )
-    yield from settle_coup(state, None)
+    yield from settle_coup(state.money, state.coup, None)
 
 
 def _finishes_shoe(context: Context) -> bool:

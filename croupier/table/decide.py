@@ -1,50 +1,12 @@
-"""Who may give each command, and which decision it leads to."""
+"""Who may give each command, and its decision. Importing a module here registers its decisions."""
 
-from collections.abc import Callable
-from typing import Any, Final
+from typing import Final
 
 from croupier.errors import RefusedError
-from croupier.table import cashier, clearing, corrections, dealing, shoes, supervision
+from croupier.table import cashier, clearing, corrections, dealing, shoes, supervision  # noqa: F401
 from croupier.table import commands as cmd
-from croupier.table.context import Context, Events, out_of_turn
+from croupier.table.context import DECISIONS, Context, out_of_turn
 from croupier.table.events import Event
-
-_DECISIONS: Final[dict[type[cmd.Command], Callable[[Context, Any], Events]]] = {
-    cmd.TakeOver: dealing.take_over,
-    cmd.Open: dealing.open_betting,
-    cmd.LastBets: dealing.last_bets,
-    cmd.Close: dealing.close_betting,
-    cmd.Cancel: dealing.cancel,
-    cmd.Confirm: dealing.confirm,
-    cmd.KeyCard: clearing.key_card,
-    cmd.Undo: clearing.undo,
-    cmd.Rescanned: clearing.rescanned,
-    cmd.Dismiss: clearing.dismiss,
-    cmd.CountRepeat: clearing.count_repeat,
-    cmd.Checked: clearing.checked,
-    cmd.Burn: clearing.burn,
-    cmd.NewShoe: shoes.new_shoe,
-    cmd.Prove: shoes.prove,
-    cmd.EndProof: shoes.end_proof,
-    cmd.Correct: corrections.correct,
-    cmd.Void: corrections.void,
-    cmd.Call: supervision.call,
-    cmd.Pause: supervision.pause,
-    cmd.Resume: supervision.resume,
-    cmd.Manual: supervision.manual,
-    cmd.CloseTable: supervision.close_table,
-    cmd.OpenTable: supervision.open_table,
-    cmd.ApresOff: supervision.apres_off,
-    cmd.Note: supervision.note,
-    cmd.Acknowledge: supervision.acknowledge,
-    cmd.Dispute: supervision.dispute,
-    cmd.Renumber: supervision.renumber,
-    cmd.Reconciled: supervision.reconciled,
-    cmd.Transfer: cashier.transfer,
-    cmd.CashOut: cashier.cash_out,
-    cmd.Adjust: cashier.adjust,
-    cmd.Block: cashier.block,
-}
 
 DEALING_COMMANDS: Final = (
     cmd.NewShoe(),
@@ -83,17 +45,17 @@ def authorise(context: Context, command: cmd.Command) -> None:
 def decide(context: Context, command: cmd.Command, step: int | None) -> list[Event]:
     """The events that an authorised command causes. Raises RefusedError."""
     needs_step = command.needs_step
-    if isinstance(command, cmd.Amendment) and not command.preview:
+    if isinstance(command, cmd.Amendment):
         needs_step = corrections.is_of_coup_in_play(context.state, command)
     if needs_step and step != context.state.step:
         raise RefusedError("stale_step", "The table has moved on since you looked: look again.")
-    return list(_DECISIONS[type(command)](context, command))
+    return list(DECISIONS[type(command)](context, command))
 
 
 def allows(context: Context, command: cmd.Command) -> bool:
     try:
         authorise(context, command)
-        next(_DECISIONS[type(command)](context, command))
+        next(DECISIONS[type(command)](context, command))
     except RefusedError:
         return False
     return True

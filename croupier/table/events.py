@@ -1,42 +1,22 @@
-"""What the journal records. These are a stored format: add to them, and never change a meaning.
-
-Events carry outcomes, so that folding them in runs no rule again. Times are milliseconds since
-1970, UTC. Between coups, `coup` is the number of the last one, or 0 before the first.
-"""
+"""What the journal records of the table. The events of money can be named from here as well."""
 
 from typing import Literal, TypeAlias
 
-from msgspec import Struct
-
-from croupier.game.bets import Bet
+from croupier.event import CoupEvent as CoupEvent
+from croupier.event import Entry as Entry
+from croupier.event import Event as Event
+from croupier.event import kind_of as kind_of
 from croupier.game.cards import Card
 from croupier.game.coup import Colour, Winner
-from croupier.table.state import Hold, Prisoner, Proof, Rules, Scope, Seal, Slot
+from croupier.money.events import *  # noqa: F403
+from croupier.table.state import Hold, Proof, Rules, Scope, Seal, Slot
 
 VoidCause: TypeAlias = Literal["cancelled", "supervisor", "out_of_cards", "restored"]
 ReaderNews: TypeAlias = Literal["corrupt", "cut", "notice", "online", "offline"]
 
 
-class Event(Struct, frozen=True, tag_field="kind", omit_defaults=True, gc=False): ...
-
-
-class CoupEvent(Event, frozen=True):
-    """An event that is filed under a coup."""
-
-    coup: int
-
-
-class Entry(Struct, frozen=True, gc=False):
-    """An event, with its place in the journal and who caused it."""
-
-    position: int
-    at_ms: int
-    actor: str
-    event: Event
-
-
-def kind_of(event_type: type[Event]) -> str:
-    return str(event_type.__struct_config__.tag)
+def shoe_ref(shoe: int) -> str:
+    return f"shoe {shoe}"
 
 
 # The table and its staff
@@ -131,6 +111,10 @@ class ShoeEnded(Event, tag="shoe_ended", frozen=True):
     seen: dict[Card, int]
     seal: Seal | None = None
     commitment: str | None = None
+
+    @property
+    def ref(self) -> str:
+        return shoe_ref(self.shoe)
 
 
 class ProofStarted(Event, tag="proof_started", frozen=True):
@@ -324,112 +308,6 @@ class Disputed(CoupEvent, tag="disputed", frozen=True):
 class AlarmAcknowledged(Event, tag="alarm_acknowledged", frozen=True):
     alarm: str
     note: str = ""
-
-
-# Money. `balance` is always the player's balance after the event.
-
-
-class SlipAccepted(CoupEvent, tag="slip_accepted", frozen=True):
-    """Of a player's slips for a coup, the last plays. One with no bets is a withdrawal."""
-
-    player: str
-    id: str
-    bets: tuple[Bet, ...]
-    cost: int
-    balance: int
-    refund: int = 0
-    """The cost of the slip that it replaces."""
-    previous: str | None = None
-    """The player's slip in the last coup that they played before this one."""
-
-
-class SlipRefused(CoupEvent, tag="slip_refused", frozen=True):
-    player: str
-    id: str
-    bets: tuple[Bet, ...]
-    code: str
-    message: str
-
-
-class Payout(Struct, frozen=True, array_like=True, gc=False):
-    player: str
-    staked: int
-    """This coup's stakes and premiums."""
-    returned: int
-    freed: int
-    forfeited: int
-    """`freed` and `forfeited` are stakes that were in prison from earlier coups."""
-    imprisoned: tuple[Prisoner, ...]
-    losses: tuple[int, ...]
-    balance: int
-
-    @property
-    def net(self) -> int:
-        return self.returned + self.freed - self.staked
-
-
-class Settled(CoupEvent, tag="settled", frozen=True):
-    """Follows `Confirmed` or `Voided` in the same transaction, as often as the players need."""
-
-    payouts: tuple[Payout, ...]
-
-
-class Difference(Struct, frozen=True, omit_defaults=True, gc=False):
-    player: str
-    cents: int
-    balance: int
-    nets: dict[int, int]
-    """The net, as it now stands, of the revised coup and of each later one that it changed."""
-    prison_cents: int = 0
-    prison: tuple[Prisoner, ...] = ()
-    losses: tuple[int, ...] = ()
-
-
-class Resettled(CoupEvent, tag="resettled", frozen=True):
-    """Follows `Revised` in the same transaction, as often as the players need."""
-
-    revision: int
-    differences: tuple[Difference, ...]
-
-
-class Transferred(Event, tag="transferred", frozen=True):
-    id: str
-    player: str
-    cents: int
-    balance: int
-
-
-class CashedOut(CoupEvent, tag="cashed_out", frozen=True):
-    """`coup` is the last that had ended. Half of `surrendered` is part of the `cents` paid out."""
-
-    id: str
-    player: str
-    cents: int
-    surrendered: int = 0
-    at_stake: int = 0
-
-
-class Adjusted(Event, tag="adjusted", frozen=True):
-    id: str
-    player: str
-    cents: int
-    balance: int
-    reason: str
-
-
-class TransferRefused(Event, tag="transfer_refused", frozen=True):
-    id: str
-    player: str
-    cents: int | None
-    """None for a cash-out."""
-    code: str
-    message: str
-
-
-class Blocked(Event, tag="blocked", frozen=True):
-    player: str
-    on: bool
-    reason: str = ""
 
 
 def _leaves(event_type: type[Event]) -> list[type[Event]]:

@@ -1,10 +1,20 @@
 """What a decision may look up in the past, which the state does not keep."""
 
-from typing import NamedTuple, Protocol
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import count, takewhile
+from typing import Protocol, TypeVar
 
-from croupier.game.cards import Card
-from croupier.game.coup import Outcome, lay_out
+from msgspec.structs import replace
+
+from croupier.game.bets import PayTable
+from croupier.money.prison import is_decided
+from croupier.money.resettlement import Work, finish
+from croupier.money.settlement import Settlement
 from croupier.table import events as ev
+from croupier.table.state import FinishedCoup
+
+_E = TypeVar("_E", bound=ev.Event)
 
 
 class History(Protocol):
@@ -12,70 +22,85 @@ class History(Protocol):
 
     def of_coup(self, coup: int, *only: type[ev.Event]) -> list[ev.Entry]: ...
 
+    def events_of(self, coup: int, kind: type[_E], after: int = 0) -> Iterator[tuple[int, _E]]: ...
+
     def coup_beside(self, coup: int, *, later: bool) -> int | None: ...
 
 
-def slip_ref(player: str, slip_id: str) -> str:
-    return f"slip {len(player)} {player} {slip_id}"
+def as_ended(event: ev.Ended) -> FinishedCoup:
+    cards = event.cards if isinstance(event, ev.Confirmed) else ()
+    dealt = event.shoe, event.croupier, event.refill
+    return FinishedCoup(event.coup, 1, cards, event.burns, *dealt, was_confirmed=bool(cards))
 
 
-def transfer_ref(transfer_id: str) -> str:
-    return f"transfer {transfer_id}"
+def as_changed(finished: FinishedCoup, event: ev.Event) -> FinishedCoup:
+    if isinstance(event, ev.Revised) and event.coup == finished.coup:
+        return replace(finished, revision=event.revision, cards=event.cards, burns=event.burns)
+    return replace(finished, burns=event.burns) if isinstance(event, ev.Burned) else finished
 
 
-def adjustment_ref(adjustment_id: str) -> str:
-    return f"adjustment {adjustment_id}"
+class PastCoups:
+    """The finished coups. It remembers outcomes, so make a new one after any revision."""
 
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._settlements: dict[int, Settlement] = {}
 
-def shoe_ref(shoe: int) -> str:
-    return f"shoe {shoe}"
+    def find(self, coup: int) -> FinishedCoup | None:
+        entries = self._history.of_coup(coup, ev.Confirmed, ev.Voided, ev.Revised, ev.Burned)
+        finished = None
+        for entry in entries:
+            if isinstance(entry.event, ev.Ended):
+                finished = as_ended(entry.event)
+            elif finished:
+                finished = as_changed(finished, entry.event)
+        return finished
 
+    def pay_table(self, coup: int) -> PayTable:
+        in_force = [each.pay_table for each in self._pay_tables if each.first_coup <= coup]
+        return in_force[-1] if in_force else ev.FORMAT_1_PAY_TABLE
 
-def ref_of(event: ev.Event) -> str | None:
-    """The id under which an event is recalled. The journal takes each id once only."""
-    if isinstance(event, (ev.SlipAccepted, ev.SlipRefused)):
-        return slip_ref(event.player, event.id)
-    if isinstance(event, (ev.Transferred, ev.CashedOut, ev.TransferRefused)):
-        return transfer_ref(event.id)
-    if isinstance(event, ev.Adjusted):
-        return adjustment_ref(event.id)
-    return shoe_ref(event.shoe) if isinstance(event, ev.ShoeEnded) else None
+    def settlement(self, coup: int) -> Settlement:
+        if coup not in self._settlements:
+            outcome = finished.outcome if (finished := self.find(coup)) else None
+            self._settlements[coup] = Settlement(coup, outcome, self.pay_table(coup))
+        return self._settlements[coup]
 
+    def after(self, coup: int) -> int:
+        """The next coup's number, or 0 if it has not ended."""
+        later = self._history.coup_beside(coup, later=True)
+        return later if later and self._history.of_coup(later, ev.Confirmed, ev.Voided) else 0
 
-class Standing(NamedTuple):
-    """A coup that is over, as it now stands. A void one has no cards."""
+    def undecided_before(self, coup: int) -> list[int]:
+        """The ties and void coups just before this one, oldest first."""
+        coups: list[int] = []
+        while coup := self._history.coup_beside(coup, later=False) or 0:
+            if is_decided(self.settlement(coup).outcome):
+                break
+            coups.append(coup)
+        return coups[::-1]
 
-    ending: ev.Ended
-    revision: int
-    cards: tuple[Card, ...]
-    burns: tuple[Card, ...]
+    def slips(self, coup: int) -> dict[str, ev.SlipAccepted]:
+        """The slip that played for each player."""
+        return finish(self.read_slips(coup))
 
-    @property
-    def outcome(self) -> Outcome | None:
-        return outcome_of_cards(self.cards)
+    def read_slips(self, coup: int) -> Work[dict[str, ev.SlipAccepted]]:
+        last = {}
+        for _, slip in self._history.events_of(coup, ev.SlipAccepted):
+            last[slip.player] = slip
+            yield 1
+        return {player: slip for player, slip in last.items() if slip.bets}
 
+    def slip(self, player: str, slip_id: str) -> ev.SlipAccepted:
+        slip = self._history.recall(ev.slip_ref(player, slip_id))
+        assert isinstance(slip, ev.SlipAccepted), "every slip that played is in the journal"
+        return slip
 
-def outcome_of_cards(cards: tuple[Card, ...]) -> Outcome | None:
-    return lay_out(cards).outcome if cards else None
+    def cash_outs(self, coup: int, after: int = 0) -> Iterator[tuple[int, str]]:
+        for position, event in self._history.events_of(coup, ev.CashedOut, after):
+            yield position, event.player
 
-
-def standing_of(history: History, coup: int) -> Standing | None:
-    standing = None
-    for entry in history.of_coup(coup, ev.Confirmed, ev.Voided, ev.Revised, ev.Burned):
-        match entry.event:
-            case ev.Confirmed() as ending:
-                standing = Standing(ending, 1, ending.cards, ending.burns)
-            case ev.Voided() as ending:
-                standing = Standing(ending, 1, (), ending.burns)
-            case ev.Revised(revision=revision, cards=cards, burns=burns) if standing:
-                standing = Standing(standing.ending, revision, cards, burns)
-            case ev.Burned(burns=burns) if standing:
-                standing = standing._replace(burns=burns)
-    return standing
-
-
-def slips_of(history: History, coup: int) -> dict[str, ev.SlipAccepted]:
-    """The slip that played for each player in a coup."""
-    accepted = [entry.event for entry in history.of_coup(coup, ev.SlipAccepted)]
-    last = {slip.player: slip for slip in accepted if isinstance(slip, ev.SlipAccepted)}
-    return {player: slip for player, slip in last.items() if slip.bets}
+    @cached_property
+    def _pay_tables(self) -> list[ev.PayTableSet]:
+        recalled = (self._history.recall(ev.pay_table_ref(number)) for number in count(1))
+        return [each for each in takewhile(bool, recalled) if isinstance(each, ev.PayTableSet)]

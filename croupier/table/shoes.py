@@ -7,10 +7,11 @@ from croupier.game.virtual_shoe import commitment
 from croupier.table import commands as cmd
 from croupier.table import events as ev
 from croupier.table.clearing import burn_strays
-from croupier.table.context import Context, Events, out_of_turn
+from croupier.table.context import Context, Events, decides, out_of_turn
 from croupier.table.state import Proof, Scope, State
 
 
+@decides(cmd.NewShoe)
 def new_shoe(context: Context, _: cmd.NewShoe) -> Events:
     state = context.state
     context.require_phase("change the shoe", "idle", "closed", "proving")
@@ -40,6 +41,7 @@ def end_shoe(context: Context) -> Events:
         yield ev.ShoeEnded(state.shoe, dict(seen), state.seal, state.commitment)
 
 
+@decides(cmd.Prove)
 def prove(context: Context, command: cmd.Prove) -> Events:
     state = context.state
     context.require_phase("prove a shoe", "idle", "closed")
@@ -51,6 +53,7 @@ def prove(context: Context, command: cmd.Prove) -> Events:
     yield ev.ProofStarted(command.scope)
 
 
+@decides(cmd.EndProof)
 def end_proof(context: Context, _: cmd.EndProof) -> Events:
     state = context.state
     if state.stage != "proving":

@@ -1,4 +1,4 @@
-"""All that the table remembers: the shoe in use, the coup in play and the accounts.
+"""All that the table remembers: the shoe in use, the coup in play and the money on it.
 
 Every card that has left the shoe is in exactly one place: `felt` or `strays` while it is on the
 table, and `gone` once it has been confirmed or burned.
@@ -8,9 +8,9 @@ from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct, field
 
-from croupier.game.bets import Bet, Chance
 from croupier.game.cards import Card
-from croupier.game.coup import TOTALS
+from croupier.game.coup import TOTALS, Outcome, outcome_of_cards
+from croupier.money.state import Money
 
 Phase: TypeAlias = Literal["idle", "betting", "dealing", "dealt", "closed", "proving"]
 Hold: TypeAlias = Literal[
@@ -59,50 +59,21 @@ class Slot(Struct, frozen=True, omit_defaults=True, gc=False):
     """A stray read after the close, which a correction may bring into that coup."""
 
 
-class Prisoner(Struct, frozen=True, array_like=True, gc=False):
-    on: Chance
-    stake: int
-    coup: int
-
-
-class Slip(Struct, frozen=True, gc=False):
-    id: str
-    bets: tuple[Bet, ...]
-    cost: int
-
-
-class Account(Struct, omit_defaults=True, gc=False):
-    balance: int = 0
-    losses: tuple[int, ...] = ()
-    """The stakes of the last coups lost in a row, for the rule against doubling up."""
-    last_slip: str | None = None
-    """The slip that stood in the last coup played. Each slip names the one before it."""
-    blocked: bool = False
-
-
-class Books(Struct):
-    """The ledger's other accounts. With the players' balances they always sum to zero."""
-
-    cashier: int = 0
-    stakes: int = 0
-    prison: int = 0
-    house: int = 0
-
-
-class Ending(Struct, frozen=True):
+class FinishedCoup(Struct, frozen=True):
     """A coup that is over, as it now stands. A void one has no cards."""
 
     coup: int
     revision: int
     cards: tuple[Card, ...]
+    burns: tuple[Card, ...]
+    shoe: int
+    croupier: str | None
+    refill: bool
+    was_confirmed: bool
 
-
-class Takings(Struct):
-    """The money of the last coup that was settled."""
-
-    players: int = 0
-    staked: int = 0
-    paid: int = 0
+    @property
+    def outcome(self) -> Outcome | None:
+        return outcome_of_cards(self.cards)
 
 
 class Proof(Struct, frozen=True):
@@ -171,15 +142,9 @@ class State(Struct):
     strays: list[Slot] = field(default_factory=list)
     burns: tuple[Card, ...] = ()
     """Cards burned since this coup's close, which a correction may bring into it."""
-    recent: list[Ending] = field(default_factory=list)
+    recent: list[FinishedCoup] = field(default_factory=list)
 
-    accounts: dict[str, Account] = field(default_factory=dict)
-    slips: dict[str, Slip] = field(default_factory=dict)
-    withdrawals: dict[str, str] = field(default_factory=dict)
-    prison: dict[str, tuple[Prisoner, ...]] = field(default_factory=dict)
-    stakes: dict[Chance, int] = field(default_factory=dict)
-    books: Books = field(default_factory=Books)
-    takings: Takings = field(default_factory=Takings)
+    money: Money = field(default_factory=Money)
 
     @property
     def coup_in_play(self) -> bool:

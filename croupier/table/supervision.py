@@ -3,32 +3,37 @@
 from croupier.errors import RefusedError
 from croupier.table import commands as cmd
 from croupier.table import events as ev
-from croupier.table.context import Context, Events, out_of_turn, require_text
+from croupier.table.context import Context, Events, decides, out_of_turn, require_text
 
 MAX_DISPUTES = 3
 """By one player, of one coup."""
 
 
+@decides(cmd.Call)
 def call(context: Context, _: cmd.Call) -> Events:
     yield ev.SupervisorCalled(context.state.coup, "call")
 
 
+@decides(cmd.Pause)
 def pause(context: Context, _: cmd.Pause) -> Events:
     yield ev.SupervisorCalled(context.state.coup, "pause")
 
 
+@decides(cmd.Resume)
 def resume(context: Context, _: cmd.Resume) -> Events:
     if not context.state.call_cause:
         raise out_of_turn("No supervisor was called, and the table was not paused.")
     yield ev.PlayResumed(context.state.coup)
 
 
+@decides(cmd.Manual)
 def manual(context: Context, command: cmd.Manual) -> Events:
     if context.state.timed and command.on:
         raise out_of_turn("A timed table has no manual mode.")
     yield ev.ManualSet(context.state.coup, command.on)
 
 
+@decides(cmd.CloseTable)
 def close_table(context: Context, _: cmd.CloseTable) -> Events:
     state = context.state
     if state.closing:
@@ -36,6 +41,7 @@ def close_table(context: Context, _: cmd.CloseTable) -> Events:
     yield ev.ClosingAsked(state.coup, on=True) if state.coup_in_play else ev.TableClosed()
 
 
+@decides(cmd.OpenTable)
 def open_table(context: Context, _: cmd.OpenTable) -> Events:
     state = context.state
     if not state.closing:
@@ -43,25 +49,29 @@ def open_table(context: Context, _: cmd.OpenTable) -> Events:
     yield ev.ClosingAsked(state.coup, on=False) if state.coup_in_play else ev.TableOpened()
 
 
+@decides(cmd.ApresOff)
 def apres_off(context: Context, _: cmd.ApresOff) -> Events:
     if context.state.apres_off:
         raise out_of_turn("The Après bets are off already, until the next shoe.")
     yield ev.ApresSwitchedOff(context.state.coup, context.state.shoe)
 
 
+@decides(cmd.Note)
 def note(context: Context, command: cmd.Note) -> Events:
     require_coup(context, command.coup)
     yield ev.Noted(command.coup, require_text(command.text, "note"))
 
 
+@decides(cmd.Acknowledge)
 def acknowledge(_: Context, command: cmd.Acknowledge) -> Events:
     yield ev.AlarmAcknowledged(command.alarm, command.note.strip())
 
 
+@decides(cmd.Dispute)
 def dispute(context: Context, command: cmd.Dispute) -> Events:
     require_coup(context, command.coup)
     player = context.actor.name
-    if player not in context.state.accounts:
+    if not context.state.money.accounts.find(player):
         raise RefusedError("no_account", "Only those who play at this table can query a coup.")
     earlier = context.history.of_coup(command.coup, ev.Disputed)
     if sum(entry.actor == player for entry in earlier) >= MAX_DISPUTES:
@@ -69,6 +79,7 @@ def dispute(context: Context, command: cmd.Dispute) -> Events:
     yield ev.Disputed(command.coup, player, command.text.strip())
 
 
+@decides(cmd.Renumber)
 def renumber(context: Context, command: cmd.Renumber) -> Events:
     state = context.state
     if state.recovery != "renumber":
@@ -79,6 +90,7 @@ def renumber(context: Context, command: cmd.Renumber) -> Events:
     yield ev.Renumbered(command.coup)
 
 
+@decides(cmd.Reconciled)
 def reconciled(context: Context, command: cmd.Reconciled) -> Events:
     if context.state.recovery == "renumber":
         raise out_of_turn("Give the next coup's number first, with renumber.")

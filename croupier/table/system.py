@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from croupier.game.bets import PAY_TABLE, PayTable
 from croupier.game.cards import SHOE_SIZE
 from croupier.table import commands as cmd
 from croupier.table import dealing, shoes
@@ -11,9 +12,12 @@ from croupier.table.readings import demand_check
 from croupier.table.state import Rules, State
 
 
-def start_up(rules: Rules, settings: dict[str, str], version: str) -> list[SystemDecision]:
+def start_up(
+    rules: Rules, settings: dict[str, str], version: str, pay_table: PayTable = PAY_TABLE
+) -> list[SystemDecision]:
     return [
         partial(change_settings, rules=rules, settings=settings),
+        partial(_set_pay_table, pay_table=pay_table),
         partial(_start, version=version),
     ]
 
@@ -22,6 +26,7 @@ def change_settings(context: Context, rules: Rules, settings: dict[str, str]) ->
     state = context.state
     if (rules, settings) == (state.rules, state.settings):
         return
+    require_same_currency(state, settings)
     if (rules.mode, rules.continuous) != (state.rules.mode, state.rules.continuous):
         if state.coup_in_play or state.stage == "proving":
             raise out_of_turn(
@@ -35,6 +40,22 @@ def change_settings(context: Context, rules: Rules, settings: dict[str, str]) ->
         if settings.get(key) != state.settings.get(key)
     }
     yield ev.SettingsChanged(rules, settings, before)
+
+
+def require_same_currency(state: State, settings: dict[str, str]) -> None:
+    was, now = (each.get("table.currency", "").strip('"') for each in (state.settings, settings))
+    if state.money.has_moved and was != now:
+        raise out_of_turn(
+            f"This table's money is in {was}, so table.currency cannot become {now}: "
+            f"put {was} back, and make a new table for {now}."
+        )
+
+
+def _set_pay_table(context: Context, pay_table: PayTable) -> Events:
+    """A coup that is in play keeps the one under which it opened."""
+    newest = context.state.money.newest_pay_table
+    if newest is None or newest.pay_table != pay_table:
+        yield ev.PayTableSet(newest.number + 1 if newest else 1, context.state.next_coup, pay_table)
 
 
 def _start(context: Context, version: str) -> Events:

@@ -1,13 +1,17 @@
 """The table as it stands, as players and staff may see it."""
 
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct, field
 
 from croupier.game.bets import Bet, Chance, PayTable
-from croupier.game.cards import Card
-from croupier.game.coup import Colour, Row, Winner
-from croupier.table.state import Hold, Phase, Proof, Recovery, Scope, Source, Takings
+from croupier.game.calls import result_call
+from croupier.game.cards import UNREAD, Card
+from croupier.game.coup import Colour, Row, Winner, lay_out
+from croupier.money.state import Takings
+from croupier.table import events as ev
+from croupier.table.state import Hold, Phase, Proof, Recovery, Scope, Source
 
 
 class PastCoup(Struct, frozen=True):
@@ -23,6 +27,29 @@ class PastCoup(Struct, frozen=True):
     winner: Winner | None = None
     colour: Colour | None = None
     call: str = ""
+
+
+@lru_cache(maxsize=64)
+def past_coup(coup: int, revision: int, cards: tuple[Card, ...]) -> PastCoup:
+    """Cards in their rows. From an unread card on, all stay in the row that was in play."""
+    if not cards:
+        return PastCoup(coup, revision, "void")
+    rows = lay_out(cards[: cards.index(UNREAD)] if UNREAD in cards else cards)
+    if rows.is_complete:
+        call = result_call(rows.outcome)
+        return PastCoup(coup, revision, "confirmed", rows.black, rows.red, *rows.outcome, call=call)
+    split = len(cards) if rows.row_in_play == "black" else len(rows.black)
+    totals = rows.black_total, rows.red_total
+    return PastCoup(coup, revision, "confirmed", cards[:split], cards[split:], *totals)
+
+
+def before_and_after(event: ev.Amended | ev.Voided) -> tuple[PastCoup, PastCoup]:
+    """The coup in play has revision 0."""
+    if isinstance(event, ev.Voided):
+        return past_coup(event.coup, 0, event.cards), past_coup(event.coup, 1, ())
+    revision = event.revision if isinstance(event, ev.Revised) else 0
+    before = past_coup(event.coup, max(0, revision - 1), event.before)
+    return before, past_coup(event.coup, revision, event.cards)
 
 
 class Limits(Struct, frozen=True):

@@ -10,9 +10,9 @@ from croupier.game.bets import Bet, Chance
 from croupier.server.core import Inputs
 from croupier.table import commands as cmd
 from croupier.table.commands import OPERATOR, PlaceSlip
+from simulators.night.model import PLAYERS
 from simulators.night.studio import Studio
 
-PLAYERS: Final = ("ada", "bob", "cy", "dee")
 _SIDES: Final[tuple[Chance, ...]] = ("red", "black", "couleur", "inverse")
 _MISTAKES: Final = (
     (Bet("red", 1_00),),

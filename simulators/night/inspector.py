@@ -1,7 +1,7 @@
 """Checks the table's invariants after every step, from what went in and what came out."""
 
 from collections import deque
-from typing import Final
+from typing import Any, Final, cast
 
 import msgspec
 
@@ -17,7 +17,7 @@ from croupier.table.state import RECENT_COUPS, State
 from croupier.wire import private
 from croupier.wire.views import Receipt
 from drivers.reading import Reading
-from simulators.night.model import Model
+from simulators.night.model import PLAYERS, Model
 
 _HEAD: Final = (
     "SELECT position, hash, (SELECT body FROM entries WHERE seq = ?) FROM entries"
@@ -51,7 +51,7 @@ def _as_seen(state: State) -> object:
 
 
 class Inspector:
-    """Give it each step. With one order to a step, it knows the order in which things happened."""
+    """Give it each step. With one command to a step, it knows in what order things happened."""
 
     def __init__(self) -> None:
         self.model = Model()
@@ -76,8 +76,8 @@ class Inspector:
         for body in effects.public:
             self._hear(body)
         self._check_durable(core, effects)
-        for order, (_, reply) in zip(inputs.commands, effects.replies, strict=True):
-            self._check_order(order, reply)
+        for ticket, reply in effects.replies:
+            self._check_command(GivenCommand(ticket, *cast(Any, ticket)), reply)
         for (_, slip), (_, answer) in zip(inputs.slips, effects.answers, strict=True):
             self._check_slip(slip, answer)
         self._check_cards(core.state, effects)
@@ -124,13 +124,13 @@ class Inspector:
             require(news.revision == self._revisions[news.coup], "a revision was given twice")
             self.model.result(news.coup, news.black + news.red)
 
-    def _check_order(self, order: GivenCommand, reply: object) -> None:
-        command = order.command
+    def _check_command(self, given: GivenCommand, reply: object) -> None:
+        command = given.command
         if isinstance(reply, RefusedError):
             require(reply.code != "internal_error", f"{command} could not be decided")
         else:
-            require(order.actor.role in command.roles, f"a {order.actor.role} gave {command.name}")
-            is_stale = command.needs_step and order.step != self._step
+            require(given.actor.role in command.roles, f"a {given.actor.role} gave {command.name}")
+            is_stale = command.needs_step and given.step != self._step
             require(not is_stale, f"{command.name} was obeyed from a stale screen")
         if isinstance(reply, Receipt) and self._is_new((command.name, reply.id), reply):
             if isinstance(command, cmd.CashOut):
@@ -191,9 +191,10 @@ class Inspector:
         self._seen, self._step = seen, state.step
 
     def _check_money(self, state: State, effects: Effects) -> None:
-        books, model = state.books, self.model
+        books, model = state.money.books, self.model
         held = 0
-        for player, account in state.accounts.items():
+        for player in PLAYERS:
+            account = state.money.account(player)
             held += account.balance
             expected = model.balance(player)
             require(account.balance == expected, f"{player} has {account.balance}, not {expected}")
@@ -201,9 +202,11 @@ class Inspector:
         require(held + others == 0, "money was made or lost")
         if not effects.notices:
             return
-        require(books.stakes == sum(slip.cost for slip in state.slips.values()), "stakes differ")
+        require(
+            books.stakes == sum(slip.cost for slip in state.money.slips.values()), "stakes differ"
+        )
         in_prison = 0
-        for player in state.accounts:
+        for player in PLAYERS:
             view = player_view(state, player)
             prison = [(each.on, each.stake) for each in view.prison]
             in_prison += sum(stake for _, stake in prison)

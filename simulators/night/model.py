@@ -6,7 +6,9 @@ A revision is not reasoned about: the whole history is simply played again.
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Protocol
+from typing import Final, Protocol
+
+PLAYERS: Final = ("ada", "bob", "cy", "dee")
 
 
 class Wager(Protocol):

@@ -7,6 +7,7 @@ import msgspec
 from croupier.publish.cursors import Cursor
 from croupier.publish.outbox import LONGEST_WAIT_S, Outbox
 from simulators.night.inspector import require
+from simulators.night.model import PLAYERS
 from simulators.night.studio import Studio
 
 
@@ -63,5 +64,6 @@ class Platform:
             return
         lines = [msgspec.json.decode(body, type=_LedgerLine) for body in bodies]
         told = {line.player: line.balance for line in lines}
-        for player, account in self._studio.core.state.accounts.items():
+        for player in PLAYERS:
+            account = self._studio.core.state.money.account(player)
             require(told.get(player, 0) == account.balance, "the ledger's publisher is out of step")

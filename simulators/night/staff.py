@@ -11,8 +11,8 @@ from croupier.table.commands import Actor
 from croupier.table.decide import DEALING_COMMANDS
 from simulators.dealer.hands import Hands
 from simulators.dealer.moves import needs_supervisor, next_move
-from simulators.night.crowd import PLAYERS
 from simulators.night.inspector import require
+from simulators.night.model import PLAYERS
 from simulators.night.studio import Studio
 
 CROUPIER: Final = Actor("the croupier", "croupier")
@@ -115,6 +115,4 @@ class Supervisor:
         )[0]
 
     def _give(self, command: cmd.Command) -> None:
-        reply = self._studio.command(SUPERVISOR, command, self._studio.core.state.step)
-        if isinstance(command, cmd.Amendment) and not isinstance(reply, Exception):
-            self._studio.tally["revision"] += 1
+        self._studio.command(SUPERVISOR, command, self._studio.core.state.step)

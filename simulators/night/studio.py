@@ -14,6 +14,7 @@ from croupier.server.shuffle import shuffled
 from croupier.server.table_views import staff_view
 from croupier.table import system
 from croupier.table.commands import Actor, Command
+from croupier.table.events import Revised
 from croupier.table.state import Rules
 from croupier.wire.views import StaffView
 from drivers.reading import CodecOptions, Reading
@@ -64,9 +65,14 @@ class Studio:
         return self._view
 
     def command(self, actor: Actor, command: Command, step: int | None) -> object:
-        """The reply, even if a power cut keeps it from its sender: they would see the screen."""
-        effects = self.step(Inputs(commands=[GivenCommand(0, actor, command, step)]))
-        return effects.replies[0][1] if effects and effects.replies else PowerCutError()
+        """The reply, even if a power cut keeps it from its sender: they would see the screen.
+
+        A correction may be left at work, to end during the play that follows.
+        """
+        ticket = actor, command, step
+        effects = self.step(Inputs(commands=[GivenCommand(ticket, *ticket)]))
+        replies = dict(effects.replies) if effects else {}
+        return replies.get(ticket, PowerCutError())
 
     def wait(self, ms: int) -> None:
         """Let time pass, or as much of it as brings the next deadline."""
@@ -92,6 +98,7 @@ class Studio:
             self._crash()
             return None
         self.tally["steps"] += 1
+        self.tally["revision"] += sum(isinstance(each, Revised) for each in effects.events)
         self.inspector.inspect(self.core, inputs, effects)
         if mishap in ("crash before commit", "crash after commit"):
             self._crash()
@@ -120,7 +127,7 @@ class Studio:
         self._start()
 
     def _start(self) -> None:
-        self.core = Core(self.journal, partial(shuffled, self.dice))
+        self.core = Core(self.journal, partial(shuffled, self.dice), self.dice.choice((1, 4, 300)))
         self.inspector.restarted(self.core)
         self._codec = make_codec(self._protocol, CodecOptions(memory=self.core.state.reader_memory))
         is_read = self._plugged and self.rules.mode == "live"

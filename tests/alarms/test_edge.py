@@ -3,17 +3,17 @@ from random import Random
 
 from croupier.alarms.detectors import edge
 from croupier.alarms.detectors.edge import EdgeWatch, FollowerWatch
-from croupier.game.odds import apres_edges, remaining_after
+from croupier.game.odds import remaining_after, ties_of
 from tests.alarms.saving import is_plain_json, reloaded
 
 
 def test_a_fresh_shoe_and_a_spent_one_favour_nobody():
-    assert EdgeWatch().before_coup(1, 312, apres_edges(remaining_after(()))) == []
-    assert EdgeWatch().before_coup(1, 5, apres_edges({"AS": 5})) == []
+    assert EdgeWatch().before_coup(1, 312, ties_of(remaining_after(())).edges()) == []
+    assert EdgeWatch().before_coup(1, 5, ties_of({"AS": 5}).edges()) == []
 
 
 def test_a_turned_edge_is_reported_once_a_shoe():
-    watch, edges = EdgeWatch(), apres_edges({"KS": 6, "QH": 6})
+    watch, edges = EdgeWatch(), ties_of({"KS": 6, "QH": 6}).edges()
     exact, apres = watch.before_coup(7, 12, edges)
     assert apres.summary == "With 12 cards left in shoe 7, Après favours the player by 800.00%."
     assert (exact.key, exact.evidence["bet"]) == ("player_edge:7:exact", "exact_40")

@@ -3,7 +3,7 @@
 import random
 
 from croupier.game.cards import DECK, DECKS
-from croupier.game.odds import apres_edges, remaining_after
+from croupier.game.odds import remaining_after, ties_of
 from drivers.reading import Reading
 from tests.archive.archived import player, shuffled_shoe
 from tests.harness import RED_COULEUR, REFAIT
@@ -70,7 +70,7 @@ def _deal_until_the_edge_turns(table):
     """With the small cards gone, the rest tie more often."""
     cards = sorted(shuffled_shoe(random.Random(4)), key=lambda card: card[0] in "TJQK")
     dealt = []
-    while min(apres_edges(remaining_after(dealt)).values()) >= 0:
+    while min(ties_of(remaining_after(dealt)).edges().values()) >= 0:
         assert table.alarms("player_edge") == []
         table.close_betting()
         while table.view.phase != "dealt":
@@ -102,7 +102,7 @@ def test_a_player_who_follows_the_edge(table, monkeypatch):
 
     def bet(left):
         table.bet("ben", red=2_00, apres=2_00)
-        if len(left) < 200 and apres_edges({c: left.count(c) for c in DECK})["apres"] < 0:
+        if len(left) < 200 and ties_of({c: left.count(c) for c in DECK}).edges()["apres"] < 0:
             table.bet("ada", red=2_00, apres=40_00)
 
     for _ in range(25):

@@ -5,7 +5,7 @@ import pytest
 from croupier.archive import narration
 from croupier.errors import RefusedError
 from croupier.game.bets import Bet
-from croupier.game.odds import apres_edges, fresh_shoe, remaining_after
+from croupier.game.odds import fresh_shoe, remaining_after, ties_of
 from croupier.server.core import GivenCommand
 from croupier.settings import Settings
 from croupier.table import events as ev
@@ -183,7 +183,7 @@ def test_an_apres_stake_is_expected_to_lose_by_the_cards_that_were_left(make_tab
     table.deal(TIE_35, fresh=False)
     table.bet("ada", red=200_00, apres=2000_00)
     table.deal(RED_COULEUR)
-    edge = apres_edges(remaining_after(TIE_35.split()))["apres"]
+    edge = ties_of(remaining_after(TIE_35.split())).edges()["apres"]
     expected = 200_00 * fresh_shoe().edge["red"] + 2000_00 * edge
     assert abs(edge - fresh_shoe().edge["apres"]) * 2000_00 > 10
     assert table.ask("reports").rows[0].expected == round(expected)
@@ -197,7 +197,7 @@ def test_a_change_of_time_zone_moves_no_past_coup(table):
     table.deal(REFAIT)
     table.reopen(afresh=True)
     assert [row.label for row in table.ask("reports").rows] == ["2026-09-21", "2026-09-20"]
-    (changed, _) = table.ask("event_log", topic="settings").events
+    (changed, _, _) = table.ask("event_log", topic="settings").events
     assert changed.changes == (Change("table.time_zone", '"UTC"', '"Pacific/Honolulu"'),)
 
 

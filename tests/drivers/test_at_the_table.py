@@ -27,7 +27,7 @@ def felt(view):
 
 def journalled(table):
     with JournalReader.open(table.folder.journal) as journal:
-        return [entry.event for entry in journal.entries(0, 10**6)]
+        return [entry.event for entry in journal.entries(0)]
 
 
 def test_an_ssi_resend_counts_once_across_a_crash_whether_or_not_its_card_was_recorded(

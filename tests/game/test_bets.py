@@ -2,12 +2,10 @@ import pytest
 
 from croupier.game.bets import (
     LIMITS,
+    PAY_TABLE,
     Bet,
     doubling_cap,
-    even_gain,
-    even_stake,
     extend_losses,
-    settle,
 )
 from croupier.game.coup import outcome_of
 
@@ -34,12 +32,12 @@ VOID = None
 )
 def test_each_bet_nets_what_the_rules_say(bet, nets):
     outcomes = [RED_COULEUR, BLACK_INVERSE_ON_31, TIE_38, REFAIT, VOID]
-    assert [settle(bet, outcome)[1] - bet.cost for outcome in outcomes] == nets
+    assert [PAY_TABLE.settle(bet, outcome)[1] - PAY_TABLE.cost(bet) for outcome in outcomes] == nets
 
 
 def test_a_refait_halves_spares_or_imprisons_the_stake():
     bets = [Bet("red", 2_00), Bet("red", 2_00, insured=True), Bet("red", 2_00, prison=True)]
-    assert [settle(bet, REFAIT)[0] for bet in bets] == ["halved", "insured", "prison"]
+    assert [PAY_TABLE.settle(bet, REFAIT)[0] for bet in bets] == ["halved", "insured", "prison"]
 
 
 def test_the_limits_are_in_cents():
@@ -56,7 +54,7 @@ def test_the_limits_are_in_cents():
 )
 def test_doubling_looks_only_at_the_even_chances_without_their_premiums(outcome, gain):
     slip = [Bet("red", 10_00, insured=True), Bet("black", 4_00, prison=True), Bet("apres", 2_00)]
-    assert (even_stake(slip), even_gain(slip, outcome)) == (14_00, gain)
+    assert (PAY_TABLE.even_stake(slip), PAY_TABLE.even_gain(slip, outcome)) == (14_00, gain)
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from croupier.game.bets import Bet, settle
+from croupier.game.bets import PAY_TABLE, Bet
 from croupier.game.cards import DECK, DECKS, POINTS, is_red
 from croupier.game.coup import TOTALS, outcome_of
-from croupier.game.odds import apres_edges, fresh_shoe, next_coup, remaining_after
+from croupier.game.odds import fresh_shoe, next_coup, remaining_after, ties_of
 from croupier.game.simulation import BETS
 
 PUBLISHED = {
@@ -52,9 +52,9 @@ def brute_force_edge(bet, chances):
     returned = 0
     for (black, red, first_is_red), chance in chances.items():
         outcome = outcome_of(black, red, first_card_is_red=first_is_red) if red >= 31 else None
-        fate, cents = settle(bet, outcome)
+        fate, cents = PAY_TABLE.settle(bet, outcome)
         returned += chance * (bet.stake // 2 if fate == "prison" else cents)
-    return 1 - returned / bet.cost
+    return 1 - returned / PAY_TABLE.cost(bet)
 
 
 @pytest.mark.parametrize("total", TOTALS)
@@ -102,7 +102,7 @@ def test_a_shoe_of_any_depth_accounts_for_every_total(cards, left):
     odds = next_coup(remaining)
     assert sum(odds.row.values()) == pytest.approx(1, abs=1e-13)
     assert odds.void == 0
-    assert apres_edges(remaining).items() <= odds.edge.items()
+    assert ties_of(remaining).edges().items() <= odds.edge.items()
 
 
 def test_a_shoe_of_tens_always_ties_on_forty():

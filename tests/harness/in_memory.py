@@ -10,8 +10,9 @@ from pathlib import Path
 import msgspec
 
 from croupier.errors import RefusedError
-from croupier.game.bets import Bet
+from croupier.game.bets import PAY_TABLE, Bet
 from croupier.journal.writer import Journal
+from croupier.server.amendments import PLAYERS_A_STEP
 from croupier.server.core import Core, GivenCommand, Inputs
 from croupier.server.shuffle import shuffled
 from croupier.server.table_views import staff_view
@@ -30,6 +31,7 @@ class Table:
         self.path = Path(journal)
         self.now = 1_790_000_000_000
         self.public, self.notices = [], []
+        self.pay_table, self.players_a_step = PAY_TABLE, PLAYERS_A_STEP
         self.settings = Settings.model_validate({"table": settings, "timed": timed or {}})
         self._ids = itertools.count(1)
         self._random = random.Random(1)
@@ -42,8 +44,10 @@ class Table:
         self.journal.close()
 
     def restart(self):
-        self.core = Core(self.journal, partial(shuffled, self._random))
-        decisions = system.start_up(self.settings.rules, self.settings.for_the_record(), "test")
+        self.core = Core(self.journal, partial(shuffled, self._random), self.players_a_step)
+        decisions = system.start_up(
+            self.settings.rules, self.settings.for_the_record(), "test", self.pay_table
+        )
         self.step(
             decisions=decisions, readings=[] if self.settings.rules.mode == "timed" else [ONLINE]
         )
@@ -59,7 +63,9 @@ class Table:
     def step(self, **inputs):
         effects = self.core.step(Inputs(**inputs), self.now)
         self.public += map(json.loads, effects.public)
-        self.notices += [(player, msgspec.to_builtins(each)) for player, each in effects.notices]
+        self.notices += [
+            (player, msgspec.to_builtins(each)) for some in effects.notices for player, each in some
+        ]
         return effects
 
     def wait(self, ms):
@@ -75,9 +81,11 @@ class Table:
         order = command(name, **fields)
         step = self.state.step if step is None else step
         self.now += 1
-        return self.step(commands=[GivenCommand(0, by or actor_for(order), order, step)]).replies[
-            0
-        ][1]
+        effects = self.step(commands=[GivenCommand(0, by or actor_for(order), order, step)])
+        while 0 not in dict(effects.replies):
+            effects = self.step()
+        reply = dict(effects.replies)[0]
+        return reply() if callable(reply) else reply
 
     def do(self, name, **fields):
         if isinstance(reply := self.attempt(name, **fields), RefusedError):
@@ -104,7 +112,7 @@ class Table:
         """Opens betting, and funds a new player, if need be. Returns the answer."""
         if self.state.stage == "idle" and coup is None:
             self.do("open")
-        if player not in self.state.accounts:
+        if not self.state.money.accounts.find(player):
             self.fund(player)
         placed = (*bets, *(Bet(on, stake) for on, stake in plain.items()))
         id, coup = id or f"s{next(self._ids)}", self.state.coup if coup is None else coup

@@ -116,7 +116,7 @@ def test_a_damaged_or_newer_journal_is_refused_and_left_untouched(path, damage):
     whole = path.read_bytes()
     if damage == "newer":
         with tampering(path) as database:
-            database.execute("PRAGMA user_version = 2")
+            database.execute("PRAGMA user_version = 3")
     else:
         path.write_bytes(
             {

@@ -6,16 +6,19 @@ from pathlib import Path
 
 import pytest
 
+from croupier.journal.audit import audit
 from croupier.journal.reader import JournalReader
-from croupier.journal.recovery import read_snapshot
-from croupier.journal.schema import FORMAT, PUBLIC
+from croupier.journal.schema import PUBLIC
+from croupier.journal.snapshots import read_snapshot
+from croupier.journal.writer import Journal
 from croupier.table.events import EVENT_TYPES
 from tests.harness import RED_INVERSE, LiveTable, croupier
+from tests.journal import specimen
 
 FORMATS = Path(__file__).parent / "formats"
 
 
-@pytest.fixture(params=range(1, FORMAT + 1))
+@pytest.fixture(params=sorted(each.name for each in FORMATS.glob("[0-9]")))
 def old(request, tmp_path):
     table = LiveTable(tmp_path)
     shutil.copyfile(FORMATS / str(request.param) / "journal.db", table.folder.journal)
@@ -52,8 +55,12 @@ def test_the_table_goes_on_in_mid_coup_with_its_stakes_prison_and_corrections(ol
     assert croupier("verify", old.dir).returncode == 0
 
 
-def test_the_latest_fixture_has_a_snapshot_and_every_kind_of_entry(tmp_path):
-    copy = shutil.copyfile(FORMATS / str(FORMAT) / "journal.db", tmp_path / "journal.db")
-    with JournalReader.open(copy) as journal:
+def test_the_specimen_for_the_next_release_has_a_snapshot_and_every_kind_of_entry(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(Journal, "snapshot_bytes", 1_000)
+    specimen.make(tmp_path)
+    with JournalReader.open(tmp_path / "journal.db") as journal:
         assert {row.kind for row in journal.rows()} == {*EVENT_TYPES, PUBLIC}
-        assert read_snapshot(journal)
+        assert read_snapshot(journal).position > 0
+        audit(journal)

@@ -164,7 +164,7 @@ async def test_no_kill_loses_a_slip_or_an_event_or_pays_twice(tmp_path):
     with JournalReader.open(live.folder.journal) as journal:
         public = {seq: json.loads(body) for seq, body in journal.public(0, 10**9)}
         slips, settled = (
-            [entry.event for entry in journal.entries(0, 10**9, kind)]
+            [entry.event for entry in journal.entries(0, kind)]
             for kind in (ev.SlipAccepted, ev.Settled)
         )
     results = {each["coup"]: each for each in public.values() if each["type"] == "result"}

@@ -23,5 +23,5 @@ async def test_a_card_cuts_a_batch_of_slips_short_and_none_is_lost(table, monkey
     for _ in range(3):
         scheduler.step()
     kinds = (ev.SlipAccepted, ev.SlipRefused, ev.CardRead)
-    events = [e.event for e in table.journal.entries(position, 100) if isinstance(e.event, kinds)]
+    events = [e.event for e in table.journal.entries(position) if isinstance(e.event, kinds)]
     assert [getattr(e, "id", "card") for e in events] == ["s0", "s1", "s2", "card", "s3", "s4"]

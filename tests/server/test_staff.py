@@ -30,7 +30,7 @@ def staff(live, action, *arguments, **options):
 
 def recorded(live, kind):
     with JournalReader.open(live.folder.journal) as reader:
-        return reader.entries(0, 1000, kind)
+        return reader.entries(0, kind)
 
 
 def test_nothing_is_done_or_shown_before_signing_in(line):

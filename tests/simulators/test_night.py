@@ -1,9 +1,10 @@
 import pytest
 
-from croupier.game import bets
+from croupier.game.bets import PayTable
 from croupier.journal.writer import Journal
+from croupier.money.resettlement import Resettlement
 from croupier.server.core import Core
-from croupier.table import resettlement, slips
+from croupier.table import events
 from simulators.night.night import play_night
 
 
@@ -20,9 +21,9 @@ def test_a_seed_replays_exactly():
 def readings_are_dropped_with_a_failed_commit(patch):
     turn_away = Core._turn_away
 
-    def forgetful(core, inputs):
+    def forgetful(core, *inputs):
         core._readings.clear()
-        return turn_away(core, inputs)
+        return turn_away(core, *inputs)
 
     patch.setattr(Core, "_turn_away", forgetful)
 
@@ -33,27 +34,28 @@ def commits_are_grouped_after_the_answers_have_gone(patch):
 
 
 def a_resent_slip_is_judged_afresh(patch):
-    patch.setattr(slips, "slip_ref", lambda player, slip_id: "")
-    patch.setattr("croupier.journal.writer.ref_of", lambda event: None)
+    for answer in (events.SlipAccepted, events.SlipRefused):
+        patch.setattr(answer, "ref", None)
 
 
 def a_correction_forgets_the_prison_stakes_of_later_coups(patch):
-    stretch = resettlement._stretch
+    play = Resettlement._play
 
-    def up_to_the_coup(state, history, coup, was, now):
-        return [each for each in stretch(state, history, coup, was, now) if each <= coup]
+    def up_to_the_coup(resettlement, coup):
+        yield from play(resettlement, coup)
+        resettlement._is_open &= coup < resettlement._coup
 
-    patch.setattr(resettlement, "_stretch", up_to_the_coup)
+    patch.setattr(Resettlement, "_play", up_to_the_coup)
 
 
 def insurance_keeps_its_premium_on_every_tie(patch):
-    settle_tie = bets._settle_tie
+    settle_tie = PayTable._settle_tie
 
-    def keeping_the_premium(bet, outcome):
-        fate, returned = settle_tie(bet, outcome)
+    def keeping_the_premium(pay_table, bet, outcome):
+        fate, returned = settle_tie(pay_table, bet, outcome)
         return fate, min(returned, bet.stake)
 
-    patch.setattr(bets, "_settle_tie", keeping_the_premium)
+    patch.setattr(PayTable, "_settle_tie", keeping_the_premium)
 
 
 @pytest.mark.parametrize(
@@ -62,11 +64,11 @@ def insurance_keeps_its_premium_on_every_tie(patch):
         (readings_are_dropped_with_a_failed_commit, "a reading was"),
         (commits_are_grouped_after_the_answers_have_gone, ("not recorded", "its transaction")),
         (a_resent_slip_is_judged_afresh, "one id got two answers"),
-        (a_correction_forgets_the_prison_stakes_of_later_coups, (", not ", "in prison")),
+        (a_correction_forgets_the_prison_stakes_of_later_coups, (", not ", "prison")),
         (insurance_keeps_its_premium_on_every_tie, ", not "),
     ],
 )
 def test_a_planted_bug_is_caught(monkeypatch, plant, breach):
     plant(monkeypatch)
     caught = next(filter(None, (play_night(seed, 400).breach for seed in range(1, 20))), "")
-    assert any(words in caught for words in ([breach] if isinstance(breach, str) else breach))
+    assert any(w in caught for w in ([breach] if isinstance(breach, str) else breach)), caught

@@ -80,7 +80,7 @@ def revise(table, model, coup, cards):
 
 
 def check(table, model):
-    books = table.state.books
+    books = table.state.money.books
     balances = sum(table.balance(player) for player in PLAYERS)
     assert balances + books.cashier + books.house + books.prison + books.stakes == 0
     for player in PLAYERS:
@@ -111,7 +111,7 @@ def test_corrections_come_to_the_same_as_dealing_the_corrected_coups(night):
         for number, (slips, paid_out) in enumerate(accepted, start=1):
             twin.do("open")
             for player, bets in slips.items():
-                twin.state.accounts[player].losses = ()
+                twin.state.money.accounts[player].losses = ()
                 assert isinstance(twin.bet(player, *bets), Accepted)
             end_coup(twin, " ".join(model.cards[number]))
             if paid_out:

@@ -10,7 +10,7 @@ from croupier.errors import RefusedError
 from croupier.game.bets import Bet
 from croupier.game.cards import UNREAD
 from croupier.journal.audit import audit
-from croupier.journal.reader import decode_event
+from croupier.journal.history import decode_event
 from croupier.table import events as ev
 from croupier.table.apply import apply
 from croupier.table.decide import DEALING_COMMANDS
@@ -117,7 +117,7 @@ def test_every_card_that_left_the_shoe_is_in_exactly_one_place(moves):
                 if move[0] == "scan"
                 else 0
             )
-            for entry in table.journal.entries(position, 1000):
+            for entry in table.journal.entries(position):
                 match entry.event:
                     case ev.CardKeyed():
                         out += move[1][1].get("at") is not None or "unread_card" not in before.holds

@@ -1,6 +1,6 @@
 """The edge on Après or an exact total turning to the player, and players whose stakes follow it.
 
-Both watches take the `edges` of `croupier.game.odds.apres_edges` for the cards left before a coup,
+Both watches take the `edges` of `croupier.game.odds.Ties` for the cards left before a coup,
 less any bet that the table does not offer.
 """
 

@@ -11,6 +11,7 @@ from croupier.archive.queries.sources import LAST, Sources, number_in, page
 from croupier.errors import RefusedError
 from croupier.table import events as ev
 from croupier.table.commands import Actor
+from croupier.table.history import PastCoups
 from croupier.wire import queries as q
 from croupier.wire.queries import replies as r
 from croupier.wire.times import timestamp
@@ -54,16 +55,16 @@ def _entries(
 def _played(
     sources: Sources, player: str, before: int, limit: int
 ) -> Iterator[tuple[int, r.Played | r.Moved]]:
-    journal = sources.journal
+    journal, past = sources.journal, PastCoups(sources.journal)
     for position, *columns in sources.database.execute(
         "SELECT slip, coups.* FROM plays CROSS JOIN coups USING (coup)"
         " WHERE player = ? AND plays.coup < ? AND slip NOT NULL ORDER BY plays.coup DESC LIMIT ?",
         (player, before, limit),
     ).fetchall():
         row, slip = CoupRow(*columns), journal.event_at(position, ev.SlipAccepted)
-        bets = Fates(journal, row.coup, row.outcome).of(player, slip.bets)
+        bets = Fates(past, row.coup).of(player, slip.bets)
         disputed = bool(row.incidents & INCIDENT_BITS["disputed"]) and any(
-            dispute.player == player for dispute in journal.events_of(row.coup, ev.Disputed)
+            dispute.player == player for _, dispute in journal.events_of(row.coup, ev.Disputed)
         )
         record, net = row.record(), sum(bet.net for bet in bets)
         yield (

@@ -11,7 +11,7 @@ from croupier.archive.runs import record_book
 from croupier.errors import RefusedError
 from croupier.game import bets
 from croupier.game.cards import DECKS
-from croupier.game.odds import EVEN_BETS, fresh_shoe
+from croupier.game.odds import fresh_shoe, offered_bets
 from croupier.table import events as ev
 from croupier.table.state import Rules
 from croupier.wire import queries as q
@@ -79,14 +79,10 @@ def records(sources: Sources, _: q.Records) -> r.RecordBook:
 
 
 def terms(rules: Rules, currency: str) -> r.Terms:
-    edge = fresh_shoe().edge
-    pay_table = (
-        *(r.PayLine(bet, None, 1, 1 - edge[bet]) for bet in EVEN_BETS),
-        r.PayLine("apres", None, bets.APRES_PAYS, 1 - edge["apres"]),
-        *(
-            r.PayLine("exact", total, bets.EXACT_PAYS, 1 - edge[f"exact_{total}"])
-            for total in rules.exact_totals
-        ),
+    edge, payoffs = fresh_shoe().edge, bets.PAY_TABLE.of
+    pay_table = tuple(
+        r.PayLine(bet.on if bet.total else name, bet.total, payoffs[bet.on].pays, 1 - edge[name])
+        for name, bet in offered_bets(rules.exact_totals).items()
     )
     return r.Terms(
         mode=rules.mode,
@@ -96,7 +92,7 @@ def terms(rules: Rules, currency: str) -> r.Terms:
         continuous=rules.continuous,
         limits=Limits(*bets.LIMITS[rules.limits]),
         unit=bets.UNIT_CENTS,
-        premium_percent=bets.PREMIUM_PERCENT,
+        premium_percent=bets.PAY_TABLE.premium_percent,
         exact_totals=rules.exact_totals,
         betting_ms=rules.betting_ms,
         pause_ms=rules.pause_ms,

@@ -5,19 +5,20 @@ from difflib import SequenceMatcher
 from typing import Final
 
 from croupier.archive import narration
-from croupier.archive.coups import CoupRow, find_coup, picture
+from croupier.archive.coups import CoupRow, find_coup
 from croupier.archive.fates import CoupAccounts
 from croupier.archive.queries.sources import Sources, number_in, page
 from croupier.errors import RefusedError
 from croupier.game.cards import UNREAD, Card
 from croupier.table import events as ev
 from croupier.table.apply import apply
+from croupier.table.history import PastCoups
 from croupier.table.holds import survey
 from croupier.table.state import Slot, State
 from croupier.wire import queries as q
 from croupier.wire.queries import replies as r
 from croupier.wire.times import timestamp
-from croupier.wire.views import PastCoup, Place
+from croupier.wire.views import Place, before_and_after
 
 _SLIPS: Final = (ev.SlipAccepted, ev.SlipRefused)
 _MONEY: Final = (*_SLIPS, ev.Settled, ev.Resettled, ev.CashedOut)
@@ -56,7 +57,7 @@ def coup_bets(sources: Sources, query: q.CoupBets) -> r.BetsPage:
     row = _require_coup(sources, query.coup)
     if row.ended_ms is None:
         return r.BetsPage(row.coup, (), None)
-    accounts = CoupAccounts(sources.journal, row.coup, row.outcome)
+    accounts = CoupAccounts(PastCoups(sources.journal), row.coup)
     players = (
         (player, accounts.of(player))
         for player in accounts.players
@@ -109,7 +110,9 @@ class _Replay:
             len(view.coup.black) if view.coup.row_in_play != "black" else 0,
             len(view.coup.cards) if view.coup.is_complete else 0,
         )
-        before, after = _amendment(event)
+        before, after = (
+            before_and_after(event) if isinstance(event, (ev.Amended, ev.Voided)) else (None, None)
+        )
         return r.Step(
             position=entry.position,
             at=timestamp(entry.at_ms),
@@ -135,17 +138,6 @@ def _corrected(felt: list[Slot], cards: tuple[Card, ...]) -> list[Slot]:
     runs = SequenceMatcher(None, [slot.card for slot in felt], cards).get_matching_blocks()
     kept = {run.b + n: felt[run.a + n].source for run in runs for n in range(run.size)}
     return [Slot(card, order, kept.get(order, "corrected")) for order, card in enumerate(cards)]
-
-
-def _amendment(event: ev.Event) -> tuple[PastCoup | None, PastCoup | None]:
-    match event:
-        case ev.Revised(coup=coup, revision=revision):
-            return picture(coup, revision - 1, event.before), picture(coup, revision, event.cards)
-        case ev.FeltCorrected(coup=coup):
-            return picture(coup, 0, event.before), picture(coup, 0, event.cards)
-        case ev.Voided(coup=coup):
-            return picture(coup, 0, event.cards), picture(coup, 1, ())
-    return None, None
 
 
 def _is_incident(event: ev.Event) -> bool:

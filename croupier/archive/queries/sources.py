@@ -7,9 +7,9 @@ from typing import Final, NamedTuple, TypeVar
 
 import msgspec
 
-from croupier.archive.as_of import AsOf
 from croupier.archive.days import END_OF_TIME, HOUR_MS, GamingDays, Period
 from croupier.errors import RefusedError
+from croupier.journal.history import History
 from croupier.table.commands import Actor
 from croupier.wire.queries import MAX_ANSWER_BYTES, Paged
 
@@ -32,7 +32,7 @@ class Reach(NamedTuple):
 
 class Sources(NamedTuple):
     database: sqlite3.Connection
-    journal: AsOf
+    journal: History
     days: GamingDays
     asker: Actor
     now_ms: int

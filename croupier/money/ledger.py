@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from croupier.table import events as ev
+from croupier.event import Event
+from croupier.money import events as ev
+from croupier.money.prison import held, surrender_value
 
 CASHIER: Final = "cashier"
 """The operator's side of every transfer."""
@@ -32,7 +34,7 @@ class Posting(NamedTuple):
     cents: int
 
 
-def postings(event: ev.Event) -> Iterator[Posting]:
+def postings(event: Event) -> Iterator[Posting]:
     """An event's postings, each of more than nothing."""
     for player, reason, source, target, cents in _movements(event):
         if cents > 0:
@@ -41,7 +43,7 @@ def postings(event: ev.Event) -> Iterator[Posting]:
             yield Posting(player, reason, target, source, -cents)
 
 
-def _movements(event: ev.Event) -> Iterator[tuple[str, str, str, str, int]]:
+def _movements(event: Event) -> Iterator[tuple[str, str, str, str, int]]:
     match event:
         case ev.SlipAccepted(player=player):
             yield player, "slip_replaced", STAKES, PLAYER, event.refund
@@ -49,7 +51,7 @@ def _movements(event: ev.Event) -> Iterator[tuple[str, str, str, str, int]]:
         case ev.Settled():
             for payout in event.payouts:
                 player = payout.player
-                imprisoned = sum(prisoner.stake for prisoner in payout.imprisoned)
+                imprisoned = held(payout.imprisoned)
                 yield player, "imprisoned", STAKES, PRISON, imprisoned
                 yield player, "stake_taken", STAKES, HOUSE, payout.staked - imprisoned
                 yield player, "payout", HOUSE, PLAYER, payout.returned
@@ -62,8 +64,9 @@ def _movements(event: ev.Event) -> Iterator[tuple[str, str, str, str, int]]:
         case ev.Transferred(player=player):
             yield player, "transfer", CASHIER, PLAYER, event.cents
         case ev.CashedOut(player=player):
-            yield player, "surrendered", PRISON, PLAYER, event.surrendered // 2
-            yield player, "forfeited", PRISON, HOUSE, event.surrendered // 2
+            returned = surrender_value(event.surrendered)
+            yield player, "surrendered", PRISON, PLAYER, returned
+            yield player, "forfeited", PRISON, HOUSE, event.surrendered - returned
             yield player, "cash_out", PLAYER, CASHIER, event.cents
         case ev.Adjusted(player=player):
             yield player, "adjustment", HOUSE, PLAYER, event.cents

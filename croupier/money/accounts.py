@@ -1,0 +1,57 @@
+"""Players' accounts. Those in play are in memory, and the rest are stored beside the journal.
+
+Invariants:
+- An account in memory is the true one. A stored one is true unless it is in memory too.
+- An event sets a field of an account outright, whatever it was. So events can be folded again into
+  an account that was stored after them, and a stored account need not match any snapshot.
+"""
+
+from collections.abc import Callable, Container
+from itertools import islice
+
+from msgspec import Struct
+
+
+class Account(Struct, omit_defaults=True, gc=False):
+    balance: int = 0
+    losses: tuple[int, ...] = ()
+    """The stakes of the last coups lost in a row, for the rule against doubling up."""
+    last_slip: str | None = None
+    """The slip that stood in the last coup played. Each slip names the one before it."""
+    blocked: bool = False
+
+
+class Accounts:
+    def __init__(self, in_memory: dict[str, Account] | None = None) -> None:
+        self.in_memory = in_memory or {}
+        self.stored: Callable[[str], Account | None] = lambda _: None
+        self.idle = dict.fromkeys(self.in_memory)
+        """Those in memory that may be in play no longer, in a steady order."""
+
+    def find(self, player: str) -> Account | None:
+        """To be read, not changed."""
+        return self.in_memory.get(player) or self.stored(player)
+
+    def __getitem__(self, player: str) -> Account:
+        """Brings it into memory, and opens it if it is new."""
+        if (account := self.in_memory.get(player)) is None:
+            account = self.in_memory[player] = self.stored(player) or Account()
+            self.idle[player] = None
+        return account
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Accounts) and all(
+            self.find(player) == other.find(player) for player in self.in_memory | other.in_memory
+        )
+
+    def mark_idle(self, but: Container[str]) -> None:
+        self.idle = {player: None for player in self.in_memory if player not in but}
+
+    def take_idle(self, most: int, *in_play: Container[str]) -> list[tuple[str, Account]]:
+        """These leave memory, so the caller must store them."""
+        players = list(islice(reversed(self.idle), most))
+        for _ in players:
+            self.idle.popitem()
+        for some in in_play:
+            players = [player for player in players if player not in some]
+        return [(player, self.in_memory.pop(player)) for player in players]

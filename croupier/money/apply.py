@@ -1,0 +1,119 @@
+"""Folding events into the money. It moves as `ledger.postings` says, which `verify` checks."""
+
+from collections.abc import Callable
+from typing import Any, Final
+
+from croupier.event import Event
+from croupier.money import events as ev
+from croupier.money.prison import held, surrender_value
+from croupier.money.state import Money, Slip, Takings
+
+
+def open_coup(money: Money) -> None:
+    money.accepted, money.refused = {}, {}
+    if money.newest_pay_table:
+        money.pay_table = money.newest_pay_table.pay_table
+
+
+def end_coup(money: Money) -> None:
+    """Its players stay in memory through the next coup, on which most of them will bet."""
+    money.stakes, money.withdrawals, money.takings = {}, {}, Takings()
+    money.accounts.mark_idle(but=money.slips)
+
+
+def _pay_table_set(money: Money, event: ev.PayTableSet) -> None:
+    money.newest_pay_table = event
+
+
+def _slip_accepted(money: Money, event: ev.SlipAccepted) -> None:
+    player, stakes = event.player, money.stakes
+    money.accounts[player].balance = event.balance
+    money.accepted[player] = money.accepted.get(player, 0) + 1
+    money.books.stakes += event.cost - event.refund
+    if replaced := money.slips.pop(player, None):
+        for bet in replaced.bets:
+            stakes[bet.on] -= bet.stake
+    for bet in event.bets:
+        stakes[bet.on] = stakes.get(bet.on, 0) + bet.stake
+    if event.bets:
+        money.slips[player] = Slip(event.id, event.bets, event.cost)
+    else:
+        money.withdrawals[player] = event.id
+
+
+def _slip_refused(money: Money, event: ev.SlipRefused) -> None:
+    money.refused[event.player] = money.refused.get(event.player, 0) + 1
+
+
+def _settled(money: Money, event: ev.Settled) -> None:
+    staked = paid = imprisoned = released = 0
+    for payout in event.payouts:
+        player = payout.player
+        account = money.accounts[player]
+        account.balance, account.losses = payout.balance, payout.losses
+        if slip := money.slips.pop(player, None):
+            account.last_slip = slip.id
+        if payout.freed or payout.forfeited:
+            released += payout.freed + payout.forfeited
+            del money.prison[player]
+        if payout.imprisoned:
+            imprisoned += held(payout.imprisoned)
+            money.prison[player] = money.prison.get(player, ()) + payout.imprisoned
+        staked += payout.staked
+        paid += payout.returned + payout.freed
+    money.books.stakes -= staked
+    money.books.prison += imprisoned - released
+    money.books.house += staked + released - imprisoned - paid
+    money.takings.players += len(event.payouts)
+    money.takings.staked += staked
+    money.takings.paid += paid
+
+
+def _resettled(money: Money, event: ev.Resettled) -> None:
+    paid = imprisoned = 0
+    for difference in event.differences:
+        account = money.accounts[difference.player]
+        account.balance, account.losses = difference.balance, difference.losses
+        if money.prison:
+            money.prison.pop(difference.player, None)
+        if difference.prison:
+            money.prison[difference.player] = difference.prison
+        paid += difference.cents
+        imprisoned += difference.prison_cents
+    money.books.prison += imprisoned
+    money.books.house -= paid + imprisoned
+
+
+def _transferred(money: Money, event: ev.Transferred) -> None:
+    money.accounts[event.player].balance, money.has_moved = event.balance, True
+    money.books.cashier -= event.cents
+
+
+def _cashed_out(money: Money, event: ev.CashedOut) -> None:
+    money.accounts[event.player].balance = 0
+    money.prison.pop(event.player, None)
+    money.books.prison -= event.surrendered
+    money.books.house += event.surrendered - surrender_value(event.surrendered)
+    money.books.cashier += event.cents
+
+
+def _adjusted(money: Money, event: ev.Adjusted) -> None:
+    money.accounts[event.player].balance, money.has_moved = event.balance, True
+    money.books.house -= event.cents
+
+
+def _blocked(money: Money, event: ev.Blocked) -> None:
+    money.accounts[event.player].blocked = event.on
+
+
+FOLDS: Final[dict[type[Event], Callable[[Money, Any], None]]] = {
+    ev.PayTableSet: _pay_table_set,
+    ev.SlipAccepted: _slip_accepted,
+    ev.SlipRefused: _slip_refused,
+    ev.Settled: _settled,
+    ev.Resettled: _resettled,
+    ev.Transferred: _transferred,
+    ev.CashedOut: _cashed_out,
+    ev.Adjusted: _adjusted,
+    ev.Blocked: _blocked,
+}

@@ -1,0 +1,184 @@
+"""Settling again all that followed from a coup, and posting only the differences.
+
+Prison is empty after any decided coup. So a revision reaches back only to the decided coup before
+it, and on only to the decided coup after it. That stretch is played twice, as it stood and as it
+now stands, with the same slips and cash-outs.
+
+Invariants:
+- The work can be put down after any small part of it, and play can go on meanwhile.
+- Nothing is done twice: a coup that ends meanwhile is added on, at less cost than playing it.
+- Balances are read only at the very end, with no pause before the differences are returned.
+"""
+
+from collections.abc import Callable, Generator, Iterator
+from typing import Protocol, TypeAlias, TypeVar
+
+from msgspec import Struct
+
+from croupier.game.bets import extend_losses
+from croupier.game.coup import Outcome
+from croupier.money import events as ev
+from croupier.money.prison import Prisoner, held, is_decided, surrender_value
+from croupier.money.settlement import Settlement
+from croupier.money.state import Money
+
+_T = TypeVar("_T")
+Work: TypeAlias = Generator[int, None, _T]
+"""It pauses often, each time with about how many players it has dealt with since the last."""
+
+
+class PastCoups(Protocol):
+    def settlement(self, coup: int) -> Settlement:
+        """Of a finished coup, as it stands."""
+
+    def after(self, coup: int) -> int: ...
+
+    def undecided_before(self, coup: int) -> list[int]: ...
+
+    def read_slips(self, coup: int) -> Work[dict[str, ev.SlipAccepted]]: ...
+
+    def slip(self, player: str, slip_id: str) -> ev.SlipAccepted: ...
+
+    def cash_outs(self, coup: int, after: int = 0) -> Iterator[tuple[int, str]]:
+        """The position and the player of each between this coup's end and the next one's."""
+
+
+def finish(work: Work[_T]) -> _T:
+    """All at once, for a caller that keeps no card waiting."""
+    while True:
+        try:
+            next(work)
+        except StopIteration as done:
+            result: _T = done.value
+            return result
+
+
+class _Part(Struct, gc=False):
+    """One player's part in a stretch of coups."""
+
+    nets: dict[int, int] = {}
+    surrendered: int = 0
+    prison: tuple[Prisoner, ...] = ()
+
+    def meet(self, settlement: Settlement) -> None:
+        if self.prison:
+            self.nets[settlement.coup], _ = settlement.prison(self.prison)
+            if is_decided(settlement.outcome):
+                self.prison = ()
+
+    def play(self, settlement: Settlement, slip: ev.SlipAccepted) -> int:
+        """Gives the sign of the gain on even chances, by which the doubling rule goes."""
+        returned, _, gain, imprisoned = settlement.slip(slip.bets)
+        self.nets[slip.coup] = self.nets.get(slip.coup, 0) + returned - slip.cost
+        self.prison += imprisoned
+        return (gain > 0) - (gain < 0)
+
+    def cash_out(self) -> None:
+        self.surrendered, self.prison = self.surrendered + held(self.prison), ()
+
+
+class Resettlement:
+    def __init__(self, money: Money, past: PastCoups, coup: int, outcome: Outcome | None) -> None:
+        self._money, self._past, self._coup = money, past, coup
+        self._revised = Settlement(coup, outcome, past.settlement(coup).pay_table)
+        self._parts: dict[str, tuple[_Part, _Part]] = {}
+        """As it stood, and as it now stands."""
+        self._last = self._cashed_out_to = 0
+        self._is_open = True
+        """Whether the stretch goes on beyond `_last`."""
+        self._losses: dict[str, tuple[int, ...]] = {}
+        self._changes: dict[str, tuple[int, dict[int, int], int]] = {}
+        self._stale: dict[str, None] = {}
+
+    def differences(self, last_ended: Callable[[], int]) -> Work[list[ev.Difference]]:
+        past, losses_to = self._past, last_ended()
+        for coup in (*past.undecided_before(self._coup), self._coup):
+            yield from self._play(coup)
+        self._parts = {who: its for who, its in self._parts.items() if self._coup in its[1].nets}
+        self._stale = dict.fromkeys(self._parts)
+        for player in self._losses:
+            self._losses[player] = yield from self._losses_up_to(player, losses_to)
+        while True:
+            if self._stale:
+                self._compare(self._stale.popitem()[0])
+                yield 1
+            elif self._is_open and self._last < last_ended():
+                yield from self._play(past.after(self._last))
+            elif losses_to < last_ended():
+                yield from self._extend_losses(losses_to := past.after(losses_to))
+            elif self._is_open and any(past.cash_outs(self._last, self._cashed_out_to)):
+                yield from self._cash_out()
+            else:
+                return self._against_the_accounts()
+
+    def _now(self, coup: int) -> Settlement:
+        return self._revised if coup == self._coup else self._past.settlement(coup)
+
+    def _play(self, coup: int) -> Work[None]:
+        yield from self._cash_out()
+        parts, was, now = self._parts, self._past.settlement(coup), self._now(coup)
+        self._last, self._cashed_out_to = coup, 0
+        if coup == self._coup or is_decided(now.outcome):
+            self._is_open = not (is_decided(was.outcome) and is_decided(now.outcome))
+            for player, (old, new) in parts.items():
+                old.meet(was)
+                new.meet(now)
+                self._stale[player] = None
+                yield 1
+        for player, slip in (yield from self._past.read_slips(coup)).items():
+            if player in parts or coup <= self._coup:
+                old, new = parts.get(player) or parts.setdefault(player, (_Part(), _Part()))
+                self._stale[player] = None
+                if old.play(was, slip) != new.play(now, slip):
+                    self._losses[player] = ()
+            yield 1
+
+    def _cash_out(self) -> Work[None]:
+        for position, player in self._past.cash_outs(self._last, self._cashed_out_to):
+            self._cashed_out_to = position
+            for part in self._parts.get(player, ()):
+                part.cash_out()
+                self._stale[player] = None
+            yield 1
+
+    def _losses_up_to(self, player: str, last: int) -> Work[tuple[int, ...]]:
+        """The player's latest run of lost coups, found by following their slips back."""
+        losses: tuple[int, ...] = ()
+        slip_id = self._money.accounts[player].last_slip
+        while slip_id is not None and len(losses) < 3:
+            slip = self._past.slip(player, slip_id)
+            _, stake, gain, _ = self._now(slip.coup).slip(slip.bets)
+            yield 3
+            if slip.coup <= last and gain > 0:
+                break
+            if slip.coup <= last and gain < 0:
+                losses = (stake, *losses)
+            slip_id = slip.previous
+        return losses
+
+    def _extend_losses(self, coup: int) -> Work[None]:
+        for player, slip in (yield from self._past.read_slips(coup)).items():
+            if player in self._losses:
+                _, stake, gain, _ = self._now(coup).slip(slip.bets)
+                self._losses[player] = extend_losses(self._losses[player], stake, gain)
+            yield 1
+
+    def _compare(self, player: str) -> None:
+        old, new = self._parts[player]
+        nets = {n: new.nets.get(n, 0) for n in sorted({*old.nets, *new.nets})}
+        nets = {n: net for n, net in nets.items() if n == self._coup or net != old.nets.get(n, 0)}
+        cents = sum(new.nets.values()) - sum(old.nets.values())
+        cents += surrender_value(new.surrendered) - surrender_value(old.surrendered)
+        self._changes[player] = cents, nets, held(new.prison) - held(old.prison)
+        self._money.accounts[player]  # Fetched now, so that the commit need not.
+
+    def _against_the_accounts(self) -> list[ev.Difference]:
+        accounts, in_prison, differences = self._money.accounts, self._money.prison, []
+        for player, (_, new) in self._parts.items():
+            (cents, nets, prison_cents), account = self._changes[player], accounts[player]
+            prison = new.prison if self._is_open else in_prison.get(player, ())
+            balance, losses = account.balance + cents, self._losses.get(player, account.losses)
+            differences.append(
+                ev.Difference(player, cents, balance, nets, prison_cents, prison, losses)
+            )
+        return differences

@@ -1,0 +1,69 @@
+"""What the gateways are told, in the order in which it became durable."""
+
+import asyncio
+from collections import deque
+from collections.abc import Iterator
+from itertools import chain
+from typing import cast
+
+from msgspec import Raw
+
+from croupier.money.settlement import in_entries
+from croupier.server.core import Effects
+from croupier.server.peer import Peer
+from croupier.table import events as ev
+from croupier.wire import link as wire
+from croupier.wire import private
+
+
+class Feeds:
+    """The notices of a large coup are made a few at a time, so a card can come in between."""
+
+    def __init__(self) -> None:
+        self._unsent: deque[Iterator[None]] = deque()
+
+    def tell(self, gateways: list[Peer], effects: Effects, view: Raw) -> None:
+        self._add(_tell(gateways, effects, view))
+
+    def send(self, gateway: Peer, message: wire.Message) -> None:
+        self._add(_send(gateway, message))
+
+    def _add(self, sending: Iterator[None]) -> None:
+        self._unsent.append(sending)
+        if len(self._unsent) == 1:
+            self._go_on()
+
+    def _go_on(self) -> None:
+        while self._unsent:
+            for _pause in self._unsent[0]:
+                asyncio.get_running_loop().call_soon(self._go_on)
+                return
+            self._unsent.popleft()
+
+
+def _send(gateway: Peer, message: wire.Message) -> Iterator[None]:
+    gateway.send(message)
+    yield from ()
+
+
+def _tell(gateways: list[Peer], effects: Effects, view: Raw) -> Iterator[None]:
+    encode, public = wire.encode, [Raw(body) for body in effects.public]
+    notices: list[tuple[str, Raw, int]] = []
+    for some in in_entries(chain.from_iterable(effects.notices)):
+        if notices:
+            yield
+        notices += [(player, Raw(encode(notice)), 0) for player, notice in some]
+    if not effects.answers:
+        line = wire.line(wire.Feed(public, view, [], notices))
+        for gateway in gateways:
+            gateway.write(line)
+        return
+    answers = cast(list[tuple[tuple[Peer, int], private.Private]], effects.answers)
+    slips = [
+        (e.player, Raw(encode(private.SlipChanged(e.id, e.coup, e.bets, e.balance))), ticket)
+        for ticket, e in cast(list[tuple[tuple[Peer, int], ev.SlipAccepted]], effects.new_slips)
+    ]
+    for gateway in gateways:
+        own = [(tag, Raw(encode(each))) for (by, tag), each in answers if by is gateway]
+        others = [(who, slip, tag if by is gateway else 0) for who, slip, (by, tag) in slips]
+        gateway.send(wire.Feed(public, view, own, notices + others))
