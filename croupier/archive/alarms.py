@@ -1,37 +1,10 @@
-"""Raising and acknowledging alarms.
-
-An acknowledgement is an event of the journal that names an alarm's key. So a key depends only on
-the journal, and comes out the same whenever the archive is rebuilt.
-"""
+"""The archive's table of alarms: raising, acknowledging and counting them."""
 
 import sqlite3
-from typing import Final
 
 import msgspec
 
-from croupier.alarms.detectors.finding import Finding
-from croupier.archive.narration import money, proof_in_words
-from croupier.table import events as ev
-from croupier.wire.queries.replies import Alarm, AlarmKind
-from croupier.wire.times import timestamp
-
-PLAIN_FACTS: Final[tuple[AlarmKind, ...]] = ("negative_balance", "dispute", "failed_proof")
-"""The kinds that follow from one event. The others are the detectors'."""
-
-_LABELS: Final = {
-    "copies_seen": "Copies seen in each shoe",
-    "copies_expected": "Copies expected in each shoe",
-    "chance_missing": "Chance of being missing",
-    "positions": "Places in the shoe",
-    "earlier_positions": "Places in the earlier shoe",
-    "score": "Weight of evidence",
-    "threshold": "Weight that raises an alarm",
-    "house_edge": "The house's edge",
-    "favoured_coups": "Coups that favoured the player",
-    "favoured_stakes_cents": "Staked on those",
-    "other_stakes_cents": "Staked on the others",
-}
-_FRACTIONS: Final = ("chance_missing", "house_edge", "usual_rate")
+from croupier.wire.queries.replies import Alarm
 
 
 def sound(database: sqlite3.Connection, position: int, alarm: Alarm) -> None:
@@ -63,73 +36,3 @@ def lapse_edges(database: sqlite3.Connection) -> None:
 def count_open(database: sqlite3.Connection) -> int:
     query = "SELECT count(*) FROM alarms INDEXED BY alarms_open WHERE acknowledged IS NULL"
     return int(database.execute(query).fetchone()[0])
-
-
-def negative_balance(entry: ev.Entry, player: str, cents: int, balance: int) -> Alarm:
-    coup = entry.event.coup if isinstance(entry.event, ev.CoupEvent) else None
-    cause = f"The revision of coup {coup}" if coup else "An adjustment"
-    return Alarm(
-        key=f"negative_balance:{entry.position}:{player}",
-        kind="negative_balance",
-        at=timestamp(entry.at_ms),
-        title=f"The balance of {player} is {money(balance)}.",
-        evidence=(
-            f"{cause} by {entry.actor} took {money(-cents)} from {money(balance - cents)}.",
-            "They can neither bet nor cash out while it is negative.",
-        ),
-        coup=coup,
-        player=player,
-    )
-
-
-def dispute(entry: ev.Entry, event: ev.Disputed) -> Alarm:
-    return Alarm(
-        key=f"dispute:{entry.position}",
-        kind="dispute",
-        at=timestamp(entry.at_ms),
-        title=f"{event.player} queries coup {event.coup}.",
-        evidence=(f"They wrote: {event.text}" if event.text else "They gave no reason.",),
-        coup=event.coup,
-        player=event.player,
-    )
-
-
-def failed_proof(entry: ev.Entry, event: ev.ProofEnded) -> Alarm:
-    missing, extra = len(event.proof.missing), len(event.proof.extra)
-    return Alarm(
-        key=f"failed_proof:{entry.position}",
-        kind="failed_proof",
-        at=timestamp(entry.at_ms),
-        title=f"A proof of the cards found {missing} missing and {extra} extra.",
-        evidence=tuple(proof_in_words(event.proof)),
-        shoe=event.shoe if event.proof.scope == "rest" else None,
-    )
-
-
-def from_finding(finding: Finding, at_ms: int, coup: int, shoe: int) -> Alarm:
-    evidence = dict(finding.evidence)
-    player, croupier = evidence.pop("player", None), evidence.pop("croupier", None)
-    return Alarm(
-        key=finding.key,
-        kind="missing_card" if finding.kind == "missing_cards" else finding.kind,
-        at=timestamp(at_ms),
-        title=finding.summary,
-        evidence=tuple(
-            f"{_LABELS.get(name) or name.replace('_', ' ').capitalize()}: {_figure(name, value)}."
-            for name, value in evidence.items()
-        ),
-        coup=coup or None,
-        shoe=shoe or None,
-        player=None if player is None else str(player),
-        croupier=None if croupier is None else str(croupier),
-    )
-
-
-def _figure(name: str, value: object) -> str:
-    if isinstance(value, dict):
-        return "; ".join(f"{card} {_figure(name, its)}" for card, its in value.items())
-    if isinstance(value, list):
-        return ", ".join(_figure(name, each) for each in value)
-    if isinstance(value, int) and name.endswith("_cents"):
-        return money(value)
-    return f"{value:.2%}" if name in _FRACTIONS else str(value).replace("_", " ")

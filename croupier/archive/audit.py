@@ -8,8 +8,8 @@ from typing import Final
 
 import msgspec
 
+from croupier.alarms.wording import PLAIN_FACTS
 from croupier.archive import store
-from croupier.archive.alarms import PLAIN_FACTS
 from croupier.archive.coups import CoupRow
 from croupier.archive.indexer import Indexer, progress_of
 from croupier.errors import CroupierError

@@ -8,6 +8,7 @@ from typing import Any, Final
 
 from msgspec import Struct
 
+from croupier.alarms import wording
 from croupier.archive import alarms, store
 from croupier.archive.bookkeeper import Bookkeeper
 from croupier.archive.coup_book import CoupBook
@@ -124,7 +125,7 @@ class Indexer:
     def _proof_ended(self, entry: ev.Entry, event: ev.ProofEnded) -> None:
         self.progress.proving, proof = False, event.proof
         if proof.scanned and (proof.extra or len(proof.missing) > proof.unknown):
-            alarms.sound(self._database, entry.position, alarms.failed_proof(entry, event))
+            alarms.sound(self._database, entry.position, wording.failed_proof(entry, event))
 
     def _opened(self, entry: ev.Entry, event: ev.Opened) -> None:
         self.progress.coup = event.coup
@@ -171,7 +172,7 @@ class Indexer:
 
     def _disputed(self, entry: ev.Entry, event: ev.Disputed) -> None:
         self._coups.edit(event.coup).incidents |= INCIDENT_BITS["disputed"]
-        alarms.sound(self._database, entry.position, alarms.dispute(entry, event))
+        alarms.sound(self._database, entry.position, wording.dispute(entry, event))
 
     def _acknowledged(self, entry: ev.Entry, event: ev.AlarmAcknowledged) -> None:
         alarms.acknowledge(self._database, entry.position, event.alarm)
@@ -187,5 +188,5 @@ class Indexer:
 
     def _watch_balance(self, entry: ev.Entry, change: ev.Difference | ev.Adjusted) -> None:
         if change.cents < 0 and change.balance < 0:
-            alarm = alarms.negative_balance(entry, change.player, change.cents, change.balance)
+            alarm = wording.negative_balance(entry, change.player, change.cents, change.balance)
             alarms.sound(self._database, entry.position, alarm)

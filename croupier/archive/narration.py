@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import Final
 
+from croupier.alarms.wording import money, proof_in_words
 from croupier.game.bets import Bet
 from croupier.game.cards import UNREAD, Card
 from croupier.table import events as ev
-from croupier.table.state import Hold, Proof
+from croupier.table.state import Hold
 from croupier.wire.queries.replies import Change, Topic
 from croupier.wire.views import past_coup
 
@@ -81,10 +82,6 @@ _PLAIN: Final[dict[type[ev.Event], str]] = {
 }
 
 
-def money(cents: int) -> str:
-    return f"{'-' if cents < 0 else ''}{abs(cents) // 100:,}.{abs(cents) % 100:02}"
-
-
 def sentence(event: ev.Event) -> str:
     return (
         _PLAIN.get(type(event))
@@ -125,18 +122,6 @@ def changes(event: ev.Event) -> tuple[Change, ...]:
         case ev.Adjusted():
             return (Change("balance", money(event.balance - event.cents), money(event.balance)),)
     return ()
-
-
-def proof_in_words(proof: Proof) -> list[str]:
-    what = "the whole shoe" if proof.scope == "full" else "the rest of the shoe"
-    found = [f"A proof of {what} scanned {proof.scanned} cards."]
-    if proof.missing:
-        found.append(f"Missing: {' '.join(proof.missing)}.")
-    if proof.extra:
-        found.append(f"Extra: {' '.join(proof.extra)}.")
-    if proof.unknown:
-        found.append(f"Never identified: {proof.unknown}.")
-    return found if len(found) > 1 else [*found, "None was missing or extra."]
 
 
 def _result(cards: tuple[Card, ...]) -> str:

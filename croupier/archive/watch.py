@@ -11,14 +11,18 @@ from typing import Any, Final
 
 from msgspec import Struct, field
 
+from croupier.alarms import edges, wording
 from croupier.alarms.detectors.decks import DeckWatch
 from croupier.alarms.detectors.edge import EdgeWatch, FollowerWatch
 from croupier.alarms.detectors.finding import Finding
 from croupier.alarms.detectors.order import OrderWatch
 from croupier.alarms.detectors.rates import CroupierWatch, ReaderWatch
-from croupier.archive import alarms, edges, store
+from croupier.alarms.edges import ShoeCount
+from croupier.archive import alarms, store
+from croupier.archive.bookkeeper import expectation
 from croupier.archive.coup_book import CoupBook
-from croupier.archive.edges import ShoeCount
+from croupier.archive.coups import PARTS_A_CENT
+from croupier.game.bets import Bet, PayTable
 from croupier.game.cards import UNREAD, Card
 from croupier.journal.reader import JournalReader
 from croupier.table import events as ev
@@ -103,7 +107,7 @@ class Watch:
 
     def _sound(self, findings: Iterable[Finding], position: int, at_ms: int) -> None:
         for finding in findings:
-            alarm = alarms.from_finding(finding, at_ms, self._place.coup, self._place.shoe.number)
+            alarm = wording.from_finding(finding, at_ms, self._place.coup, self._place.shoe.number)
             alarms.sound(self._database, position, alarm)
 
     def _sound_edge(self) -> None:
@@ -207,9 +211,7 @@ class Watch:
             for bet in slip.bets:
                 if not pay_table.of[bet.on].even:
                     stakes[player] = stakes.get(player, 0) + bet.stake
-                    self._coups.edit(event.coup).drift += edges.drift(
-                        shoe.at_opening, bet, pay_table
-                    )
+                    self._coups.edit(event.coup).drift += _drift(shoe.at_opening, bet, pay_table)
         if shoe.apres_off:
             return
         if shoe.unweighed is not None and not stakes:
@@ -221,3 +223,9 @@ class Watch:
             offered = edges.offered(values, self._place.rules.exact_totals)
             findings = self._detectors.followers.add_coup(shoe.number, offered, its_stakes)
             self._sound(findings, entry.position, entry.at_ms)
+
+
+def _drift(values: edges.Values, bet: Bet, pay_table: PayTable) -> int:
+    """What these cards add to the house's expectation of the bet on a fresh shoe."""
+    edge = edges.ties_with(values).edge_of(bet, pay_table)
+    return round(edge * pay_table.cost(bet) * PARTS_A_CENT) - expectation(bet, pay_table)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from croupier.archive import narration
+from croupier.alarms.wording import money
 from croupier.errors import RefusedError
 from croupier.game.bets import Bet
 from croupier.game.odds import fresh_shoe, remaining_after, ties_of
@@ -257,4 +257,4 @@ def test_the_log_has_sign_ins_and_corrections_with_before_and_after(evening):
 
 @pytest.mark.parametrize(("cents", "text"), [(-5, "-0.05"), (123456789, "1,234,567.89")])
 def test_money_in_words(cents, text):
-    assert narration.money(cents) == text
+    assert money(cents) == text

@@ -10,9 +10,6 @@ from typing import Final, TypeAlias
 
 from msgspec import Struct, field
 
-from croupier.archive.bookkeeper import expectation
-from croupier.archive.coups import PARTS_A_CENT
-from croupier.game.bets import Bet, PayTable
 from croupier.game.cards import DECK, DECKS, POINTS, RANKS, Card
 from croupier.game.odds import Ties, ties_of
 
@@ -23,14 +20,8 @@ _FULL: Final = [DECKS * sum(POINTS[card] == value for card in DECK) for value in
 
 
 @lru_cache(maxsize=64)
-def _ties(values: Values) -> Ties:
+def ties_with(values: Values) -> Ties:
     return ties_of({f"{rank}S": count for rank, count in zip(RANKS, values, strict=False)})
-
-
-def drift(values: Values, bet: Bet, pay_table: PayTable) -> int:
-    """What these cards add to the house's expectation of the bet on a fresh shoe."""
-    edge = _ties(values).edge_of(bet, pay_table)
-    return round(edge * pay_table.cost(bet) * PARTS_A_CENT) - expectation(bet, pay_table)
 
 
 class ShoeCount(Struct):
@@ -57,4 +48,4 @@ class ShoeCount(Struct):
 
 
 def offered(values: Values, exact_totals: Iterable[int]) -> Mapping[str, float]:
-    return _ties(values).edges(exact_totals)
+    return ties_with(values).edges(exact_totals)
