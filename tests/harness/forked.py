@@ -10,7 +10,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-_READ_WHEN_USED = ("CROUPIER_PIN", "PYTEST_CURRENT_TEST")
+_READ_WHEN_USED = ("CROUPIER_PIN", "PYTEST_CURRENT_TEST", "QT_")
+"""How the names begin of the variables that nothing reads while the server loads."""
 
 
 class Forked:
@@ -75,7 +76,7 @@ class ForkServer:
         request = {
             "arguments": arguments,
             "cwd": str(Path.cwd()),
-            "env": {name: environment[name] for name in _READ_WHEN_USED if name in environment},
+            "env": dict(environment),
         }
         ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
@@ -113,7 +114,7 @@ class ForkServer:
 
 
 def _at_load(environment):
-    return {name: value for name, value in environment.items() if name not in _READ_WHEN_USED}
+    return {name: environment[name] for name in environment if not name.startswith(_READ_WHEN_USED)}
 
 
 FORK_SERVER = ForkServer()

@@ -1,12 +1,15 @@
 """A forked command must be no different from one that Python starts afresh."""
 
 import json
+import os
 import signal
 
 import psutil
 import pytest
 
+from croupier.screens.theme import apply_theme
 from tests.harness import LiveTable, croupier, free_port
+from tests.harness.forked import FORK_SERVER
 
 
 @pytest.mark.parametrize(
@@ -43,3 +46,8 @@ def test_a_changed_environment_gets_a_fresh_start(monkeypatch):
 
 def test_no_port_is_given_twice():
     assert len({free_port() for _ in range(500)}) == 500
+
+
+def test_setting_up_the_screens_does_not_stop_later_tables_being_forked(qapp):
+    apply_theme(qapp)
+    assert FORK_SERVER.suits(os.environ)
