@@ -3,16 +3,18 @@
 import asyncio
 import contextlib
 from concurrent.futures import ThreadPoolExecutor
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 import structlog
 from msgspec import Raw
 
-from croupier.archive.archive import MOST_BEHIND, Archive
 from croupier.errors import CroupierError, RefusedError
 from croupier.folder import Folder
 from croupier.settings import Settings
 from croupier.wire import link as wire
+
+if TYPE_CHECKING:
+    from croupier.archive.archive import Archive
 
 RETRY_S: Final = 1.0
 PATIENCE_S: Final = 10.0
@@ -26,6 +28,8 @@ class ArchiveRunner:
     def __init__(self, folder: Folder, settings: Settings) -> None:
         self.alarms = 0
         self.fault: str | None = None
+        self.most_behind = 0
+        """How far the index may lag and still serve queries. Known once the archive is loaded."""
         self._folder, self._settings = folder, settings
         self._archive: Archive | None = None
         self._durable = 0
@@ -69,12 +73,12 @@ class ArchiveRunner:
             message = "The archive failed on that query: the table's log has the cause."
             return wire.RoutedReply(routed.id, code="archive_offline", message=message)
 
-    async def _reach(self, position: int) -> Archive:
+    async def _reach(self, position: int) -> "Archive":
         """The archive, once it covers `position`. If it is far behind, it says so itself."""
 
         def covers() -> bool:
             archive = self._archive
-            return archive is not None and not 0 < position - archive.position <= MOST_BEHIND
+            return archive is not None and not 0 < position - archive.position <= self.most_behind
 
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(PATIENCE_S), self._progress:
@@ -104,6 +108,10 @@ class ArchiveRunner:
         return more
 
     def _catch_up(self, position: int) -> bool:
+        # Loaded on this thread, with numpy, so that the operator's port need not wait for it.
+        from croupier.archive.archive import MOST_BEHIND, Archive
+
+        self.most_behind = MOST_BEHIND
         self._archive = self._archive or Archive(self._folder, self._settings)
         more = self._archive.catch_up(position)
         self.alarms = self._archive.open_alarms()

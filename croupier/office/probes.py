@@ -11,7 +11,6 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from croupier.archive.archive import MOST_BEHIND
 from croupier.errors import RefusedError
 from croupier.office.archive_runner import ArchiveRunner
 from croupier.office.table_link import TableLink
@@ -50,7 +49,7 @@ class Probes:
         """Ready while money can move. Neither the archive nor a publisher is needed for that."""
         is_up = await self._measure() is not None
         table = "cut_off" if not is_up else "stopped" if self.journal_stopped else "ready"
-        is_behind = self._archive.behind > MOST_BEHIND
+        is_behind = self._archive.behind > self._archive.most_behind
         archive = "stopped" if self._archive.fault else "catching_up" if is_behind else "ready"
         ready = table == "ready"
         body = {"ok": ready, "table": table, "archive": archive}
