@@ -10,7 +10,17 @@ import typer
 
 from croupier.cli.main import run_plainly
 
-NAMES = ("card_to_paint", "slips", "fan_out", "gateway_memory", "history", "supervisor", "alarms")
+NAMES = (
+    "card_to_paint",
+    "corrections",
+    "accounts",
+    "slips",
+    "fan_out",
+    "gateway_memory",
+    "history",
+    "supervisor",
+    "alarms",
+)
 
 
 def run(

@@ -8,7 +8,8 @@ itself repaints only what changed, which is how it can come in under the floor.
 Then a crowd connects. First it plays as at a real table: all bet, betting closes, and each card is
 drawn while the one before may still be going out to them. Then it floods the table, so that every
 card is drawn while a slip from each of them is on its way. After the close those slips are refused
-as late, so each coup also has one stray, drawn while slips are being accepted.
+as late, so each coup also has one stray, drawn while slips are being accepted. The floor is
+taken again under that flood, at other moments of it.
 
 A tail means little on a machine that itself stands still, so that is measured too.
 """
@@ -23,17 +24,18 @@ import uuid
 from statistics import median
 from typing import Final
 
-import numpy as np
 import psutil
 
 from benchmarks.crowd import THREE_BETS, Crowd, client_frame
-from benchmarks.stage import Stage, finish, running_table, verdict
+from benchmarks.stage import Stage, finish, report, running_table, verdict
 from benchmarks.timed_console import Floor, TimedConsole, timed_console
 from croupier.game.cards import DECK, DECKS
 from croupier.table import commands as cmd
 
 FLOOR_TIMES: Final = 3
 CROWDED_P99_S: Final = 0.016
+FLOODED_FLOOR_TIMES: Final = 1.5
+"""Under a flood, so many times the floor's p99 is the target if that is more."""
 BETWEEN_CARDS_S: Final = 0.05
 
 
@@ -113,8 +115,8 @@ async def _alone(dealer: Dealer, console: TimedConsole, coups: int) -> None:
     )
     ratio = median(cards) / median(whole)
     print(f"No players; the console at {console.screen}")
-    _report("card to paint", cards)
-    _report("floor", whole)
+    report("card to paint", cards)
+    report("floor", whole)
     print(f"  the floor's parts, median ms: {', '.join(parts)}")
     print(f"Median {ratio:.2f}× the floor; within {FLOOR_TIMES}×: {verdict(ratio <= FLOOR_TIMES)}")
 
@@ -132,11 +134,11 @@ async def _in_turn(dealer: Dealer, crowd: RestlessCrowd, coups: int) -> float:
             cards.append(await dealer.draw())
         await dealer.command(cmd.Confirm())
     print(f"{crowd.size:,} players, who all bet on every coup")
-    return _report("card to paint", cards)
+    return report("card to paint", cards)
 
 
-async def _flooded(dealer: Dealer, crowd: RestlessCrowd, coups: int) -> float:
-    """Returns the 99th percentile."""
+async def _flooded(dealer: Dealer, console: TimedConsole, crowd: RestlessCrowd, coups: int) -> None:
+    floors: list[float] = []
     cards: list[float] = []
     strays: list[float] = []
     # Each card meets the burst of slips at another point.
@@ -154,23 +156,17 @@ async def _flooded(dealer: Dealer, crowd: RestlessCrowd, coups: int) -> float:
             await crowd.keep_betting(coup)
             await asyncio.sleep(pauses.uniform(0.2, 1) * crowd.size / 40_000)
             cards.append(await dealer.draw())
+            await crowd.keep_betting(coup)
+            await asyncio.sleep(pauses.uniform(0.2, 1) * crowd.size / 40_000)
+            floors.append(sum(await console.floor()))
         await crowd.rest()
         await dealer.command(cmd.Confirm())
     print(f"{crowd.size:,} players, who all send slips without a pause")
-    _report("cards of a coup", cards)
-    _report("strays in betting", strays)
-    return _report("all", cards + strays)
-
-
-def _report(what: str, seconds: list[float]) -> float:
-    """Returns the 99th percentile."""
-    usual, most, slow, worst = np.percentile(seconds, (50, 90, 99, 100)) * 1e3
-    print(
-        f"  {what:18} median {usual:6.2f} ms   p90 {most:6.2f} ms   p99 {slow:6.2f} ms   "
-        f"worst {worst:6.2f} ms   ({len(seconds)} cards)",
-        flush=True,
-    )
-    return float(slow) / 1e3
+    report("cards of a coup", cards)
+    report("strays in betting", strays)
+    slow = report("all", cards + strays)
+    target = max(CROWDED_P99_S, FLOODED_FLOOR_TIMES * report("floor", floors))
+    print(f"p99 within {target * 1e3:.1f} ms: {verdict(slow <= target)}")
 
 
 def _stalls(seconds: float) -> list[float]:
@@ -201,9 +197,9 @@ async def _measure(quick: bool) -> None:
         await _alone(dealer, console, coups)
         with RestlessCrowd() as crowd:
             await stage.seat(crowd, players)
-            for play in (_in_turn, _flooded):
-                met = verdict(await play(dealer, crowd, coups) <= CROWDED_P99_S)
-                print(f"p99 within {CROWDED_P99_S * 1e3:.0f} ms: {met}")
+            met = verdict(await _in_turn(dealer, crowd, coups) <= CROWDED_P99_S)
+            print(f"p99 within {CROWDED_P99_S * 1e3:.0f} ms: {met}")
+            await _flooded(dealer, console, crowd, coups)
 
 
 def main(quick: bool = False) -> None:

@@ -81,7 +81,7 @@ def _deal(path: Path, coups: int) -> None:
     Roster(folder.staff).add(SUPERVISOR.name, "supervisor", PIN)
     for croupier in CROUPIERS:
         Roster(folder.staff).add(croupier.name, "croupier", PIN)
-    with _HastyJournal.open(folder.journal) as journal:
+    with HastyJournal.open(folder.journal) as journal:
         studio = _Studio(folder, journal)
         for coup in range(1, coups + 1):
             studio.play(coup)
@@ -89,7 +89,7 @@ def _deal(path: Path, coups: int) -> None:
                 Journal.commit(journal)
 
 
-class _HastyJournal(Journal):
+class HastyJournal(Journal):
     """It commits only when `Journal.commit` is called on it, and waits for no disk."""
 
     def __init__(self, database: sqlite3.Connection, path: Path) -> None:

@@ -9,11 +9,12 @@ import sys
 import tempfile
 import time
 import tty
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Final
 
+import numpy as np
 import psutil
 
 from benchmarks.crowd import Crowd, Timing
@@ -61,7 +62,7 @@ class Stage:
         names = [f"player-{crowd.size + number}" for number in range(players)]
         for start in range(0, players, 500):
             some = names[start : start + 500]
-            await asyncio.gather(*(_do(self.supervisor, cmd.Transfer(n, n, 10**9)) for n in some))
+            await asyncio.gather(*(do(self.supervisor, cmd.Transfer(n, n, 10**9)) for n in some))
         crowd.join(self.address, await self.tokens(names))
         return await finish(crowd)
 
@@ -70,18 +71,18 @@ class Stage:
         return await asyncio.to_thread(lambda: [sign_token(key, n, "table-1", 3600) for n in names])
 
     async def open(self) -> int:
-        await _do(self.croupier, cmd.Open())
+        await do(self.croupier, cmd.Open())
         return self.croupier.state.coup
 
     async def deal(self) -> None:
-        await _do(self.croupier, cmd.Close())
+        await do(self.croupier, cmd.Close())
         os.write(self.pty, "".join(f"{card}\r" for card in COUP.split()).encode())
         await self.croupier.until(lambda view: view.phase == "dealt")
 
     async def confirm(self) -> float:
         """Returns when the command was given."""
         began = time.monotonic()
-        await _do(self.croupier, cmd.Confirm())
+        await do(self.croupier, cmd.Confirm())
         return began
 
 
@@ -103,17 +104,29 @@ def cpu_s(*processes: psutil.Process) -> float:
     return sum(sum(process.cpu_times()[:2]) for process in processes)
 
 
+def report(what: str, seconds: list[float]) -> float:
+    """Returns the 99th percentile."""
+    usual, most, slow, worst = np.percentile(seconds, (50, 90, 99, 100)) * 1e3
+    print(
+        f"  {what:18} median {usual:6.2f} ms   p90 {most:6.2f} ms   p99 {slow:6.2f} ms   "
+        f"worst {worst:6.2f} ms   ({len(seconds)} times)",
+        flush=True,
+    )
+    return float(slow) / 1e3
+
+
 def verdict(met: bool) -> str:
     return "met" if met else "MISSED"
 
 
 @contextlib.asynccontextmanager
-async def running_table() -> AsyncIterator[Stage]:
+async def running_table(prepare: Callable[[Folder], None] = lambda _: None) -> AsyncIterator[Stage]:
     with tempfile.TemporaryDirectory() as parent, _pty() as (pty, port):
         folder = make_table(Path(parent))
         folder.settings.write_text(SETTINGS.format(port=port))
         Roster(folder.staff).add("croupier", "croupier", PIN)
         Roster(folder.staff).add("supervisor", "supervisor", PIN)
+        prepare(folder)
         with serving(folder) as table:
             target = find_table(parent)
             async with (
@@ -121,7 +134,7 @@ async def running_table() -> AsyncIterator[Stage]:
                 signed_in(target, "supervisor", PIN) as supervisor,
             ):
                 await croupier.until(lambda view: view.shoe_online)
-                await _do(croupier, cmd.NewShoe())
+                await do(croupier, cmd.NewShoe())
                 yield Stage(folder, table, pty, croupier, supervisor)
 
 
@@ -155,6 +168,6 @@ def serving(folder: Folder, stopped_by: int = signal.SIGTERM) -> Iterator[psutil
     psutil.wait_procs(children, timeout=5)
 
 
-async def _do(staff: Staff, command: cmd.Command) -> None:
+async def do(staff: Staff, command: cmd.Command) -> None:
     if not (reply := await staff.command(command)).ok:
         raise CroupierError(f"The table refused {command.name}: {reply.message}")
