@@ -11,6 +11,7 @@ import json
 import os
 import pkgutil
 import runpy
+import signal
 import socket
 import subprocess
 import sys
@@ -35,6 +36,8 @@ def load(package):
 
 def next_request(requests):
     """Returns only in a new process, whose parent reports its pid and then its exit status."""
+    # Ctrl-C reaches the whole group, and the tests still need those reports to tidy up.
+    on_interrupt = signal.signal(signal.SIGINT, signal.SIG_IGN)
     while True:
         request, files, _, _ = socket.recv_fds(requests, MAX_REQUEST_BYTES, 4)
         reap()
@@ -52,6 +55,7 @@ def next_request(requests):
             os.write(report, b"%d" % os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
         finally:
             os._exit(0)
+    signal.signal(signal.SIGINT, on_interrupt)
     for number, stream in enumerate(streams):
         os.dup2(stream, number)
     return json.loads(request)

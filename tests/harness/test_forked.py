@@ -51,3 +51,10 @@ def test_no_port_is_given_twice():
 def test_setting_up_the_screens_does_not_stop_later_tables_being_forked(qapp):
     apply_theme(qapp)
     assert FORK_SERVER.suits(os.environ)
+
+
+def test_a_table_is_still_reported_on_after_ctrl_c(tmp_path):
+    assert FORK_SERVER.suits(os.environ), "or the parent is pytest itself"
+    with LiveTable(tmp_path) as live:
+        psutil.Process(live.process.pid).parent().send_signal(signal.SIGINT)
+        assert live.stop(signal.SIGINT) == 0
