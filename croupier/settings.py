@@ -85,6 +85,13 @@ def _web_url(url: str) -> str:
     return url
 
 
+def _whole(figure: object) -> object:
+    if isinstance(figure, float) and not figure.is_integer():
+        raise ValueError("it must be a whole number, or 1% of a stake could not be paid")
+    return int(figure) if isinstance(figure, float) else figure
+
+
+Figure = Annotated[int, BeforeValidator(_whole), Field(ge=1, le=10**6)]
 Listen = Annotated[str, AfterValidator(_address)]
 WebUrl = Annotated[str, AfterValidator(_web_url)]
 
@@ -171,6 +178,27 @@ class PublishSettings(BaseModel):
         return dict(self.model_extra or {})
 
 
+class CasinoSettings(BaseModel):
+    """Keys beyond these belong to the kind of wallet, which checks them."""
+
+    model_config = ConfigDict(extra="allow", frozen=True, strict=True)
+
+    id: Annotated[str, AfterValidator(_table_id)]
+    wallet: str = "softswiss"
+    secret: str | None = Field(None, min_length=1, repr=False)
+    secret_file: str | None = None
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return dict(self.model_extra or {})
+
+    @model_validator(mode="after")
+    def _one_secret(self) -> Self:
+        if (self.secret is None) == (self.secret_file is None):
+            raise ValueError("give it either a secret or a secret_file")
+        return self
+
+
 class Settings(_Section):
     table: TableSettings = TableSettings()
     timed: TimedSettings = TimedSettings()
@@ -179,6 +207,24 @@ class Settings(_Section):
     staff: StaffSettings = StaffSettings()
     operator: OperatorSettings = OperatorSettings()
     publish: list[PublishSettings] = []
+    casino: list[CasinoSettings] = []
+    currencies: dict[Annotated[str, AfterValidator(_currency)], Figure] = {}
+
+    @model_validator(mode="after")
+    def _casinos_can_be_paid(self) -> Self:
+        ids = [casino.id for casino in self.casino]
+        if twice := [each for each in ids if ids.count(each) > 1]:
+            raise ValueError(f"two casinos have the id {twice[0]}")
+        own = {self.table.currency: 1} if ids else {}
+        for currency, figure in (own | self.currencies).items():
+            from babel.numbers import get_currency_precision
+
+            if figure % (least := 10 ** max(0, 2 - get_currency_precision(currency))):
+                raise ValueError(
+                    f"currencies.{currency} must be a multiple of {least}, "
+                    "or a half and 1% of a stake could not be paid in it"
+                )
+        return self
 
     @property
     def rules(self) -> Rules:
@@ -195,21 +241,30 @@ class Settings(_Section):
             last_bets_ms=round(table.last_bets_s * 1000),
             pause_ms=round(timed.pause_s * 1000),
             draw_ms=round(timed.draw_s * 1000),
+            currency=table.currency,
+            currencies=self.currencies,
+            casinos=tuple(casino.id for casino in self.casino),
         )
 
     def for_the_record(self) -> dict[str, str]:
-        """Each setting as text. A publisher's options may be secret, so they are fingerprinted."""
-        sections = self.model_dump(mode="json", exclude={"publish"})
+        """Each setting as text. A publisher's or a casino's may be secret, so is fingerprinted."""
+        sections = self.model_dump(mode="json", exclude={"publish", "casino"})
         record = {
             f"{section}.{key}": json.dumps(value, ensure_ascii=False)
             for section, values in sections.items()
             for key, value in values.items()
         }
-        for number, publisher in enumerate(self.publish, start=1):
-            options = json.dumps(publisher.options, sort_keys=True, default=str)
-            fingerprint = hashlib.sha256(options.encode()).hexdigest()[:8]
-            record[f"publish.{number}"] = f"{publisher.kind}, {publisher.events}, {fingerprint}"
+        for number, each in enumerate(self.publish, start=1):
+            record[f"publish.{number}"] = (
+                f"{each.kind}, {each.events}, {_fingerprint(each.options)}"
+            )
+        for casino in self.casino:
+            record[f"casino.{casino.id}"] = f"{casino.wallet}, {_fingerprint(casino.model_dump())}"
         return record
+
+
+def _fingerprint(options: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(options, sort_keys=True, default=str).encode()).hexdigest()[:8]
 
 
 def load_settings(path: Path) -> Settings:
@@ -251,4 +306,4 @@ def explain(error: ValidationError) -> str:
     message = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")
     if fault["type"] == "model_type":
         message = "it should be a section"
-    return f"{key} is wrong: {message[:400]}"
+    return f"{key} is wrong: {message[:400]}" if key else message

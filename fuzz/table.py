@@ -71,6 +71,7 @@ class Table:
         wire.raw(answer)
         after = self._accounts()
         if isinstance(answer, private.Accepted):
+            assert answer.balance is not None
             assert answer.balance >= 0 or not slip.bets
         else:
             assert after == before

@@ -123,8 +123,8 @@ def extend_losses(losses: tuple[int, ...], stake: int, gain: int) -> tuple[int, 
     return (*losses[-2:], stake) if gain < 0 else ()
 
 
-def doubling_cap(losses: Sequence[int]) -> int | None:
+def doubling_cap(losses: Sequence[int], unit: int = UNIT_CENTS) -> int | None:
     """The most that may go on even chances after three lost coups, each doubled."""
     if len(losses) < 3 or losses[1] < 2 * losses[0] or losses[2] < 2 * losses[1]:
         return None
-    return losses[2] * 3 // 2 // UNIT_CENTS * UNIT_CENTS
+    return losses[2] * 3 // 2 // unit * unit

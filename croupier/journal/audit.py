@@ -17,7 +17,7 @@ from croupier.journal.reader import JournalReader
 from croupier.journal.recovery import BrokenChainError, chained_rows
 from croupier.journal.schema import PUBLIC, JournalError, Row
 from croupier.money import ledger
-from croupier.money.accounts import Accounts
+from croupier.money.accounts import Accounts, books_of
 from croupier.money.resettlement import finish
 from croupier.money.settlement import settle_coup
 from croupier.table import events as ev
@@ -68,7 +68,7 @@ class Auditor:
         self.coups = 0
         self._reader = reader
         self._seq = 0
-        self._books: Counter[str] = Counter()
+        self._books: Counter[tuple[str, str]] = Counter()
         self._balances: Counter[str] = Counter()
         self._due: deque[ev.Event] = deque()
         self._unpublished: tuple[int, int, tuple[str, ...]] | None = None
@@ -96,7 +96,8 @@ class Auditor:
         match event:
             case ev.SlipAccepted():
                 is_open = state.stage == "betting" and state.coup == event.coup and not state.holds
-                _require(is_open, "a slip was accepted while betting was not open")
+                was_awaited = event.player in money.rounds.awaited and state.coup == event.coup
+                _require(is_open or was_awaited, "a slip was accepted while betting was not open")
                 standing = money.slips.get(event.player)
                 priced = (
                     sum(map(money.pay_table.cost, event.bets)),
@@ -166,14 +167,13 @@ class Auditor:
                 if account == ledger.PLAYER:
                     self._balances[player] += change
                 else:
-                    self._books[account] += change
+                    self._books[books_of(player), account] += change
         for player in players:
             agrees = self._balances[player] == self.state.money.accounts[player].balance
             _require(agrees, "a balance is not the sum of its postings")
-        books = msgspec.structs.asdict(self.state.money.books)
-        _require(
-            all(self._books[name] == cents for name, cents in books.items()), "the books differ"
-        )
+        for name, books in self.state.money.books.items():
+            for account in (ledger.CASHIER, ledger.STAKES, ledger.PRISON, ledger.HOUSE):
+                _require(self._books[name, account] == getattr(books, account), "the books differ")
 
 
 def audit(

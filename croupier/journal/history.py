@@ -10,7 +10,7 @@ from typing import Any, Final, TypeVar
 
 import msgspec
 
-from croupier.journal import schema
+from croupier.journal import outbox, schema
 from croupier.journal.schema import COLUMNS, Row
 from croupier.table import events as ev
 
@@ -109,11 +109,23 @@ class History:
         where = "INDEXED BY entries_by_seq WHERE seq > ?"
         return self._select("seq, body", where, after_seq, order="seq", limit=limit)
 
+    def unpaid(self, player: str, payment_id: str | None = None) -> list[ev.Unpaid]:
+        """A player's payments in the outbox, which is always as it is now."""
+        if payment_id is None:
+            return outbox.select(self.database, "player = ?", player)
+        return outbox.select(self.database, "id = ? AND +player = ?", payment_id, player)
+
+    def unpaid_of(self, payment_or_round: str) -> list[ev.Unpaid]:
+        """A round's are found only if they are held."""
+        where = "id = ?1 OR (round = ?1 AND status = 'held')"
+        return outbox.select(self.database, where, payment_or_round)
+
     def count_postings(self, after: int, kinds: Iterable[str]) -> int:
         """For how many players the entries of these kinds move money, without decoding them."""
         players = (
             "sum(CASE kind WHEN 'settled' THEN json_array_length(CAST(body AS TEXT), '$.payouts')"
             " WHEN 'resettled' THEN json_array_length(CAST(body AS TEXT), '$.differences')"
+            " WHEN 'surrendered' THEN json_array_length(CAST(body AS TEXT), '$.surrenders')"
             " ELSE 1 END)"
         )
         where = f"NOT INDEXED WHERE position > ? AND {_is_one_of(kinds)}"

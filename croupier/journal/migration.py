@@ -10,7 +10,7 @@ import sqlite3
 from collections.abc import Callable
 from typing import Final, TypeAlias
 
-from croupier.journal import schema
+from croupier.journal import outbox, schema
 from croupier.journal.reader import JournalReader
 from croupier.journal.recovery import fold, usable_snapshot
 from croupier.journal.snapshots import Snapshot, store_accounts, write_snapshot
@@ -46,6 +46,7 @@ def _start_again(database: sqlite3.Connection) -> None:
     database.execute("BEGIN IMMEDIATE")
     schema.upgrade(database)
     database.execute("DELETE FROM accounts")
+    database.execute("DELETE FROM payments")
     write_snapshot(database, Snapshot(0, State(), rebuilding=True), schema.GENESIS)
     database.execute("COMMIT")
 
@@ -55,6 +56,9 @@ def _go_on(journal: JournalReader, snapshot: Snapshot, last: int) -> None:
     upto = min(last, snapshot.position + ENTRIES_A_TRANSACTION)
     database.execute("BEGIN IMMEDIATE")
     fold(journal.at(upto), snapshot.state, snapshot.position)
+    if money.rounds.seed:
+        for entry in journal.at(upto).entries(snapshot.position, *outbox.CHANGED_BY):
+            outbox.keep_up(database, entry)
     store_accounts(database, money.take_idle_accounts(len(money.accounts.idle)))
     snapshot.position, snapshot.rebuilding = upto, upto < last
     write_snapshot(database, snapshot, journal.hash_at(upto) or b"")

@@ -46,8 +46,15 @@ CREATE TABLE snapshots (position INTEGER PRIMARY KEY, state BLOB NOT NULL, hash 
 """
 _UPGRADES: Final = {
     # The table's own accounts have neither a casino nor a currency.
-    2: "CREATE TABLE accounts (casino TEXT, currency TEXT, player TEXT, account BLOB NOT NULL,"
-    " PRIMARY KEY (casino, currency, player)) WITHOUT ROWID",
+    2: (
+        "CREATE TABLE accounts (casino TEXT, currency TEXT, player TEXT, account BLOB NOT NULL,"
+        " PRIMARY KEY (casino, currency, player)) WITHOUT ROWID",
+        "CREATE TABLE payments (player TEXT, number INTEGER, id TEXT NOT NULL, round TEXT NOT NULL,"
+        " ordered_ms INTEGER NOT NULL, payment BLOB NOT NULL, status TEXT NOT NULL,"
+        " message TEXT NOT NULL, PRIMARY KEY (player, number)) WITHOUT ROWID",
+        "CREATE UNIQUE INDEX payments_by_id ON payments (id)",
+        "CREATE INDEX payments_held ON payments (round) WHERE status = 'held'",
+    ),
 }
 
 
@@ -100,7 +107,8 @@ def upgrade(database: sqlite3.Connection) -> None:
     """The caller holds the transaction."""
     (found,) = database.execute("PRAGMA user_version").fetchone()
     for version in range(found + 1, FORMAT + 1):
-        database.execute(_UPGRADES[version])
+        for statement in _UPGRADES[version]:
+            database.execute(statement)
         database.execute(f"PRAGMA user_version = {version}")
 
 

@@ -11,7 +11,7 @@ from typing import Any, Final
 import msgspec
 
 from croupier.journal.history import History
-from croupier.money.accounts import Account, Accounts
+from croupier.money.accounts import Account, Accounts, account_key, split_key
 from croupier.table.state import State
 
 VERSION: Final = 2
@@ -40,7 +40,6 @@ class _Versioned(msgspec.Struct):
 _encode: Final = msgspec.json.Encoder(enc_hook=lambda accounts: accounts.in_memory).encode
 _decode: Final = msgspec.json.Decoder(Snapshot, dec_hook=_accounts).decode
 _decode_account: Final = msgspec.json.Decoder(Account).decode
-_IS_OWN: Final = "casino = '' AND currency = ''"
 
 
 def snapshot_position(history: History) -> int:
@@ -76,20 +75,20 @@ def write_snapshot(database: sqlite3.Connection, snapshot: Snapshot, entry_hash:
 
 def store_accounts(database: sqlite3.Connection, accounts: Iterable[tuple[str, Account]]) -> None:
     database.executemany(
-        "INSERT INTO accounts VALUES ('', '', ?, ?)"
+        "INSERT INTO accounts VALUES (?, ?, ?, ?)"
         " ON CONFLICT DO UPDATE SET account = excluded.account",
-        [(player, _encode(account)) for player, account in accounts],
+        [(*split_key(player), _encode(account)) for player, account in accounts],
     )
 
 
 def stored_accounts(database: sqlite3.Connection) -> dict[str, Account]:
-    rows = database.execute(f"SELECT player, account FROM accounts WHERE {_IS_OWN}")
-    return {player: _decode_account(body) for player, body in rows}
+    rows = database.execute("SELECT player, casino, currency, account FROM accounts")
+    return {account_key(*name): _decode_account(body) for *name, body in rows}
 
 
 def _stored_account(database: sqlite3.Connection, player: str) -> Account | None:
-    query = f"SELECT account FROM accounts WHERE {_IS_OWN} AND player = ?"
-    row = database.execute(query, (player,)).fetchone()
+    query = "SELECT account FROM accounts WHERE casino = ? AND currency = ? AND player = ?"
+    row = database.execute(query, split_key(player)).fetchone()
     return _decode_account(row[0]) if row else None
 
 

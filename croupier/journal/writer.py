@@ -7,14 +7,14 @@ from typing import Any, Final, Self
 
 import msgspec
 
-from croupier.journal import schema
+from croupier.journal import outbox, schema
 from croupier.journal.history import decode_event
 from croupier.journal.migration import Progress, bring_up_to_date
 from croupier.journal.reader import Head, JournalReader
 from croupier.journal.recovery import check_before_use, load_state
 from croupier.journal.schema import COLUMNS, PUBLIC
 from croupier.journal.snapshots import Snapshot, store_accounts, write_snapshot
-from croupier.table.events import CoupEvent, Event
+from croupier.table.events import CoupEvent, Entry, Event
 from croupier.table.state import State
 
 CHECKPOINT_PAGES: Final = 400
@@ -83,6 +83,9 @@ class Journal(JournalReader):
         if (ref := event.ref) is not None:
             self._unwritten[ref] = kind, body
         self._add(at_ms, actor, kind, coup, ref, None, body)
+        if type(event) in outbox.CHANGED_BY:
+            self._begin()
+            outbox.keep_up(self.database, Entry(self.position, at_ms, actor, event))
 
     def append_public(self, at_ms: int, body: bytes) -> None:
         """`body` must carry the next `seq`."""

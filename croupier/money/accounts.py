@@ -8,8 +8,38 @@ Invariants:
 
 from collections.abc import Callable, Container
 from itertools import islice
+from typing import Final, NamedTuple
 
 from msgspec import Struct
+
+SEPARATOR: Final = "\x1f"
+"""No name may hold it, so a casino's player can never be taken for one of the table's own."""
+
+
+class AccountName(NamedTuple):
+    """The table's own accounts have neither a casino nor a currency."""
+
+    casino: str
+    currency: str
+    player: str
+
+
+def account_key(player: str, casino: str | None = None, currency: str | None = None) -> str:
+    """What events and the state call an account, in their field `player`."""
+    return f"{casino}{SEPARATOR}{currency}{SEPARATOR}{player}" if casino else player
+
+
+def split_key(key: str) -> AccountName:
+    return AccountName(*key.split(SEPARATOR, 2)) if SEPARATOR in key else AccountName("", "", key)
+
+
+def is_at_casino(key: str) -> bool:
+    return SEPARATOR in key
+
+
+def books_of(key: str) -> str:
+    """The name of its casino's books in its currency: the key with no player."""
+    return key[: key.rfind(SEPARATOR) + 1]
 
 
 class Account(Struct, omit_defaults=True, gc=False):
@@ -19,6 +49,16 @@ class Account(Struct, omit_defaults=True, gc=False):
     last_slip: str | None = None
     """The slip that stood in the last coup played. Each slip names the one before it."""
     blocked: bool = False
+    session: str | None = None
+    """Their last at their casino."""
+    debts: dict[str, int] = {}
+    """By its id, each correction that the casino refused to take."""
+    written_off: dict[int, int] = {}
+    """By coup, what its corrections never moved: negative if the player would have paid it."""
+
+    @property
+    def debt(self) -> int:
+        return sum(self.debts.values())
 
 
 class Accounts:

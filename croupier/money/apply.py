@@ -1,12 +1,17 @@
 """Folding events into the money. It moves as `ledger.postings` says, which `verify` checks."""
 
-from collections.abc import Callable
-from typing import Any, Final
+from collections.abc import Callable, Iterable
+from itertools import groupby
+from typing import Any, Final, TypeVar
 
 from croupier.event import Event
 from croupier.money import events as ev
+from croupier.money.accounts import SEPARATOR, books_of
+from croupier.money.apply_payments import CASINO_FOLDS
 from croupier.money.prison import held, surrender_value
-from croupier.money.state import Money, Slip, Takings
+from croupier.money.state import Books, Money, Slip, Takings
+
+_L = TypeVar("_L", ev.Payout, ev.Difference)
 
 
 def open_coup(money: Money) -> None:
@@ -17,7 +22,9 @@ def open_coup(money: Money) -> None:
 
 def end_coup(money: Money) -> None:
     """Its players stay in memory through the next coup, on which most of them will bet."""
-    money.stakes, money.withdrawals, money.takings = {}, {}, Takings()
+    money.withdrawals = {}
+    for books in money.books.values():
+        books.on, books.takings = {}, Takings()
     money.accounts.mark_idle(but=money.slips)
 
 
@@ -26,10 +33,12 @@ def _pay_table_set(money: Money, event: ev.PayTableSet) -> None:
 
 
 def _slip_accepted(money: Money, event: ev.SlipAccepted) -> None:
-    player, stakes = event.player, money.stakes
+    player, books = event.player, money.books_of(event.player)
     money.accounts[player].balance = event.balance
-    money.accepted[player] = money.accepted.get(player, 0) + 1
-    money.books.stakes += event.cost - event.refund
+    if not money.rounds.answered(player, event.id):
+        money.accepted[player] = money.accepted.get(player, 0) + 1
+    books.stakes += event.cost - event.refund
+    stakes = books.on
     if replaced := money.slips.pop(player, None):
         for bet in replaced.bets:
             stakes[bet.on] -= bet.stake
@@ -42,64 +51,82 @@ def _slip_accepted(money: Money, event: ev.SlipAccepted) -> None:
 
 
 def _slip_refused(money: Money, event: ev.SlipRefused) -> None:
+    money.rounds.answered(event.player, event.id)
     money.refused[event.player] = money.refused.get(event.player, 0) + 1
 
 
+def _by_books(money: Money, lines: tuple[_L, ...]) -> Iterable[tuple[Books, Iterable[_L]]]:
+    if len(money.books) == 1:
+        return [(money.books[""], lines)]
+    runs = groupby(lines, lambda line: books_of(line.player))
+    return ((money.books_of(name), its) for name, its in runs)
+
+
 def _settled(money: Money, event: ev.Settled) -> None:
-    staked = paid = imprisoned = released = 0
-    for payout in event.payouts:
-        player = payout.player
-        account = money.accounts[player]
-        account.balance, account.losses = payout.balance, payout.losses
-        if slip := money.slips.pop(player, None):
-            account.last_slip = slip.id
-        if payout.freed or payout.forfeited:
-            released += payout.freed + payout.forfeited
-            del money.prison[player]
-        if payout.imprisoned:
-            imprisoned += held(payout.imprisoned)
-            money.prison[player] = money.prison.get(player, ()) + payout.imprisoned
-        staked += payout.staked
-        paid += payout.returned + payout.freed
-    money.books.stakes -= staked
-    money.books.prison += imprisoned - released
-    money.books.house += staked + released - imprisoned - paid
-    money.takings.players += len(event.payouts)
-    money.takings.staked += staked
-    money.takings.paid += paid
+    for books, payouts in _by_books(money, event.payouts):
+        players = staked = paid = imprisoned = released = 0
+        for payout in payouts:
+            player = payout.player
+            account = money.accounts[player]
+            account.balance, account.losses = payout.balance, payout.losses
+            if slip := money.slips.pop(player, None):
+                account.last_slip = slip.id
+            if payout.freed or payout.forfeited:
+                released += payout.freed + payout.forfeited
+                del money.prison[player]
+            if payout.imprisoned:
+                imprisoned += held(payout.imprisoned)
+                money.prison[player] = money.prison.get(player, ()) + payout.imprisoned
+            if SEPARATOR in player:
+                money.rounds.owe(player, {event.coup: payout.returned, **(payout.freed_from or {})})
+            players += 1
+            staked += payout.staked
+            paid += payout.returned + payout.freed
+        books.stakes -= staked
+        books.prison += imprisoned - released
+        books.house += staked + released - imprisoned - paid
+        books.takings.players += players
+        books.takings.staked += staked
+        books.takings.paid += paid
 
 
 def _resettled(money: Money, event: ev.Resettled) -> None:
-    paid = imprisoned = 0
-    for difference in event.differences:
-        account = money.accounts[difference.player]
-        account.balance, account.losses = difference.balance, difference.losses
-        if money.prison:
-            money.prison.pop(difference.player, None)
-        if difference.prison:
-            money.prison[difference.player] = difference.prison
-        paid += difference.cents
-        imprisoned += difference.prison_cents
-    money.books.prison += imprisoned
-    money.books.house -= paid + imprisoned
+    for books, differences in _by_books(money, event.differences):
+        paid = imprisoned = 0
+        for difference in differences:
+            player = difference.player
+            account = money.accounts[player]
+            account.balance, account.losses = difference.balance, difference.losses
+            if money.prison:
+                money.prison.pop(player, None)
+            if difference.prison:
+                money.prison[player] = difference.prison
+            if SEPARATOR in player and difference.cents:
+                money.rounds.differences.setdefault(player, []).append(
+                    (event.coup, difference.cents)
+                )
+            paid += difference.cents
+            imprisoned += difference.prison_cents
+        books.prison += imprisoned
+        books.house -= paid + imprisoned
 
 
 def _transferred(money: Money, event: ev.Transferred) -> None:
     money.accounts[event.player].balance, money.has_moved = event.balance, True
-    money.books.cashier -= event.cents
+    money.books[""].cashier -= event.cents
 
 
 def _cashed_out(money: Money, event: ev.CashedOut) -> None:
     money.accounts[event.player].balance = 0
     money.prison.pop(event.player, None)
-    money.books.prison -= event.surrendered
-    money.books.house += event.surrendered - surrender_value(event.surrendered)
-    money.books.cashier += event.cents
+    money.books[""].prison -= event.surrendered
+    money.books[""].house += event.surrendered - surrender_value(event.surrendered)
+    money.books[""].cashier += event.cents
 
 
 def _adjusted(money: Money, event: ev.Adjusted) -> None:
     money.accounts[event.player].balance, money.has_moved = event.balance, True
-    money.books.house -= event.cents
+    money.books[""].house -= event.cents
 
 
 def _blocked(money: Money, event: ev.Blocked) -> None:
@@ -107,6 +134,7 @@ def _blocked(money: Money, event: ev.Blocked) -> None:
 
 
 FOLDS: Final[dict[type[Event], Callable[[Money, Any], None]]] = {
+    **CASINO_FOLDS,
     ev.PayTableSet: _pay_table_set,
     ev.SlipAccepted: _slip_accepted,
     ev.SlipRefused: _slip_refused,

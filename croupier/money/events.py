@@ -80,7 +80,7 @@ class SlipRefused(CoupEvent, tag="slip_refused", frozen=True):
         return slip_ref(self.player, self.id)
 
 
-class Payout(Struct, frozen=True, array_like=True, gc=False):
+class Payout(Struct, frozen=True, omit_defaults=True, array_like=True, gc=False):
     player: str
     staked: int
     """This coup's stakes and premiums."""
@@ -91,6 +91,8 @@ class Payout(Struct, frozen=True, array_like=True, gc=False):
     imprisoned: tuple[Prisoner, ...]
     losses: tuple[int, ...]
     balance: int
+    freed_from: dict[int, int] | None = None
+    """For a casino's player: by the coup, and so the round, that each freed stake came from."""
 
     @property
     def net(self) -> int:

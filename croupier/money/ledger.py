@@ -5,10 +5,11 @@ from typing import Final, NamedTuple
 
 from croupier.event import Event
 from croupier.money import events as ev
+from croupier.money import payments as pay
 from croupier.money.prison import held, surrender_value
 
 CASHIER: Final = "cashier"
-"""The operator's side of every transfer."""
+"""The operator's side of every transfer, or a casino's of every payment."""
 STAKES: Final = "stakes"
 PRISON: Final = "prison"
 HOUSE: Final = "house"
@@ -21,6 +22,10 @@ MONEY_EVENTS: Final = (
     ev.Transferred,
     ev.CashedOut,
     ev.Adjusted,
+    pay.PaymentMade,
+    pay.PaymentWrittenOff,
+    pay.DifferenceNetted,
+    pay.Surrendered,
 )
 
 
@@ -64,9 +69,21 @@ def _movements(event: Event) -> Iterator[tuple[str, str, str, str, int]]:
         case ev.Transferred(player=player):
             yield player, "transfer", CASHIER, PLAYER, event.cents
         case ev.CashedOut(player=player):
-            returned = surrender_value(event.surrendered)
-            yield player, "surrendered", PRISON, PLAYER, returned
-            yield player, "forfeited", PRISON, HOUSE, event.surrendered - returned
+            yield from _surrender(player, event.surrendered)
             yield player, "cash_out", PLAYER, CASHIER, event.cents
         case ev.Adjusted(player=player):
             yield player, "adjustment", HOUSE, PLAYER, event.cents
+        case pay.PaymentMade(player=player, payment=payment):
+            yield player, f"casino_{payment.kind}", PLAYER, CASHIER, payment.to_casino
+        case pay.PaymentWrittenOff(player=player, payment=payment):
+            yield player, "write_off", PLAYER, HOUSE, payment.to_casino
+        case pay.DifferenceNetted(player=player):
+            yield player, "write_off", PLAYER, HOUSE, event.recovered
+        case pay.Surrendered():
+            for each in event.surrenders:
+                yield from _surrender(each.player, sum(each.stakes.values()))
+
+
+def _surrender(player: str, cents: int) -> Iterator[tuple[str, str, str, str, int]]:
+    yield player, "surrendered", PRISON, PLAYER, surrender_value(cents)
+    yield player, "forfeited", PRISON, HOUSE, cents - surrender_value(cents)

@@ -2,7 +2,7 @@
 
 Prison is empty after any decided coup. So a revision reaches back only to the decided coup before
 it, and on only to the decided coup after it. That stretch is played twice, as it stood and as it
-now stands, with the same slips and cash-outs.
+now stands, with the same slips, cash-outs and surrenders.
 
 Invariants:
 - The work can be put down after any small part of it, and play can go on meanwhile.
@@ -18,6 +18,7 @@ from msgspec import Struct
 from croupier.game.bets import extend_losses
 from croupier.game.coup import Outcome
 from croupier.money import events as ev
+from croupier.money.accounts import is_at_casino
 from croupier.money.prison import Prisoner, held, is_decided, surrender_value
 from croupier.money.settlement import Settlement
 from croupier.money.state import Money
@@ -38,6 +39,9 @@ class PastCoups(Protocol):
     def read_slips(self, coup: int) -> Work[dict[str, ev.SlipAccepted]]: ...
 
     def slip(self, player: str, slip_id: str) -> ev.SlipAccepted: ...
+
+    def surrendered_up_to(self, coup: int) -> int:
+        """After this coup, casinos' players gave up their stakes in prison up to that one."""
 
     def cash_outs(self, coup: int, after: int = 0) -> Iterator[tuple[int, str]]:
         """The position and the player of each between this coup's end and the next one's."""
@@ -73,8 +77,9 @@ class _Part(Struct, gc=False):
         self.prison += imprisoned
         return (gain > 0) - (gain < 0)
 
-    def cash_out(self) -> None:
-        self.surrendered, self.prison = self.surrendered + held(self.prison), ()
+    def surrender(self, up_to: int) -> None:
+        kept = tuple(each for each in self.prison if each.coup > up_to)
+        self.surrendered, self.prison = self.surrendered + held(self.prison) - held(kept), kept
 
 
 class Resettlement:
@@ -83,7 +88,7 @@ class Resettlement:
         self._revised = Settlement(coup, outcome, past.settlement(coup).pay_table)
         self._parts: dict[str, tuple[_Part, _Part]] = {}
         """As it stood, and as it now stands."""
-        self._last = self._cashed_out_to = 0
+        self._last = self._cashed_out_to = self._surrendered_to = 0
         self._is_open = True
         """Whether the stretch goes on beyond `_last`."""
         self._losses: dict[str, tuple[int, ...]] = {}
@@ -106,7 +111,7 @@ class Resettlement:
                 yield from self._play(past.after(self._last))
             elif losses_to < last_ended():
                 yield from self._extend_losses(losses_to := past.after(losses_to))
-            elif self._is_open and any(past.cash_outs(self._last, self._cashed_out_to)):
+            elif self._is_open and self._has_left_prison():
                 yield from self._cash_out()
             else:
                 return self._against_the_accounts()
@@ -133,13 +138,24 @@ class Resettlement:
                     self._losses[player] = ()
             yield 1
 
+    def _has_left_prison(self) -> bool:
+        cashed_out = any(self._past.cash_outs(self._last, self._cashed_out_to))
+        return cashed_out or self._past.surrendered_up_to(self._last) > self._surrendered_to
+
     def _cash_out(self) -> Work[None]:
         for position, player in self._past.cash_outs(self._last, self._cashed_out_to):
             self._cashed_out_to = position
-            for part in self._parts.get(player, ()):
-                part.cash_out()
-                self._stale[player] = None
-            yield 1
+            yield self._surrender(player, self._last)
+        if (up_to := self._past.surrendered_up_to(self._last)) > self._surrendered_to:
+            self._surrendered_to = up_to
+            for player in filter(is_at_casino, self._parts):
+                yield self._surrender(player, up_to)
+
+    def _surrender(self, player: str, up_to: int) -> int:
+        for part in self._parts.get(player, ()):
+            part.surrender(up_to)
+            self._stale[player] = None
+        return 1
 
     def _losses_up_to(self, player: str, last: int) -> Work[tuple[int, ...]]:
         """The player's latest run of lost coups, found by following their slips back."""

@@ -4,9 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Final, TypeAlias, TypeVar
 
+from msgspec.structs import replace
+
 from croupier.game.bets import Bet, PayTable, extend_losses
 from croupier.game.coup import Outcome
 from croupier.money import events as ev
+from croupier.money.accounts import is_at_casino
 from croupier.money.prison import Prisoner, release
 from croupier.money.state import Money
 
@@ -67,10 +70,24 @@ def _payouts(money: Money, settlement: Settlement) -> Iterator[ev.Payout]:
     for player, slip in slips.items():
         account = accounts[player]
         returned, stake, gain, imprisoned = settlement.slip(slip.bets)
-        freed, forfeited = settlement.prison(prison.pop(player)) if player in prison else (0, 0)
         losses = extend_losses(account.losses, stake, gain)
-        balance = account.balance + returned + freed
-        yield ev.Payout(player, slip.cost, returned, freed, forfeited, imprisoned, losses, balance)
+        balance = account.balance + returned
+        payout = ev.Payout(player, slip.cost, returned, 0, 0, imprisoned, losses, balance)
+        yield _with_prison(payout, prison.pop(player), settlement) if player in prison else payout
     for player, prisoners in prison.items():
-        account, (freed, forfeited) = accounts[player], settlement.prison(prisoners)
-        yield ev.Payout(player, 0, 0, freed, forfeited, (), account.losses, account.balance + freed)
+        account = accounts[player]
+        payout = ev.Payout(player, 0, 0, 0, 0, (), account.losses, account.balance)
+        yield _with_prison(payout, prisoners, settlement)
+
+
+def _with_prison(
+    payout: ev.Payout, prisoners: tuple[Prisoner, ...], settlement: Settlement
+) -> ev.Payout:
+    freed, forfeited = settlement.prison(prisoners)
+    freed_from: dict[int, int] = {}
+    for each in prisoners if freed and is_at_casino(payout.player) else ():
+        freed_from[each.coup] = freed_from.get(each.coup, 0) + settlement.prison((each,))[0]
+    balance = payout.balance + freed
+    return replace(
+        payout, freed=freed, forfeited=forfeited, balance=balance, freed_from=freed_from or None
+    )

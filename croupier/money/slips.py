@@ -1,12 +1,13 @@
 """Pricing a slip, and judging it against the limits and the player's account."""
 
 from collections.abc import Container
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, Protocol
 
 from croupier.errors import RefusedError
 from croupier.game.bets import UNIT_CENTS, Bet, Limits, Payoff, PayTable, doubling_cap
 from croupier.money import events as ev
-from croupier.money.accounts import Account
+from croupier.money.accounts import Account, is_at_casino
+from croupier.money.payments import SlipAwaited
 from croupier.money.state import Money
 
 MAX_REFUSED: Final = 20
@@ -18,39 +19,67 @@ class Offer(NamedTuple):
     """What the table takes just now."""
 
     limits: Limits
+    unit: int
     exact_totals: Container[int]
     apres_off: bool
 
 
-def accept(
-    money: Money, offer: Offer, coup: int, player: str, slip_id: str, bets: tuple[Bet, ...]
+class Placed(Protocol):
+    @property
+    def coup(self) -> int: ...
+    @property
+    def player(self) -> str: ...
+    @property
+    def id(self) -> str: ...
+    @property
+    def bets(self) -> tuple[Bet, ...]: ...
+
+
+def accept(money: Money, offer: Offer, slip: Placed) -> ev.SlipAccepted:
+    """Raises RefusedError. Whether a casino's player has the funds is for the casino to say."""
+    account = money.account(slip.player)
+    cost, even_stake = _price(money.pay_table, offer, slip.bets)
+    accepted = _accepted(money, slip, account, cost, account.balance)
+    if slip.bets:
+        _check_player(account, offer.unit, even_stake)
+        if min(account.balance, accepted.balance) < 0 and not is_at_casino(slip.player):
+            raise RefusedError("insufficient_funds", "Your balance does not cover this slip.")
+    return accepted
+
+
+def priced(money: Money, slip: Placed, balance: int) -> ev.SlipAccepted:
+    """One that has been judged already."""
+    cost = sum(map(money.pay_table.cost, slip.bets))
+    return _accepted(money, slip, money.account(slip.player), cost, balance)
+
+
+def _accepted(
+    money: Money, slip: Placed, account: Account, cost: int, balance: int
 ) -> ev.SlipAccepted:
-    """Raises RefusedError."""
-    account, standing = money.account(player), money.slips.get(player)
-    cost, even_stake = _price(money.pay_table, offer, bets)
-    refund = standing.cost if standing else 0
-    if bets:
-        _check_player(account, even_stake, cost - refund)
-    balance = account.balance + refund - cost
-    return ev.SlipAccepted(coup, player, slip_id, bets, cost, balance, refund, account.last_slip)
+    refund = standing.cost if (standing := money.slips.get(slip.player)) else 0
+    balance += refund - cost
+    return ev.SlipAccepted(
+        slip.coup, slip.player, slip.id, slip.bets, cost, balance, refund, account.last_slip
+    )
 
 
-def may_store(money: Money, answer: ev.SlipAccepted | ev.SlipRefused) -> bool:
+def may_store(money: Money, answer: ev.SlipAccepted | ev.SlipRefused | SlipAwaited) -> bool:
     if isinstance(answer, ev.SlipRefused):
         return money.refused.get(answer.player, 0) < MAX_REFUSED
-    withdraws = not answer.bets and answer.player in money.slips
-    return withdraws or money.accepted.get(answer.player, 0) < MAX_ACCEPTED
+    awaited = money.rounds.awaited.get(answer.player)
+    withdraws = not answer.bets and (awaited[-1].bets if awaited else answer.player in money.slips)
+    return bool(withdraws) or money.accepted.get(answer.player, 0) < MAX_ACCEPTED
 
 
-def _check_player(account: Account, even_stake: int, debit: int) -> None:
+def _check_player(account: Account, unit: int, even_stake: int) -> None:
     if account.blocked:
         raise RefusedError("player_blocked", "Your account may not bet at this table.")
-    cap = doubling_cap(account.losses)
+    if account.debts:
+        raise RefusedError("player_blocked", "A correction is still to be collected from you.")
+    cap = doubling_cap(account.losses, unit)
     if cap is not None and even_stake > cap:
         message = f"After doubling up, you may stake at most {cap // UNIT_CENTS} on even chances."
         raise RefusedError("progression_cap", message)
-    if account.balance < 0 or debit > account.balance:
-        raise RefusedError("insufficient_funds", "Your balance does not cover this slip.")
 
 
 def _price(pay_table: PayTable, offer: Offer, bets: tuple[Bet, ...]) -> tuple[int, int]:
@@ -60,7 +89,7 @@ def _price(pay_table: PayTable, offer: Offer, bets: tuple[Bet, ...]) -> tuple[in
     together: dict[tuple[str, int | None], int] = {}
     for bet in bets:
         stake, payoff = bet.stake, payoffs.get(bet.on)
-        if stake <= 0 or stake % UNIT_CENTS:
+        if stake <= 0 or stake % offer.unit:
             raise RefusedError("bad_bet", "A stake must be a whole number of units, above zero.")
         if payoff and payoff.even and bet.total is None and not (bet.insured and bet.prison):
             even_stake += stake

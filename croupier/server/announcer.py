@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple
 
-from croupier.game.bets import doubling_cap
+from msgspec import UNSET
+
 from croupier.game.cards import Card
 from croupier.game.coup import Coup
 from croupier.money.prison import Prisoner
@@ -11,7 +12,7 @@ from croupier.money.state import Money
 from croupier.server.views import in_prison
 from croupier.table import events as ev
 from croupier.table.holds import Survey
-from croupier.table.state import State
+from croupier.table.state import Rules, State
 from croupier.wire import private, public
 from croupier.wire.times import timestamp
 from croupier.wire.views import PastCoup, past_coup
@@ -113,37 +114,58 @@ def _burned(cards: tuple[Card, ...]) -> Iterator[public.Burned]:
         yield public.Burned(cards)
 
 
-def notices(event: ev.Event, money: Money) -> Iterable[tuple[str, private.Private]]:
+def notices(event: ev.Event, state: State) -> Iterable[tuple[str, private.Private]]:
     """What each player is told of an event that has just been applied."""
+    money, rules = state.money, state.rules
     match event:
         case ev.Settled():
             # Copied now, since the notices are made later.
             prison = dict(money.prison)
-            return ((each.player, _settled(event, each, prison)) for each in event.payouts)
+            return ((each.player, _settled(event, each, prison, rules)) for each in event.payouts)
         case ev.Resettled():
-            return ((each.player, _resettled(event, each)) for each in event.differences)
+            return ((each.player, _resettled(event, each, rules)) for each in event.differences)
         case ev.Transferred() | ev.CashedOut() | ev.Adjusted() | ev.Blocked():
-            account, held = money.account(event.player), money.prison.get(event.player, ())
-            notice = private.BalanceChanged(account.balance, in_prison(held), account.blocked)
-            return [(event.player, notice)]
+            return [(event.player, account_notice(money, event.player))]
+        case ev.Surrendered():
+            return [(each.player, account_notice(money, each.player)) for each in event.surrenders]
+        case ev.PaymentRefused() | ev.PaymentMade() if _is_collection(event.payment):
+            return [(event.player, account_notice(money, event.player))]
+        case ev.PaymentWrittenOff() | ev.DifferenceNetted():
+            return [(event.player, account_notice(money, event.player))]
     return ()
 
 
+def _is_collection(payment: ev.Payment) -> bool:
+    """It may make a debt, or end one."""
+    return payment.correction and payment.kind == "debit"
+
+
+def account_notice(money: Money, player: str) -> private.BalanceChanged:
+    account, held = money.account(player), in_prison(money.prison.get(player, ()))
+    return private.BalanceChanged(account.balance, held, account.blocked, account.debt or UNSET)
+
+
+def answer_to(slip: ev.SlipAccepted | ev.SlipRefused, balance: int | None) -> private.Private:
+    if isinstance(slip, ev.SlipRefused):
+        return private.Refused(slip.id, slip.code, slip.message)
+    return private.Accepted(slip.id, slip.coup, balance)
+
+
 def _settled(
-    event: ev.Settled, payout: ev.Payout, prison: dict[str, tuple[Prisoner, ...]]
+    event: ev.Settled, payout: ev.Payout, prison: dict[str, tuple[Prisoner, ...]], rules: Rules
 ) -> private.Settled:
     held = in_prison(prison[payout.player]) if payout.player in prison else ()
-    cap = doubling_cap(payout.losses)
+    cap = rules.cap(payout.player, payout.losses)
     return private.Settled(event.coup, 1, payout.net, payout.balance, held, cap)
 
 
-def _resettled(event: ev.Resettled, difference: ev.Difference) -> private.Settled:
+def _resettled(event: ev.Resettled, difference: ev.Difference, rules: Rules) -> private.Settled:
     return private.Settled(
         event.coup,
         event.revision,
         difference.nets[event.coup],
         difference.balance,
         in_prison(difference.prison),
-        doubling_cap(difference.losses),
+        rules.cap(difference.player, difference.losses),
         difference.cents,
     )

@@ -7,18 +7,29 @@ from typing import Final, cast
 from msgspec import Raw
 
 from croupier.errors import RefusedError
+from croupier.money.accounts import account_key
 from croupier.server.core import Core, Effects, Ticket
 from croupier.server.feeds import Feeds
 from croupier.server.peer import Peer
 from croupier.server.table_views import public_view, staff_view
+from croupier.server.views import player_view
 from croupier.table import events as ev
 from croupier.table.commands import PlaceSlip
 from croupier.wire import link as wire
 from croupier.wire import private
-from croupier.wire.views import Health, StaffView
+from croupier.wire.views import CasinoHealth, Health, PlayerView, StaffView
 
 STAKES_SHOWN_EVERY_S: Final = 0.1
 COMMITS_TOLD_EVERY_S: Final = 0.05
+_OF_SLIPS: Final = (
+    ev.SlipAccepted,
+    ev.SlipRefused,
+    ev.SlipAwaited,
+    ev.PaymentsOrdered,
+    ev.PaymentMade,
+    ev.PaymentRefused,
+)
+"""These come by the thousand, so staff see them only now and then."""
 
 
 class Throttle:
@@ -47,7 +58,9 @@ class Clients:
         self.gateways: dict[Peer, wire.Census] = {}
         self.archive: Peer | None = None
         self.health = Health()
-        self.feeds = Feeds()
+        self.feeds = Feeds(core, self.gateways)
+        self.casino_players = self.feeds.casino_players
+        self.casinos: tuple[CasinoHealth, ...] = ()
         self._core, self._clock = core, clock
         self._told_position = (-1, core.stopped)
         self._show_soon = Throttle(self.show, STAKES_SHOWN_EVERY_S)
@@ -56,7 +69,16 @@ class Clients:
     def staff_view(self) -> StaffView:
         view = staff_view(self._core, self._clock())
         view.gateways, view.health = len(self.gateways), self.health
+        view.casinos = self.casinos
         view.archive_online = self.archive is not None
+        return view
+
+    def player_view(self, player: str) -> PlayerView:
+        return self._with_casino_balance(player, player_view(self._core.state, player))
+
+    def _with_casino_balance(self, player: str, view: PlayerView) -> PlayerView:
+        if view.casino:
+            view.balance = self.casino_players.known_balance(player)
         return view
 
     def show(self) -> StaffView | None:
@@ -86,6 +108,8 @@ class Clients:
         if peer is self.archive:
             self.archive = None
             self.show()
+        elif peer is self.casino_players.wallet:
+            self.casino_players.wallet = None
         elif self.gateways.pop(peer, None) is not None:
             self.show()
 
@@ -101,13 +125,15 @@ class Clients:
 
     def tell(self, effects: Effects, *, stop_changed: bool) -> None:
         view = None
-        only_slips = all(isinstance(e, (ev.SlipAccepted, ev.SlipRefused)) for e in effects.events)
-        if stop_changed or not only_slips:
+        if stop_changed or not all(isinstance(each, _OF_SLIPS) for each in effects.events):
             view = self.show()
-        elif effects.new_slips:
+        elif effects.events:
             self._show_soon()
+        if self._core.state.money.rounds.seed:
+            self.casino_players.tell_wallet(effects)
         view_changed = stop_changed or bool(effects.public)
-        if self.gateways and (view_changed or effects.answers or effects.notices):
+        has_news = view_changed or effects.answers or effects.notices
+        if (self.gateways and has_news) or effects.results or effects.final_answers:
             public = wire.raw(public_view(self._core)) if view_changed else wire.NULL
             self.feeds.tell(list(self.gateways), effects, public)
         for ticket, data in effects.replies:
@@ -120,6 +146,8 @@ class Clients:
         if callable(data):
             asyncio.get_running_loop().call_soon(lambda: self._reply(ticket, data()))
             return
+        if isinstance(data, PlayerView) and data.casino:
+            self._with_casino_balance(account_key(data.name, data.casino, data.currency), data)
         if isinstance(data, RefusedError):
             reply = wire.Reply(request, False, data.code, data.message)
         else:

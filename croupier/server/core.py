@@ -18,14 +18,17 @@ import structlog
 
 from croupier.errors import RefusedError
 from croupier.journal.writer import Journal
+from croupier.money.accounts import is_at_casino
+from croupier.money.payments import Result
 from croupier.money.resettlement import Work
 from croupier.server import announcer, views
 from croupier.server.amendments import PLAYERS_A_STEP, Amendments
+from croupier.server.casino_work import CasinoWork, FinalAnswer
 from croupier.table import cashier, corrections, readings, system
 from croupier.table import commands as cmd
 from croupier.table import events as ev
 from croupier.table.apply import apply
-from croupier.table.commands import READER, SYSTEM, Actor, PlaceSlip
+from croupier.table.commands import READER, SYSTEM, WALLET, Actor, PlaceSlip
 from croupier.table.context import Context, SystemDecision
 from croupier.table.decide import authorise, decide
 from croupier.table.holds import survey
@@ -64,6 +67,8 @@ class Inputs(NamedTuple):
     """Once it is true no more slips are taken."""
     urgent: bool = False
     """No other work is added to this step: no correction, snapshot or storing of accounts."""
+    results: Sequence[Result] = ()
+    """From casinos. They are taken just before the slips, and like them give way to a card."""
 
 
 @dataclass(slots=True)
@@ -81,6 +86,10 @@ class Effects:
     notices: list[Iterable[tuple[str, private.Private]]] = field(default_factory=list)
     """Those of each event that has any, made only as they are taken."""
     new_slips: list[tuple[Ticket, ev.SlipAccepted]] = field(default_factory=list)
+    final_answers: list[FinalAnswer] = field(default_factory=list)
+    """To casinos' players, whose slips are not in `answers` or `new_slips`."""
+    results: list[Result] = field(default_factory=list)
+    """The first so many, which were taken. The rest must be offered again."""
 
 
 class Core:
@@ -102,13 +111,16 @@ class Core:
 
     def next_deadline(self) -> int | None:
         """When `step` must next be called, with inputs or without."""
-        return self._retry_at if self.stopped else system.next_deadline(self.state)
+        if self.stopped:
+            return self._retry_at
+        deadlines = system.next_deadline(self.state), self._casinos.next_deadline()
+        return min((each for each in deadlines if each is not None), default=None)
 
     @property
     def has_work(self) -> bool:
         """Whether `step` should be called again at once."""
         is_due = self.state.money.accounts.idle or self.journal.is_snapshot_due(self.state)
-        return not self.stopped and bool(self._amendments or is_due)
+        return not self.stopped and bool(self._amendments or is_due or self._casinos.has_work)
 
     def step(self, inputs: Inputs, now: int) -> Effects:
         self._decisions += inputs.decisions[: MAX_DECISIONS - len(self._decisions)]
@@ -136,6 +148,7 @@ class Core:
         self.view = survey(self.state)
         self._glance = announcer.glance(self.state, self.view)
         self._amendments = Amendments(self._players_a_step)
+        self._casinos = CasinoWork(self.state, self.journal, self._record)
 
     def _turn_away(self, inputs: Inputs, under_way: Iterable[Ticket] = ()) -> Effects:
         refusal = RefusedError("journal_stopped", f"The table has stopped. {self.stopped}")
@@ -156,6 +169,7 @@ class Core:
             self.journal.take_snapshot(self.state)
         for decision in self._decisions:
             self._happen(SYSTEM, decision(self.context(SYSTEM, now)), now)
+        self._casinos.hold_after_a_restore(now)
         if self.stopped:
             self._happen(
                 SYSTEM, system.resume_journal(self.context(SYSTEM, now), self.stopped), now
@@ -164,21 +178,36 @@ class Core:
             self._happen(READER, readings.read(self.state, reading), now)
         deadline = system.next_deadline(self.state)
         if deadline is not None and deadline <= now:
+            self._casinos.refuse_overdue(now)
             self._happen(SYSTEM, system.on_deadline(self.context(SYSTEM, now)), now)
         if self._amendments and not inputs.urgent:
             self._amendments.advance(self._effects.replies.append)
         for given in inputs.commands:
             self._obey(given, now)
+        self._take_from_players(inputs, now)
+        if not (inputs.urgent or inputs.card_waits()):
+            self._casinos.refuse_overdue(now, self._players_a_step // 3 + 1)
+            self._happen(SYSTEM, self._casinos.due_surrender(now), now)
+            self._casinos.order_payments(self._players_a_step // 3 + 1)
+        # A correction brings in the accounts that it needs, so they must stay until it is done.
+        if not (inputs.urgent or self._amendments):
+            self.journal.store_idle_accounts(self.state)
+
+    def _take_from_players(self, inputs: Inputs, now: int) -> None:
+        for result in inputs.results:
+            self._casinos.take_result(result, now)
+            self._effects.results.append(result)
+            if inputs.card_waits():
+                break
         for taken, (ticket, slip) in enumerate(inputs.slips, start=1):
             self._take_slip(ticket, slip, now)
             if inputs.card_waits():
                 self._effects.slips_left = len(inputs.slips) - taken
                 break
-        # A correction brings in the accounts that it needs, so they must stay until it is done.
-        if not (inputs.urgent or self._amendments):
-            self.journal.store_idle_accounts(self.state)
 
     def _obey(self, given: GivenCommand, now: int) -> None:
+        if isinstance(given.command, (cmd.Confirm, cmd.Open)):
+            self._casinos.refuse_overdue(now)  # Each slip is answered within its coup.
         context, replies = self.context(given.actor, now), self._effects.replies
         try:
             authorise(context, given.command)
@@ -199,7 +228,7 @@ class Core:
         if isinstance(command, cmd.Status):
             return [], None
         if isinstance(command, cmd.Balance):
-            return [], views.player_view(self.state, command.player)
+            return [], views.player_view(self.state, command.account)
         if isinstance(command, cashier.MoneyCommand):
             if earlier := cashier.earlier_receipt(self.journal, command):
                 return [], views.receipt(earlier)
@@ -247,12 +276,28 @@ class Core:
             self.journal.append(now, slip.player, event)
             apply(self.state, event)
             effects.events.append(event)
-        if isinstance(event, ev.SlipRefused):
-            effects.answers.append((ticket, private.Refused(event.id, event.code, event.message)))
-            return
-        effects.answers.append((ticket, private.Accepted(event.id, event.coup, event.balance)))
-        if is_new:
-            effects.new_slips.append((ticket, event))
+        if isinstance(event, ev.SlipAwaited):
+            self._casinos.await_answer(ticket, slip.player, slip.id, now)
+        elif is_at_casino(slip.player):
+            effects.final_answers.append(FinalAnswer(event, [ticket], is_new=False))
+        elif isinstance(event, ev.SlipRefused):
+            effects.answers.append((ticket, announcer.answer_to(event, None)))
+        else:
+            effects.answers.append((ticket, announcer.answer_to(event, event.balance)))
+            if is_new:
+                effects.new_slips.append((ticket, event))
+
+    def _record(self, decision: Iterable[ev.Event]) -> None:
+        """The short way too, for what the table does with casinos."""
+        for event in list(decision):
+            self.journal.append(self._now, WALLET.name, event)
+            apply(self.state, event)
+            self._effects.events.append(event)
+            if isinstance(event, (ev.SlipAccepted, ev.SlipRefused)):
+                tickets = self._casinos.tickets_of(event)
+                self._effects.final_answers.append(FinalAnswer(event, tickets, is_new=True))
+            elif notices := announcer.notices(event, self.state):
+                self._effects.notices.append(notices)
 
     def _happen(self, actor: Actor, decision: Iterable[ev.Event], now: int) -> None:
         """Record a decision's events, and then whatever the table must do on account of them."""
@@ -263,13 +308,15 @@ class Core:
             for event in events:
                 self.journal.append(now, actor.name, event)
                 apply(self.state, event)
-                if notices := announcer.notices(event, self.state.money):
+                if notices := announcer.notices(event, self.state):
                     self._effects.notices.append(notices)
+                self._casinos.notice(event)
             for event in events:
                 self._publish(announcer.announce(event, self.journal.hash), now)
             self._effects.events += events
             self.view = survey(self.state)
             actor, events = SYSTEM, list(system.follow_up(self.context(SYSTEM, now)))
+        self._casinos.review_prison()
         before, self._glance = self._glance, announcer.glance(self.state, self.view)
         self._publish(announcer.changes(before, self._glance, self.state), now)
 

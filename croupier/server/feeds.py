@@ -2,14 +2,16 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import cast
 
 from msgspec import Raw
 
+from croupier.money.accounts import SEPARATOR
 from croupier.money.settlement import in_entries
-from croupier.server.core import Effects
+from croupier.server.casino_players import CasinoPlayers
+from croupier.server.core import Core, Effects
 from croupier.server.peer import Peer
 from croupier.table import events as ev
 from croupier.wire import link as wire
@@ -19,11 +21,12 @@ from croupier.wire import private
 class Feeds:
     """The notices of a large coup are made a few at a time, so a card can come in between."""
 
-    def __init__(self) -> None:
+    def __init__(self, core: Core, gateways: Iterable[Peer]) -> None:
+        self.casino_players = CasinoPlayers(core, gateways, self.send)
         self._unsent: deque[Iterator[None]] = deque()
 
     def tell(self, gateways: list[Peer], effects: Effects, view: Raw) -> None:
-        self._add(_tell(gateways, effects, view))
+        self._add(_tell(gateways, effects, view, self.casino_players))
 
     def send(self, gateway: Peer, message: wire.Message) -> None:
         self._add(_send(gateway, message))
@@ -46,18 +49,32 @@ def _send(gateway: Peer, message: wire.Message) -> Iterator[None]:
     yield from ()
 
 
-def _tell(gateways: list[Peer], effects: Effects, view: Raw) -> Iterator[None]:
+def _tell(
+    gateways: list[Peer], effects: Effects, view: Raw, at_casinos: CasinoPlayers
+) -> Iterator[None]:
     encode, public = wire.encode, [Raw(body) for body in effects.public]
     notices: list[tuple[str, Raw, int]] = []
-    for some in in_entries(chain.from_iterable(effects.notices)):
-        if notices:
+    for part, some in enumerate(in_entries(chain.from_iterable(effects.notices))):
+        if part:
             yield
-        notices += [(player, Raw(encode(notice)), 0) for player, notice in some]
-    if not effects.answers:
+        notices += [
+            (player, Raw(encode(its)), 0) for player, its in some if SEPARATOR not in player
+        ]
+        for player, notice in some:
+            if SEPARATOR in player:
+                at_casinos.notice(player, notice)
+    if effects.answers:
+        _answer(gateways, effects, wire.Feed(public, view, [], notices))
+    elif public or notices or view is not wire.NULL:
         line = wire.line(wire.Feed(public, view, [], notices))
         for gateway in gateways:
             gateway.write(line)
-        return
+    if effects.results or effects.final_answers:
+        at_casinos.tell_players(effects)
+
+
+def _answer(gateways: list[Peer], effects: Effects, feed: wire.Feed) -> None:
+    encode = wire.encode
     answers = cast(list[tuple[tuple[Peer, int], private.Private]], effects.answers)
     slips = [
         (e.player, Raw(encode(private.SlipChanged(e.id, e.coup, e.bets, e.balance))), ticket)
@@ -66,4 +83,4 @@ def _tell(gateways: list[Peer], effects: Effects, view: Raw) -> Iterator[None]:
     for gateway in gateways:
         own = [(tag, Raw(encode(each))) for (by, tag), each in answers if by is gateway]
         others = [(who, slip, tag if by is gateway else 0) for who, slip, (by, tag) in slips]
-        gateway.send(wire.Feed(public, view, own, notices + others))
+        gateway.send(wire.Feed(feed.public, feed.view, own, feed.notices + others))

@@ -49,6 +49,10 @@ class Metrics:
                     self._raised.labels(hold).inc()
                 self._holds_before = event.holds
         answers = [answer.__struct_config__.tag for _, answer in effects.answers]
+        answers += [
+            "accepted" if isinstance(each.answer, ev.SlipAccepted) else "refused"
+            for each in effects.final_answers
+        ]
         for answer in set(answers):
             self._slips.labels(answer).inc(answers.count(answer))
 

@@ -10,6 +10,7 @@ from typing import Final, TypeVar, cast
 import msgspec
 import structlog
 
+from croupier.money.payments import Result
 from croupier.server.clients import Clients
 from croupier.server.core import Core, Effects, GivenCommand, Inputs
 from croupier.server.metrics import Metrics
@@ -59,6 +60,7 @@ class Scheduler:
         self._staff_commands: deque[GivenCommand] = deque()
         self._other_commands: deque[GivenCommand] = deque()
         self._slips: deque[tuple[tuple[Peer, int], PlaceSlip]] = deque()
+        self._results: deque[Result] = deque()
         self._others_waited = False
         self._offset_ms = _clock_offset_ms()
         self._next_step: asyncio.Handle | None = None
@@ -94,6 +96,11 @@ class Scheduler:
         self._slips.extend(((peer, tag), slip) for tag, slip in slips)
         self._wake()
 
+    def take_results(self, results: list[Result]) -> None:
+        """They are bounded, since the wallet process waits for each to be recorded."""
+        self._results += results
+        self._wake()
+
     def step(self) -> None:
         if self.failure.done():
             return
@@ -106,10 +113,14 @@ class Scheduler:
         except Exception as error:
             self.failure.set_exception(error)
             return
-        if self._slips or self._staff_commands or self._other_commands or self.core.has_work:
+        if self._staff_commands or self._others_wait():
             self._wake()
         elif (deadline := self.core.next_deadline()) is not None:
             self._timer = self._loop.call_later(max(0, deadline - now_ms()) / 1000, self.step)
+
+    def _others_wait(self) -> bool:
+        results = self._results and not self.core.stopped
+        return bool(self._slips or self._other_commands or results or self.core.has_work)
 
     def _wake(self) -> None:
         if self._next_step is None:
@@ -118,22 +129,22 @@ class Scheduler:
     def _step(self) -> None:
         heard = _take(self._heard, len(self._heard))
         commands = _take(self._staff_commands, COMMANDS_A_STEP)
-        slips = []
+        slips, results = [], []
         # Cards and staff go first, in a short transaction of their own. But never twice running,
         # or a chattering reader could keep every slip waiting.
         urgent = bool(heard or commands) and not self._others_waited
-        self._others_waited = urgent and bool(
-            self._slips or self._other_commands or self.core.has_work
-        )
+        self._others_waited = urgent and self._others_wait()
         if not urgent:
             commands += _take(self._other_commands, COMMANDS_A_STEP)
+            results = _take(self._results, 0 if self.core.stopped else SLIPS_A_STEP)
             slips = _take(self._slips, SLIPS_A_STEP)
         decisions, self._decisions = [*self._clock_jump(), *self._decisions], []
         readings = [reading for some, _ in heard for reading in some]
         was_stopped = self.core.stopped
-        inputs = Inputs(decisions, readings, commands, slips, self._heard.__len__, urgent)
+        inputs = Inputs(decisions, readings, commands, slips, self._heard.__len__, urgent, results)
         effects = self.core.step(inputs, now_ms())
         self._slips.extendleft(reversed(slips[len(slips) - effects.slips_left :]))
+        self._results.extendleft(reversed(results[len(effects.results) :]))
         self.clients.tell(effects, stop_changed=self.core.stopped != was_stopped)
         self._after(effects, heard, was_stopped)
 

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import gc
 import json
+import secrets
 import socket
 import ssl
 import sys
@@ -110,7 +111,12 @@ async def _run(core: Core, set_up: _SetUp, launched: dict[str, Child]) -> None:
     staff = StaffPort(scheduler, router, Roster(folder.staff), info)
     services = ServicePort(scheduler, router, info, set_up.token_keys)
     scheduler.record(
-        *system.start_up(settings.rules, settings.for_the_record(), version("croupier"))
+        *system.start_up(
+            settings.rules,
+            settings.for_the_record(),
+            version("croupier"),
+            seed=secrets.token_hex(16),
+        )
     )
     staff.review_roster()
     scheduler.step()

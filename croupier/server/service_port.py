@@ -2,11 +2,12 @@
 
 import hmac
 import secrets
+from functools import partial
 
 from croupier.server.peer import Peer
 from croupier.server.query_router import QueryRouter
 from croupier.server.scheduler import Scheduler
-from croupier.server.views import player_view
+from croupier.table import system
 from croupier.table.commands import OPERATOR, Actor
 from croupier.wire import link as wire
 from croupier.wire.views import TableInfo
@@ -49,6 +50,11 @@ class ServicePeer(Peer):
             return
         self._port.peers.add(self)
         self.send(self._port.welcome)
+        if hello.service == "wallet":
+            if earlier := self._clients.casino_players.wallet:
+                earlier.drop()
+            self._clients.casino_players.admit_wallet(self)
+            return
         if hello.service != "archive":
             self._clients.admit_gateway(self)
             return
@@ -60,6 +66,8 @@ class ServicePeer(Peer):
     def handle(self, message: wire.ToTable) -> None:
         if self in self._clients.gateways:
             self._from_gateway(message)
+        elif self is self._clients.casino_players.wallet:
+            self._from_wallet(message)
         else:
             self._from_archive(message)
 
@@ -68,15 +76,29 @@ class ServicePeer(Peer):
             case wire.Slips():
                 self._scheduler.place(self, message.slips)
             case wire.Join():
-                state = self._scheduler.core.state
-                accounts = [(tag, player_view(state, player)) for tag, player in message.players]
+                accounts = [(tag, self._clients.player_view(who)) for tag, who in message.players]
                 self._clients.feeds.send(self, wire.Joined(accounts))
+            case wire.Refresh():
+                done = partial(self._clients.feeds.send, self, wire.Reply(message.id, True))
+                self._clients.casino_players.refresh(message.player, message.session, done)
             case wire.Census():
                 self._clients.gateways[self] = message
             case wire.Command():
                 self._scheduler.command(self, Actor(message.player or "", "player"), message)
             case wire.Query():
                 self._port.router.ask(self, Actor(message.player or "", "player"), message)
+            case _:
+                self.drop()
+
+    def _from_wallet(self, message: wire.ToTable) -> None:
+        match message:
+            case wire.Results():
+                self._scheduler.take_results(message.results)
+            case wire.WalletReport():
+                self._clients.casinos = message.casinos
+                faults = {each.id: each.fault for each in message.casinos}
+                self._scheduler.record(partial(system.report_casinos, faults=faults))
+                self._clients.show()
             case _:
                 self.drop()
 

@@ -1,10 +1,12 @@
 """The whole table, as the public and the staff see it."""
 
+from collections.abc import Callable
 from typing import Final
 
 from croupier.game import calls
-from croupier.game.bets import PAY_TABLE
+from croupier.game.bets import PAY_TABLE, Chance
 from croupier.game.cards import SHOE_SIZE, UNREAD
+from croupier.money.state import Books, Takings
 from croupier.server.announcer import closes_at, glance
 from croupier.server.core import Core
 from croupier.server.views import limits
@@ -112,11 +114,34 @@ def staff_view(core: Core, now: int) -> views.StaffView:
         proving=_proving(state),
         proof=state.proof,
         players=len(state.money.slips),
-        stakes={chance: cents for chance, cents in state.money.stakes.items() if cents},
-        in_prison=state.money.books.prison,
-        takings=state.money.takings,
+        stakes=_stakes(state),
+        in_prison=_in_units(state, lambda books: books.prison),
+        takings=_takings(state),
+        awaited=len(state.money.rounds.awaited),
         recent=_recent(state),
     )
+
+
+def _in_units(state: State, cents_of: Callable[[Books], int]) -> int:
+    """A sum over every casino and currency, as if in the table's own."""
+    rules, books = state.rules, state.money.books.items()
+    own = rules.unit_of("")
+    return sum(cents_of(each) * own // rules.unit_of(name) for name, each in books)
+
+
+def _stakes(state: State) -> dict[Chance, int]:
+    backed = {on for books in state.money.books.values() for on, cents in books.on.items() if cents}
+    return {
+        payoff.on: _in_units(state, lambda books: books.on.get(payoff.on, 0))  # noqa: B023
+        for payoff in state.money.pay_table.payoffs
+        if payoff.on in backed
+    }
+
+
+def _takings(state: State) -> Takings:
+    players = sum(books.takings.players for books in state.money.books.values())
+    staked = _in_units(state, lambda books: books.takings.staked)
+    return Takings(players, staked, _in_units(state, lambda books: books.takings.paid))
 
 
 def _recent(state: State) -> tuple[views.PastCoup, ...]:

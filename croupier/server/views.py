@@ -1,7 +1,9 @@
 """The state, as a player or a supervisor's preview shows it."""
 
+from collections import Counter
+
 from croupier.errors import RefusedError
-from croupier.game.bets import LIMITS, doubling_cap
+from croupier.money.accounts import is_at_casino, split_key
 from croupier.money.prison import Prisoner
 from croupier.table import events as ev
 from croupier.table.cashier import Receipt
@@ -9,8 +11,8 @@ from croupier.table.state import Rules, State
 from croupier.wire import views
 
 
-def limits(rules: Rules) -> views.Limits:
-    return views.Limits(*LIMITS[rules.limits])
+def limits(rules: Rules, player: str = "") -> views.Limits:
+    return views.Limits(*rules.limits_of(player))
 
 
 def in_prison(prisoners: tuple[Prisoner, ...]) -> tuple[views.InPrison, ...]:
@@ -19,14 +21,19 @@ def in_prison(prisoners: tuple[Prisoner, ...]) -> tuple[views.InPrison, ...]:
 
 def player_view(state: State, player: str) -> views.PlayerView:
     account = state.money.account(player)
-    slip = state.money.slips.get(player)
+    slip, who, rules = state.money.slips.get(player), split_key(player), state.rules
     return views.PlayerView(
-        name=player,
+        name=who.player,
         balance=account.balance,
         slip=views.StandingSlip(slip.id, state.coup, slip.bets) if slip else None,
         prison=in_prison(state.money.prison.get(player, ())),
-        cap=doubling_cap(account.losses),
+        cap=rules.cap(player, account.losses),
         blocked=account.blocked,
+        currency=who.currency or rules.currency,
+        unit=rules.unit_of(player),
+        limits=limits(rules, player),
+        casino=who.casino or None,
+        debt=account.debt,
     )
 
 
@@ -47,13 +54,24 @@ def preview(events: list[ev.Event]) -> views.Preview:
     burned = first.cards if isinstance(first, ev.Voided) else first.burned
     gains = [gain for event in events for gain in _gains(event) if gain.cents or gain.prison_cents]
     gains.sort(key=lambda gain: (-abs(gain.cents), gain.player))
-    total = sum(gain.cents for gain in gains)
-    return views.Preview(before, after, burned, len(gains), total, tuple(gains))
+    totals: Counter[tuple[str | None, str | None]] = Counter()
+    for gain in gains:
+        totals[gain.casino, gain.currency] += gain.cents
+    own = totals.pop((None, None), 0)
+    of_casinos = tuple(views.CasinoTotal(str(c), str(k), cents) for (c, k), cents in totals.items())
+    return views.Preview(before, after, burned, len(gains), own, tuple(gains), of_casinos)
+
+
+def _gain(player: str, cents: int, balance: int, prison_cents: int = 0) -> views.Gain:
+    if not is_at_casino(player):
+        return views.Gain(player, cents, balance, prison_cents)
+    casino, currency, name = split_key(player)
+    return views.Gain(name, cents, None, prison_cents, casino, currency)
 
 
 def _gains(event: ev.Event) -> list[views.Gain]:
     if isinstance(event, ev.Settled):
-        return [views.Gain(each.player, each.returned, each.balance) for each in event.payouts]
+        return [_gain(each.player, each.returned, each.balance) for each in event.payouts]
     if isinstance(event, ev.Resettled):
-        return [views.Gain(d.player, d.cents, d.balance, d.prison_cents) for d in event.differences]
+        return [_gain(d.player, d.cents, d.balance, d.prison_cents) for d in event.differences]
     return []

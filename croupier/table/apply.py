@@ -67,6 +67,13 @@ def _roster_changed(state: State, event: ev.RosterChanged) -> None:
 def _clock_stepped(state: State, event: ev.ClockStepped) -> None:
     state.deadline = event.deadline
     state.cycle_ends += event.by_ms
+    state.debits_until += event.by_ms if state.debits_until else 0
+
+
+@_folds(ev.CasinoReported)
+def _casino_reported(state: State, event: ev.CasinoReported) -> None:
+    others = tuple(each for each in state.failing_casinos if each != event.casino)
+    state.failing_casinos = (*others, event.casino) if event.fault else others
 
 
 @_folds(ev.DutyTaken)
@@ -159,6 +166,7 @@ def _slot(
     state: State, card: Card, source: Source, repeat: bool = False, late: bool = False
 ) -> Slot:
     state.order += 1
+    state.debits_until = 0
     return Slot(card, state.order, source, repeat, late)
 
 
@@ -279,6 +287,7 @@ def _last_bets_called(state: State, event: ev.LastBetsCalled) -> None:
 @_folds(ev.Closed, steps=True)
 def _closed(state: State, event: ev.Closed) -> None:
     state.stage, state.deadline, state.cycle_ends = "dealing", event.deadline, event.cycle_ends
+    state.debits_until = event.debits_until
 
 
 def _ended(state: State, event: ev.Ended) -> None:
@@ -302,6 +311,7 @@ def _felt_corrected(state: State, event: ev.FeltCorrected) -> None:
     _count_gone(state, event.recount.items())
     state.felt, state.strays, state.burns = list(event.felt), list(event.strays or ()), event.burns
     state.order += len(event.felt)
+    state.debits_until = 0
 
 
 @_folds(ev.Revised)

@@ -47,8 +47,8 @@ def cash_out(context: Context, command: cmd.CashOut) -> Events:
     state, player = context.state, command.player
     _require_reconciled(state)
     balance = state.money.account(player).balance
-    if state.stage == "dealing":
-        message = "There is no cashing out between the close and the settlement."
+    if state.stage == "dealing" and (player in state.money.slips or player in state.money.prison):
+        message = "With a stake in play, there is no cashing out until the coup is settled."
         yield _refusal(command, "coup_in_play", message)
     elif balance < 0:
         yield _refusal(command, "insufficient_funds", "The balance is negative.")
@@ -73,7 +73,7 @@ def adjust(context: Context, command: cmd.Adjust) -> Events:
 
 @decides(cmd.Block)
 def block(_: Context, command: cmd.Block) -> Events:
-    yield ev.Blocked(command.player, command.on, command.reason.strip())
+    yield ev.Blocked(command.account, command.on, command.reason.strip())
 
 
 def _require_reconciled(state: State) -> None:

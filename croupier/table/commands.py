@@ -7,8 +7,10 @@ from typing import Annotated, Any, ClassVar, Final, Literal, TypeAlias, TypeVar
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from croupier.errors import RefusedError
 from croupier.game.bets import Bet
 from croupier.game.cards import SHOE_SIZE, Card
+from croupier.money.accounts import account_key
 from croupier.table.state import Scope
 
 Role: TypeAlias = Literal["croupier", "supervisor", "operator", "player", "system"]
@@ -21,6 +23,10 @@ MAX_TEXT: Final = 500
 Name: TypeAlias = Annotated[
     str, Meta(min_length=1, max_length=MAX_NAME, pattern=r"^[^\x00-\x1f\x7f]*$(?!\n)")
 ]
+AccountKey: TypeAlias = Annotated[
+    str, Meta(min_length=1, max_length=2 * MAX_NAME, pattern=r"^[^\x00-\x1e\x7f]*$(?!\n)")
+]
+"""Only gateways send one. Everyone else gives a `Name`, and so cannot mean a casino's player."""
 Text: TypeAlias = Annotated[str, Meta(max_length=MAX_TEXT)]
 Cents: TypeAlias = Annotated[int, Meta(ge=-MAX_CENTS, le=MAX_CENTS)]
 Number: TypeAlias = Annotated[int, Meta(ge=1, le=10**12)]
@@ -37,6 +43,7 @@ class Actor(Struct, frozen=True):
 
 SYSTEM: Final = Actor("(table)", "system")
 READER: Final = Actor("(reader)", "system")
+WALLET: Final = Actor("(wallet)", "system")
 OPERATOR: Final = Actor("(operator)", "operator")
 
 
@@ -279,23 +286,75 @@ class CashOut(_Anytime, tag="cash-out", frozen=True):
     player: Name
 
 
-class Block(_Anytime, tag="block", frozen=True):
+class _OfAccount(_Anytime, frozen=True):
+    player: Name
+
+    @property
+    def account(self) -> str:
+        return named_account(self)
+
+
+def named_account(request: Any) -> str:
+    """The key of the account that a request's `player`, `casino` and `currency` name."""
+    if (request.casino is None) != (request.currency is None):
+        raise RefusedError("bad_account", "Name both the casino and the currency, or neither.")
+    return account_key(
+        request.player, request.casino, request.currency and request.currency.upper()
+    )
+
+
+class Block(_OfAccount, tag="block", frozen=True):
     """Refuse a player's bets."""
 
-    usage = "block PLAYER [--reason TEXT]"
+    usage = "block PLAYER [--reason TEXT] [--casino ID] [--currency CODE]"
     opposite = "unblock", "Take them again."
     roles = ("supervisor", "operator")
-    player: Name
     on: bool = True
     reason: Text = ""
+    casino: Name | None = None
+    currency: Name | None = None
 
 
-class Balance(_Anytime, tag="balance", frozen=True):
+class Balance(_OfAccount, tag="balance", frozen=True):
     """Show a player's account."""
 
-    usage = "balance PLAYER"
+    usage = "balance PLAYER [--casino ID] [--currency CODE]"
     roles = ("supervisor", "operator")
-    player: Name
+    casino: Name | None = None
+    currency: Name | None = None
+
+
+class Retry(_Anytime, tag="retry", frozen=True):
+    """Send a payment to its casino again, now."""
+
+    usage = "retry ID"
+    id: Name
+
+
+class WriteOff(_Anytime, tag="write-off", frozen=True):
+    """Give up a debt, or a payment that the casino refused."""
+
+    usage = "write-off ID --reason TEXT"
+    id: Name
+    reason: Text
+
+
+class MarkRound(_Anytime, tag="mark-round", frozen=True):
+    """After a restore: say what the casino shows of a held round."""
+
+    usage = "mark-round ROUND settled|rollback"
+    round: Name
+    mark: Literal["settled", "rollback"]
+
+
+class ForgottenRound(_OfAccount, tag="forgotten-round", frozen=True):
+    """After a restore: roll back bets that only the casino knows of."""
+
+    usage = "forgotten-round PLAYER ROUND BET… --casino ID --currency CODE"
+    round: Name
+    bets: Annotated[tuple[Name, ...], Meta(min_length=1, max_length=200)]
+    casino: Name
+    currency: Name
 
 
 class Renumber(_Anytime, tag="renumber", frozen=True):
@@ -331,3 +390,5 @@ class PlaceSlip(Struct, frozen=True, gc=False):
     coup: int
     bets: tuple[Bet, ...]
     replaces: str | UnsetType | None = UNSET
+    session: str | None = None
+    """The casino's name for the player's visit."""

@@ -10,6 +10,7 @@ from croupier.table.context import Context, Events, decides, out_of_turn
 from croupier.table.holds import cards_left
 from croupier.table.state import Rules
 
+DEBIT_GRACE_MS: Final = 2_000
 BEATS_A_DRAW: Final = 20
 """A timed table draws a card a beat. Nearly every coup leaves several beats for its result."""
 
@@ -63,11 +64,12 @@ def close_betting(context: Context, _: cmd.Close) -> Events:
     state = context.state
     context.require_phase("close betting", "betting")
     context.require_no_hold("close betting")
+    debits_until = context.now + DEBIT_GRACE_MS if state.money.rounds.awaited else 0
     if state.timed:
         draw_starts = context.now + state.rules.pause_ms
-        yield ev.Closed(state.coup, draw_starts, cycle_ends=draw_starts + state.rules.draw_ms)
+        yield ev.Closed(state.coup, draw_starts, draw_starts + state.rules.draw_ms, debits_until)
     else:
-        yield ev.Closed(state.coup)
+        yield ev.Closed(state.coup, debits_until=debits_until)
 
 
 @decides(cmd.Cancel)

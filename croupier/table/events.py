@@ -9,6 +9,7 @@ from croupier.event import kind_of as kind_of
 from croupier.game.cards import Card
 from croupier.game.coup import Colour, Winner
 from croupier.money.events import *  # noqa: F403
+from croupier.money.payments import *  # noqa: F403
 from croupier.table.state import Hold, Proof, Rules, Scope, Seal, Slot
 
 VoidCause: TypeAlias = Literal["cancelled", "supervisor", "out_of_cards", "restored"]
@@ -240,6 +241,8 @@ class LastBetsCalled(CoupEvent, tag="last_bets_called", frozen=True):
 class Closed(CoupEvent, tag="closed", frozen=True):
     deadline: int | None = None
     cycle_ends: int = 0
+    debits_until: int = 0
+    """Casinos may confirm the stakes that are awaited until then, or until the first card."""
 
 
 class Ended(CoupEvent, frozen=True, kw_only=True):

@@ -26,6 +26,10 @@ class History(Protocol):
 
     def coup_beside(self, coup: int, *, later: bool) -> int | None: ...
 
+    def unpaid(self, player: str, payment_id: str | None = None) -> list[ev.Unpaid]: ...
+
+    def unpaid_of(self, payment_or_round: str) -> list[ev.Unpaid]: ...
+
 
 def as_ended(event: ev.Ended) -> FinishedCoup:
     cards = event.cards if isinstance(event, ev.Confirmed) else ()
@@ -99,6 +103,10 @@ class PastCoups:
     def cash_outs(self, coup: int, after: int = 0) -> Iterator[tuple[int, str]]:
         for position, event in self._history.events_of(coup, ev.CashedOut, after):
             yield position, event.player
+
+    def surrendered_up_to(self, coup: int) -> int:
+        events = self._history.events_of(coup, ev.Surrendered)
+        return max((event.up_to for _, event in events), default=0)
 
     @cached_property
     def _pay_tables(self) -> list[ev.PayTableSet]:

@@ -8,8 +8,10 @@ from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct, field
 
+from croupier.game.bets import LIMITS, UNIT_CENTS, Limits, doubling_cap
 from croupier.game.cards import Card
 from croupier.game.coup import TOTALS, Outcome, outcome_of_cards
+from croupier.money.accounts import split_key
 from croupier.money.state import Money
 
 Phase: TypeAlias = Literal["idle", "betting", "dealing", "dealt", "closed", "proving"]
@@ -44,6 +46,23 @@ class Rules(Struct, frozen=True):
     last_bets_ms: int = 5_000
     pause_ms: int = 5_000
     draw_ms: int = 15_000
+    currency: str = "EUR"
+    currencies: dict[str, int] = {}
+    """How many of each make one unit of the limits. The table's own is 1 unless it is here."""
+    casinos: tuple[str, ...] = ()
+
+    def unit_of(self, player: str) -> int:
+        """In cents of that account's currency."""
+        if not self.currencies:
+            return UNIT_CENTS
+        return UNIT_CENTS * self.currencies.get(split_key(player).currency or self.currency, 1)
+
+    def limits_of(self, player: str) -> Limits:
+        (least, most), times = LIMITS[self.limits], self.unit_of(player) // UNIT_CENTS
+        return Limits(least * times, most * times)
+
+    def cap(self, player: str, losses: tuple[int, ...]) -> int | None:
+        return doubling_cap(losses, self.unit_of(player)) if len(losses) == 3 else None
 
 
 class Slot(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -110,6 +129,8 @@ class State(Struct):
     frozen_ms: int | None = None
     """What was left until the deadline when a hold began."""
     cycle_ends: int = 0
+    debits_until: int = 0
+    failing_casinos: tuple[str, ...] = ()
 
     holds: tuple[Hold, ...] = ()
     check_cause: str | None = None

@@ -3,7 +3,9 @@
 from croupier.errors import RefusedError
 from croupier.table import commands as cmd
 from croupier.table import events as ev
+from croupier.table.casinos import surrender
 from croupier.table.context import Context, Events, decides, out_of_turn, require_text
+from croupier.table.state import State
 
 MAX_DISPUTES = 3
 """By one player, of one coup."""
@@ -38,7 +40,12 @@ def close_table(context: Context, _: cmd.CloseTable) -> Events:
     state = context.state
     if state.closing:
         raise out_of_turn("The table is closed already, or closes after this coup.")
-    yield ev.ClosingAsked(state.coup, on=True) if state.coup_in_play else ev.TableClosed()
+    yield from [ev.ClosingAsked(state.coup, on=True)] if state.coup_in_play else closing(state)
+
+
+def closing(state: State) -> Events:
+    yield ev.TableClosed()
+    yield from surrender(state, state.last_ended)
 
 
 @decides(cmd.OpenTable)

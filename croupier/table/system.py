@@ -4,8 +4,8 @@ from functools import partial
 
 from croupier.game.bets import PAY_TABLE, PayTable
 from croupier.game.cards import SHOE_SIZE
+from croupier.table import casinos, dealing, shoes, supervision
 from croupier.table import commands as cmd
-from croupier.table import dealing, shoes
 from croupier.table import events as ev
 from croupier.table.context import Context, Events, SystemDecision, out_of_turn
 from croupier.table.readings import demand_check
@@ -13,12 +13,19 @@ from croupier.table.state import Rules, State
 
 
 def start_up(
-    rules: Rules, settings: dict[str, str], version: str, pay_table: PayTable = PAY_TABLE
+    rules: Rules,
+    settings: dict[str, str],
+    version: str,
+    pay_table: PayTable = PAY_TABLE,
+    seed: str = "",
 ) -> list[SystemDecision]:
+    """A table with casinos needs a `seed` that no other start of any table has had."""
+    assert seed or not rules.casinos
     return [
         partial(change_settings, rules=rules, settings=settings),
         partial(_set_pay_table, pay_table=pay_table),
         partial(_start, version=version),
+        lambda _: [ev.IdsSeeded(seed)] if rules.casinos else [],
     ]
 
 
@@ -84,15 +91,27 @@ def resume_journal(context: Context, cause: str) -> Events:
 
 def restore(epoch: int) -> list[SystemDecision]:
     """The journal is a backup's, and has forgotten cards that were seen and money that was paid."""
-    return [partial(_new_epoch, epoch=epoch), shoes.end_shoe]
+    return [partial(_new_epoch, epoch=epoch), shoes.end_shoe, _end_rounds]
 
 
 def _new_epoch(context: Context, epoch: int) -> Events:
     yield ev.Restored(epoch)
+    if seed := context.state.money.rounds.seed:
+        yield ev.IdsSeeded(f"{seed} {epoch}")
     if context.state.coup_in_play:
         yield from dealing.void_in_play(context, "restored")
     elif context.state.stage == "proving":
         yield from shoes.end_proof(context, cmd.EndProof())
+
+
+def _end_rounds(context: Context) -> Events:
+    return casinos.surrender(context.state, context.state.last_ended)
+
+
+def report_casinos(context: Context, faults: dict[str, str | None]) -> Events:
+    for casino in dict.fromkeys((*faults, *context.state.failing_casinos)):
+        if bool(fault := faults.get(casino)) != (casino in context.state.failing_casinos):
+            yield ev.CasinoReported(casino, fault)
 
 
 def step_clock(context: Context, by_ms: int) -> Events:
@@ -129,7 +148,7 @@ def follow_up(context: Context) -> Events:
     elif view.phase == "dealing" and view.cards_out >= SHOE_SIZE and not view.holds:
         yield from dealing.void_in_play(context, "out_of_cards")
     elif state.stage == "idle" and state.closing:
-        yield ev.TableClosed()
+        yield from supervision.closing(state)
     elif state.timed and not state.shoe_in_use and state.recovery != "renumber":
         yield from shoes.new_shoe(context, cmd.NewShoe())
 

@@ -11,8 +11,9 @@ from typing import Final, Literal, TypeAlias
 import msgspec
 from msgspec import Raw, Struct
 
-from croupier.table.commands import Actor, Name, PlaceSlip
-from croupier.wire.views import Health, PlayerView, StaffView, TableInfo
+from croupier.money.payments import Result
+from croupier.table.commands import AccountKey, Actor, Name, PlaceSlip
+from croupier.wire.views import CasinoHealth, Health, PlayerView, StaffView, TableInfo
 
 MAX_STAFF_LINE: Final = 64 * 1024
 MAX_LINE: Final = 64 * 1024 * 1024
@@ -22,7 +23,7 @@ BACKLOG: Final = 1_000
 HEARTBEAT_S: Final = 2.0
 """The table sends something at least this often, so silence means that the link is dead."""
 
-Service: TypeAlias = Literal["gateway", "archive"]
+Service: TypeAlias = Literal["gateway", "archive", "wallet"]
 NULL: Final = Raw(b"null")
 
 
@@ -49,7 +50,7 @@ class Command(Message, tag="order"):
     id: int
     command: Raw
     step: int | None = None
-    player: Name | None = None
+    player: AccountKey | None = None
 
 
 class Query(Message, tag="query"):
@@ -57,7 +58,7 @@ class Query(Message, tag="query"):
 
     id: int
     query: Raw
-    player: Name | None = None
+    player: AccountKey | None = None
 
 
 class Slips(Message, tag="slips"):
@@ -69,7 +70,30 @@ class Slips(Message, tag="slips"):
 class Join(Message, tag="join"):
     """Asks for the accounts of players who have just connected, each under a tag."""
 
-    players: list[tuple[int, Name]]
+    players: list[tuple[int, AccountKey]]
+
+
+class Refresh(Message, tag="refresh"):
+    """From a gateway: ask this player's casino for their balance, and tell them.
+
+    The reply comes once the casino has answered, or has had a second to.
+    """
+
+    id: int
+    player: AccountKey
+    session: Name | None = None
+
+
+class Results(Message, tag="results"):
+    """From the wallet process."""
+
+    results: list[Result]
+
+
+class WalletReport(Message, tag="wallet_report"):
+    """From the wallet process, when it changes."""
+
+    casinos: tuple[CasinoHealth, ...]
 
 
 class Census(Message, tag="census"):
@@ -169,13 +193,54 @@ class RoutedQuery(Message, tag="ask"):
     asker: Actor
 
 
+class PaymentsDue(Message, tag="payments_due"):
+    """To the wallet process: what one transaction did to the outbox.
+
+    The payments of `players` have changed. Those of `hurried` should be sent without more delay.
+    `recorded` has the player and the id of each `Result` that is now durable, or was not needed.
+    """
+
+    players: list[str]
+    hurried: list[str]
+    recorded: list[tuple[str, str]]
+
+
+class BalancesWanted(Message, tag="balances_wanted"):
+    """To the wallet process: each player, with their session at the casino."""
+
+    players: list[tuple[str, str | None]]
+
+
 class Beat(Message, tag="beat"): ...
 
 
 ToTable: TypeAlias = (
-    Hello | SignIn | Command | Query | Slips | Join | Census | RoutedReply | Report | Measure
+    Hello
+    | SignIn
+    | Command
+    | Query
+    | Slips
+    | Join
+    | Refresh
+    | Results
+    | WalletReport
+    | Census
+    | RoutedReply
+    | Report
+    | Measure
 )
-FromTable: TypeAlias = Welcome | Reply | Shown | Feed | Joined | Committed | RoutedQuery | Beat
+FromTable: TypeAlias = (
+    Welcome
+    | Reply
+    | Shown
+    | Feed
+    | Joined
+    | Committed
+    | RoutedQuery
+    | PaymentsDue
+    | BalancesWanted
+    | Beat
+)
 
 encode: Final = msgspec.json.Encoder().encode
 read_to_table: Final = msgspec.json.Decoder[ToTable](ToTable).decode

@@ -1,6 +1,9 @@
-"""What the table tells one player."""
+"""What the table tells one player.
 
-from msgspec import Struct
+For a casino's player, `balance` is the casino's, and is null while that is not known.
+"""
+
+from msgspec import UNSET, Struct, UnsetType
 
 from croupier.game.bets import Bet
 from croupier.wire.views import InPrison
@@ -14,7 +17,7 @@ class Accepted(Private, tag="accepted"):
 
     id: str
     coup: int
-    balance: int
+    balance: int | None
 
 
 class Refused(Private, tag="refused"):
@@ -37,15 +40,16 @@ class SlipChanged(Private, tag="slip"):
     id: str
     coup: int
     bets: tuple[Bet, ...]
-    balance: int
+    balance: int | None
 
 
 class BalanceChanged(Private, tag="balance"):
-    """After a transfer, a cash-out, an adjustment or a block."""
+    """After a transfer, a cash-out, an adjustment or a block, or on news from their casino."""
 
-    balance: int
+    balance: int | None
     prison: tuple[InPrison, ...]
     blocked: bool
+    debt: int | UnsetType = UNSET
 
 
 class Settled(Private, tag="settled", omit_defaults=True):
@@ -58,7 +62,7 @@ class Settled(Private, tag="settled", omit_defaults=True):
     coup: int
     revision: int
     net: int
-    balance: int
+    balance: int | None
     prison: tuple[InPrison, ...] = ()
     cap: int | None = None
     difference: int | None = None

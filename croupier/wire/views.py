@@ -118,12 +118,20 @@ class InPrison(Struct, gc=False):
 
 class PlayerView(Struct, gc=False):
     name: str
-    balance: int
+    balance: int | None
+    """For a casino's player it is the casino's, and null while that is not known."""
     slip: StandingSlip | None
     prison: tuple[InPrison, ...]
     cap: int | None
     """The most that the rule against doubling up allows on even chances, while it applies."""
     blocked: bool
+    currency: str
+    unit: int
+    """Stakes are multiples of so many cents."""
+    limits: Limits
+    casino: str | None = None
+    debt: int = 0
+    """What a correction took back and the casino would not. They cannot bet while there is any."""
 
 
 class Place(Struct, frozen=True):
@@ -157,6 +165,20 @@ class Health(Struct, frozen=True):
     publishers: tuple[PublisherHealth, ...] = ()
     alarms: int = 0
     """Alarms and players' queries that nobody has acknowledged."""
+
+
+class CasinoHealth(Struct, frozen=True):
+    """What the wallet process reports. The counts are of payments."""
+
+    id: str
+    fault: str | None = None
+    """Why its wallet is failing, while it is."""
+    waiting: int = 0
+    refused: int = 0
+    debts: int = 0
+    held: int = 0
+    oldest_s: int = 0
+    """How long the oldest of those waiting has waited."""
 
 
 class Proving(Struct, frozen=True):
@@ -212,6 +234,9 @@ class StaffView(Struct, kw_only=True):
     takings: Takings
     recent: tuple[PastCoup, ...]
     """Oldest first."""
+    awaited: int = 0
+    """How many players' slips await their casinos. No card should be drawn until none does."""
+    casinos: tuple[CasinoHealth, ...] = ()
     gateways: int = 0
     archive_online: bool = False
     health: Health = field(default_factory=Health)
@@ -220,8 +245,16 @@ class StaffView(Struct, kw_only=True):
 class Gain(Struct, frozen=True):
     player: str
     cents: int
-    balance: int
+    balance: int | None
     prison_cents: int = 0
+    casino: str | None = None
+    currency: str | None = None
+
+
+class CasinoTotal(Struct, frozen=True):
+    casino: str
+    currency: str
+    total: int
 
 
 class Preview(Struct, frozen=True):
@@ -232,8 +265,10 @@ class Preview(Struct, frozen=True):
     burned: tuple[Card, ...]
     players: int
     total: int
+    """Of the table's own accounts."""
     gains: tuple[Gain, ...]
     """Each player whose money changes, the largest changes first."""
+    casinos: tuple[CasinoTotal, ...] = ()
 
 
 class Receipt(Struct, frozen=True):

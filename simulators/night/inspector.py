@@ -151,7 +151,7 @@ class Inspector:
             require(cap is None or staked <= cap, "a player doubled up past the cap")
             self.model.slips[slip.player] = slip.bets
             require(answer.balance == self.model.balance(slip.player), "a slip was priced wrongly")
-            require(answer.balance >= 0 or not slip.bets, "a slip overdrew a balance")
+            require((answer.balance or 0) >= 0 or not slip.bets, "a slip overdrew a balance")
 
     def _is_new(self, key: tuple[str, ...], answer: object) -> bool:
         is_new = key not in self._answers
@@ -191,7 +191,7 @@ class Inspector:
         self._seen, self._step = seen, state.step
 
     def _check_money(self, state: State, effects: Effects) -> None:
-        books, model = state.money.books, self.model
+        books, model = state.money.books[""], self.model
         held = 0
         for player in PLAYERS:
             account = state.money.account(player)

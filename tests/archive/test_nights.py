@@ -113,7 +113,7 @@ def test_each_coups_payouts_add_up_to_what_was_posted(night):
 
 @pytest.mark.parametrize("by", ["day", "turn", "shoe"])
 def test_reports_add_up_to_the_books(night, by):
-    rows, books = night.every("reports", "rows", by=by, limit=4), night.state.money.books
+    rows, books = night.every("reports", "rows", by=by, limit=4), night.state.money.books[""]
     lines = [line for name in PLAYERS for line in night.every("statement", "lines", player(name))]
     adjusted = sum(line.cents for line in lines if line.reason == "adjustment")
     assert sum(row.house for row in rows) == books.house + books.prison + adjusted

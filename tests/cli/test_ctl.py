@@ -41,6 +41,10 @@ SUPERVISORS_ONLY = [
     "unblock ada",
     "renumber 9",
     "reconciled --reason why",
+    "retry p1",
+    "write-off p1 --reason why",
+    "mark-round r1 settled",
+    "forgotten-round ada r1 b1 b2 --casino acme --currency EUR",
 ]
 SUPERVISORS_RECORDS = [
     "search",

@@ -65,7 +65,7 @@ def test_the_ledger_and_the_bets_each_explain_every_balance(night):
                 explained[row["player"]] += cents
     for row in export(night, "--what", "bets"):
         explained[row["player"]] += row["net"]
-    assert accounts["house"] == night.state.money.books.house
+    assert accounts["house"] == night.state.money.books[""].house
     for name in PLAYERS:
         assert accounts[name] == explained[name] == night.balance(name)
 

@@ -27,12 +27,14 @@ from tests.harness.cast import actor_for, command
 class Table:
     """The real core and journal, with a shoe in use. `settings` are those of `[table]`."""
 
-    def __init__(self, journal=":memory:", *, timed=None, **settings):
+    def __init__(self, journal=":memory:", *, timed=None, sections=None, **settings):
         self.path = Path(journal)
         self.now = 1_790_000_000_000
         self.public, self.notices = [], []
         self.pay_table, self.players_a_step = PAY_TABLE, PLAYERS_A_STEP
-        self.settings = Settings.model_validate({"table": settings, "timed": timed or {}})
+        self.settings = Settings.model_validate(
+            {"table": settings, "timed": timed or {}, **(sections or {})}
+        )
         self._ids = itertools.count(1)
         self._random = random.Random(1)
         self.journal = Journal.open(self.path) if self.path.exists() else Journal.create(self.path)
@@ -46,7 +48,11 @@ class Table:
     def restart(self):
         self.core = Core(self.journal, partial(shuffled, self._random), self.players_a_step)
         decisions = system.start_up(
-            self.settings.rules, self.settings.for_the_record(), "test", self.pay_table
+            self.settings.rules,
+            self.settings.for_the_record(),
+            "test",
+            self.pay_table,
+            f"seed {self.now}",
         )
         self.step(
             decisions=decisions, readings=[] if self.settings.rules.mode == "timed" else [ONLINE]

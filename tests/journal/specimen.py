@@ -24,8 +24,8 @@ from tests.harness import (
     RED_INVERSE,
     REFAIT,
     SUPERVISOR,
-    Table,
 )
+from tests.harness.casino import ADA, SECTIONS, CasinoTable
 
 
 def make(path):
@@ -33,9 +33,16 @@ def make(path):
     for person in (CROUPIER, SUPERVISOR):
         Roster(folder.staff).add(person.name, person.role, PIN)
     Journal.snapshot_bytes = 1_000
-    table = Table(folder.journal, mode="timed")
+    table = CasinoTable(folder.journal, mode="timed")
     with table.journal:
-        for part in (a_timed_coup, a_restore, the_odd_jobs, prison_and_a_correction, doubts):
+        for part in (
+            a_timed_coup,
+            a_restore,
+            the_odd_jobs,
+            prison_and_a_correction,
+            doubts,
+            a_casino,
+        ):
             part(table)
         table.bet("ben", red=3_00)
         table.close_betting()
@@ -48,7 +55,7 @@ def a_timed_coup(table):
     table.wait(30_000)
     table.do("close-table")
     table.wait(30_000)
-    table.settings = Settings()
+    table.settings = Settings.model_validate(SECTIONS)
     table.restart()
     table.do("open-table")
 
@@ -116,6 +123,20 @@ def doubts(table):
     table.do("checked")
     table.do("correct", cards=["2C", "4C"], reason="Misread")
     table.do("void", reason="A card fell from the table")
+
+
+def a_casino(table):
+    table.play(ADA, red=5_00)
+    table.deal(RED_INVERSE)
+    table.pay()
+    coup = table.state.coup
+    table.do("correct", coup=coup, cards=BLACK_COULEUR.split(), reason="Seen on the video")
+    table.answer(debt := table.unpaid()[0], "funds", message="Not enough funds")
+    table.do("retry", id=debt.id)
+    table.answer(debt, "funds")
+    table.do("write-off", id=debt.id, reason="Goodwill")
+    table.do("void", coup=coup, reason="A marked card")
+    table.step(decisions=[partial(system.report_casinos, faults={"acme": "It does not answer."})])
 
 
 if __name__ == "__main__":

@@ -80,7 +80,7 @@ def revise(table, model, coup, cards):
 
 
 def check(table, model):
-    books = table.state.money.books
+    books = table.state.money.books[""]
     balances = sum(table.balance(player) for player in PLAYERS)
     assert balances + books.cashier + books.house + books.prison + books.stakes == 0
     for player in PLAYERS:

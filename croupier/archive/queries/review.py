@@ -21,7 +21,7 @@ from croupier.wire.times import timestamp
 from croupier.wire.views import Place, before_and_after
 
 _SLIPS: Final = (ev.SlipAccepted, ev.SlipRefused)
-_MONEY: Final = (*_SLIPS, ev.Settled, ev.Resettled, ev.CashedOut)
+_MONEY: Final = (*_SLIPS, ev.Settled, ev.Resettled, ev.CashedOut, ev.SlipAwaited, ev.Surrendered)
 _STEPS: Final = tuple(
     kind
     for kind in ev.EVENT_TYPES.values()

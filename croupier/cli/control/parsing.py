@@ -145,5 +145,6 @@ _READERS: Final[dict[str, Callable[[str], object]]] = {
     "CENTS": _whole_number,
     "CARD": parse_card,
     "CARD…": _cards,
+    "BET…": str.split,
     "on|off": _switch,
 }

@@ -88,15 +88,15 @@ class PlayersPage(Page):
         account = self.account = msgspec.json.decode(reply.data, type=PlayerView)
         money = self.link.formats.money
         self.title.setText(account.name)
-        colour = theme.DANGER if account.balance < 0 else theme.IVORY
-        self.balance.show_fact(money(account.balance), colour=colour)
+        colour = theme.DANGER if (account.balance or 0) < 0 else theme.IVORY
+        self.balance.show_fact(money(account.balance or 0), colour=colour)
         bets = account.slip.bets if account.slip else ()
         chances = ", ".join(bet_name(bet.on) for bet in bets)
         self.slip.show_fact(money(sum(map(self.link.info.pay_table.cost, bets))), chances)
         held = ", ".join(f"{bet_name(p.on)} from coup {p.coup}" for p in account.prison)
         self.prison.show_fact(money(sum(each.stake for each in account.prison)), held)
         cap = f"Even chances capped at {money(account.cap)}" if account.cap else ""
-        if account.blocked or account.balance < 0:
+        if account.blocked or (account.balance or 0) < 0:
             self.status.show_fact("Blocked" if account.blocked else "Overdrawn", cap, theme.DANGER)
         else:
             self.status.show_fact("Allowed", cap, theme.GOOD)
@@ -104,7 +104,7 @@ class PlayersPage(Page):
 
     def _adjust(self) -> None:
         if self.account is not None:
-            dialogs.adjust(self, self.link, self.account.name, self.account.balance)
+            dialogs.adjust(self, self.link, self.account.name, self.account.balance or 0)
 
     def _block(self) -> None:
         if self.account is not None:
