@@ -1,0 +1,1 @@
+"""The wallet process: it sends the payments in the outbox to casinos."""
