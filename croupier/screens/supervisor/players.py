@@ -158,7 +158,7 @@ class PlayersPage(Page):
                 lambda e: w.gain_colour(e.cents),
                 True,
             ),
-            Column("Balance", lambda line: formats.money(line.balance), figure=True),
+            Column("Balance", lambda line: formats.money(line.balance or 0), figure=True),
         ]
 
 

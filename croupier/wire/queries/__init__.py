@@ -3,8 +3,11 @@
 A paged answer has `next`. Send the same query again with that as its `cursor` for the following
 page, until `next` is null. A page may be shorter than `limit`, to stay under `MAX_ANSWER_BYTES`.
 
-Refusals have the codes `bad_query`, `wrong_role`, `not_signed_in`, `not_found` and
-`archive_offline`.
+A casino's player is named by `player`, `casino` and `currency` together. With no `casino`, a query
+means the table's own accounts.
+
+Refusals have the codes `bad_query`, `wrong_role`, `not_signed_in`, `not_found`, `bad_account`
+and `archive_offline`.
 """
 
 from typing import Annotated, ClassVar, Final, Literal, TypeAlias
@@ -13,6 +16,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from croupier.errors import RefusedError
+from croupier.money.payments import PaymentStatus
 from croupier.table.commands import Actor, Name, Number, Request, Role, any_of
 from croupier.wire.queries import replies
 from croupier.wire.queries.replies import Grouping, Incident, Span, Topic
@@ -28,6 +32,8 @@ offset. `since` and `until` both include the day that they name; `until` exclude
 
 _EVERYONE: Final[tuple[Role, ...]] = ("player", "croupier", "supervisor", "operator")
 _ACCOUNT: Final[tuple[Role, ...]] = ("player", "supervisor", "operator")
+_OFFICE: Final[tuple[Role, ...]] = ("supervisor", "operator")
+_BOOKS: Final = "[--casino ID] [--currency CODE]"
 _PERIOD: Final = "[--since WHEN] [--until WHEN]"
 _WHO: Final = "[--croupier NAME] [--player NAME]"
 
@@ -39,6 +45,11 @@ class Query(Request, frozen=True, tag_field="ask"):
 class Paged(Query, frozen=True, kw_only=True):
     cursor: Cursor | None = None
     limit: Annotated[int, Meta(ge=1, le=MAX_PAGE)] = 50
+
+
+class OfBooks(Paged, frozen=True, kw_only=True):
+    casino: Name | None = None
+    currency: Name | None = None
 
 
 # For everyone, watchers included
@@ -97,22 +108,22 @@ class RevealedShoe(Query, tag="revealed_shoe", frozen=True):
 # About one account. A player leaves `player` out, and may name nobody else.
 
 
-class BettingList(Paged, tag="betting_list", frozen=True, kw_only=True):
+class BettingList(OfBooks, tag="betting_list", frozen=True, kw_only=True):
     """List a player's coups and transfers.
 
     Settled coups, transfers and adjustments, the newest first.
     """
 
-    usage = "betting-list PLAYER"
+    usage = f"betting-list PLAYER {_BOOKS}"
     roles = _ACCOUNT
     answer = replies.BettingPage
     player: Name | None = None
 
 
-class Statement(Paged, tag="statement", frozen=True, kw_only=True):
+class Statement(OfBooks, tag="statement", frozen=True, kw_only=True):
     """List every change to a balance, the newest first."""
 
-    usage = f"statement PLAYER {_PERIOD} [--oldest-first]"
+    usage = f"statement PLAYER {_BOOKS} {_PERIOD} [--oldest-first]"
     roles = _ACCOUNT
     answer = replies.StatementPage
     player: Name | None = None
@@ -124,13 +135,13 @@ class Statement(Paged, tag="statement", frozen=True, kw_only=True):
 # For the supervisor
 
 
-class Search(Paged, tag="search", frozen=True, kw_only=True):
+class Search(OfBooks, tag="search", frozen=True, kw_only=True):
     """Find coups, the newest first.
 
     They meet every condition given. The coup in play is one.
     """
 
-    usage = f"search [--coup N] {_PERIOD} [--shoe N] {_WHO} [--incident KIND]"
+    usage = f"search [--coup N] {_PERIOD} [--shoe N] {_WHO} {_BOOKS} [--incident KIND]"
     answer = replies.SearchPage
     coup: Number | None = None
     since: Moment | None = None
@@ -141,26 +152,27 @@ class Search(Paged, tag="search", frozen=True, kw_only=True):
     incident: Incident | Literal["any"] | None = None
 
 
-class Timeline(Paged, tag="timeline", frozen=True, kw_only=True):
+class Timeline(OfBooks, tag="timeline", frozen=True, kw_only=True):
     """List all that happened in a coup.
 
     What was later done about it follows, in order. It may be in play.
     """
 
-    usage = "timeline COUP [--player NAME]"
+    usage = f"timeline COUP [--player NAME] {_BOOKS}"
     answer = replies.TimelinePage
     coup: Number
     player: Name | None = None
     """Whose slips to show as well, accepted or refused."""
 
 
-class CoupBets(Paged, tag="coup_bets", frozen=True, kw_only=True):
+class CoupBets(OfBooks, tag="coup_bets", frozen=True, kw_only=True):
     """List a coup's bets and payouts.
 
-    The coup must be over. Players come by name.
+    The coup must be over. With no `player` and no `casino`, it lists everyone: the table's own
+    accounts by name, and then each casino's.
     """
 
-    usage = "bets COUP [--player NAME]"
+    usage = f"bets COUP [--player NAME] {_BOOKS}"
     answer = replies.BetsPage
     coup: Number
     player: Name | None = None
@@ -174,17 +186,34 @@ class Alarms(Paged, tag="alarms", frozen=True, kw_only=True):
     open_only: bool = False
 
 
-class Reports(Paged, tag="reports", frozen=True, kw_only=True):
+class Reports(OfBooks, tag="reports", frozen=True, kw_only=True):
     """Sum up the play.
 
     A row for each gaming day, turn or shoe that had a coup in the period, the newest first.
     """
 
-    usage = f"reports [--by day|turn|shoe] {_PERIOD}"
+    usage = f"reports [--by day|turn|shoe] {_BOOKS} {_PERIOD}"
     answer = replies.ReportPage
     by: Grouping = "day"
     since: Moment | None = None
     until: Moment | None = None
+
+
+class Books(Query, tag="books", frozen=True):
+    """List the casinos and currencies that have played."""
+
+    roles = _OFFICE
+    answer = replies.BooksList
+
+
+class Payments(OfBooks, tag="payments", frozen=True, kw_only=True):
+    """List the payments that casinos have not yet made, the oldest first."""
+
+    usage = f"payments [--status waiting|refused|held] [--player NAME] {_BOOKS}"
+    roles = _OFFICE
+    answer = replies.PaymentPage
+    status: PaymentStatus | None = None
+    player: Name | None = None
 
 
 class EventLog(Paged, tag="event_log", frozen=True, kw_only=True):

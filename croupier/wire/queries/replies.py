@@ -1,4 +1,8 @@
-"""The archive's answers. Money is in cents, times are UTC, and every coup is as it now stands."""
+"""The archive's replies. Money is in cents, times are UTC, and every coup is as it now stands.
+
+`casino` and `currency` are null for the table's own accounts. No sum crosses from one casino or
+currency to another.
+"""
 
 from typing import Literal, TypeAlias
 
@@ -7,6 +11,7 @@ from msgspec import Struct
 from croupier.game.bets import Chance, Fate
 from croupier.game.cards import Card
 from croupier.game.coup import Colour, Winner
+from croupier.money.payments import PaymentKind, PaymentStatus
 from croupier.wire.views import Limits, PastCoup, Place
 
 Span: TypeAlias = Literal["last_100", "day", "all"]
@@ -25,7 +30,16 @@ Incident: TypeAlias = Literal[
     "noted",
 ]
 Topic: TypeAlias = Literal[
-    "sign_in", "staff", "settings", "table", "reader", "shoe", "correction", "account", "alarm"
+    "sign_in",
+    "staff",
+    "settings",
+    "table",
+    "reader",
+    "shoe",
+    "correction",
+    "account",
+    "alarm",
+    "casino",
 ]
 AlarmKind: TypeAlias = Literal[
     "missing_card",
@@ -40,6 +54,10 @@ AlarmKind: TypeAlias = Literal[
     "voids",
     "negative_balance",
     "dispute",
+    "debt",
+    "refused_payment",
+    "failing_casino",
+    "held_payments",
 ]
 
 
@@ -172,7 +190,8 @@ class Moved(Struct, frozen=True, tag_field="entry", tag="money"):
     at: str
     kind: Literal["transfer", "cash_out", "adjustment", "correction"]
     cents: int
-    balance: int
+    balance: int | None
+    """Null at a casino, which keeps the balance."""
     id: str | None = None
     coup: int | None = None
     reason: str = ""
@@ -183,6 +202,8 @@ class BettingPage(Struct, frozen=True):
     player: str
     entries: tuple[Played | Moved, ...]
     next: str | None
+    casino: str | None = None
+    currency: str | None = None
 
 
 class StatementLine(Struct, frozen=True):
@@ -191,9 +212,10 @@ class StatementLine(Struct, frozen=True):
     at: str
     reason: str
     """stake, slip_replaced, payout, freed, correction, transfer, surrendered, cash_out or
-    adjustment."""
+    adjustment. At a casino there is also write_off."""
     cents: int
-    balance: int
+    balance: int | None
+    """Null at a casino, which keeps the balance."""
     coup: int | None
     id: str | None
     """Of the slip, transfer, cash-out or adjustment."""
@@ -203,9 +225,23 @@ class StatementPage(Struct, frozen=True):
     player: str
     lines: tuple[StatementLine, ...]
     next: str | None
+    casino: str | None = None
+    currency: str | None = None
+
+
+class CoupSums(Struct, frozen=True):
+    """One casino's share of a coup, in one currency."""
+
+    casino: str
+    currency: str
+    players: int
+    staked: int
+    paid: int
 
 
 class CoupSummary(Struct, frozen=True, kw_only=True):
+    """`players`, `staked` and `paid` are of the table's own accounts."""
+
     coup: int
     status: Literal["confirmed", "void", "in_play"]
     revision: int
@@ -226,6 +262,7 @@ class CoupSummary(Struct, frozen=True, kw_only=True):
     paid: int
     """All that it gave back to players, stakes freed from prison included."""
     incidents: tuple[Incident, ...]
+    casinos: tuple[CoupSums, ...] = ()
 
 
 class SearchPage(Struct, frozen=True):
@@ -254,6 +291,9 @@ class Step(Struct, frozen=True, kw_only=True):
     """Every card on the table after this step, strays included."""
     black_total: int = 0
     red_total: int = 0
+    casino: str | None = None
+    currency: str | None = None
+    """With `casino`, of the actor, if that is a casino's player."""
 
 
 class TimelinePage(Struct, frozen=True):
@@ -273,6 +313,8 @@ class PlayerBets(Struct, frozen=True):
     forfeited: int
     net: int
     """What this coup did to the balance: `returned` and `freed`, less `staked`."""
+    casino: str | None = None
+    currency: str | None = None
 
 
 class BetsPage(Struct, frozen=True):
@@ -296,6 +338,8 @@ class Alarm(Struct, frozen=True, kw_only=True):
     acknowledged_by: str | None = None
     acknowledged_at: str | None = None
     note: str = ""
+    casino: str | None = None
+    currency: str | None = None
 
 
 class AlarmPage(Struct, frozen=True):
@@ -328,6 +372,42 @@ class ReportPage(Struct, frozen=True):
     by: Grouping
     rows: tuple[ReportRow, ...]
     next: str | None
+    casino: str | None = None
+    currency: str | None = None
+
+
+class Books(Struct, frozen=True):
+    casino: str
+    currency: str
+
+
+class BooksList(Struct, frozen=True):
+    books: tuple[Books, ...]
+
+
+class UnpaidPayment(Struct, frozen=True, kw_only=True):
+    id: str
+    """What `retry` and `write-off` take."""
+    round: str
+    coup: int | None
+    """Null for a round that was forgotten in a restore."""
+    kind: PaymentKind
+    cents: int
+    correction: bool
+    status: PaymentStatus
+    is_debt: bool
+    """A correction that the casino refused to take from the player."""
+    player: str
+    casino: str
+    currency: str
+    ordered_at: str
+    message: str
+    """The casino's refusal, if there was one."""
+
+
+class PaymentPage(Struct, frozen=True):
+    payments: tuple[UnpaidPayment, ...]
+    next: str | None
 
 
 class Change(Struct, frozen=True):
@@ -346,6 +426,9 @@ class Logged(Struct, frozen=True, kw_only=True):
     coup: int | None = None
     reason: str = ""
     changes: tuple[Change, ...] = ()
+    casino: str | None = None
+    currency: str | None = None
+    """With `casino`, of the player or the casino that it concerns."""
 
 
 class LogPage(Struct, frozen=True):
