@@ -1,0 +1,1 @@
+"""A casino that keeps its players' money, and holds a studio strictly to the protocol."""
