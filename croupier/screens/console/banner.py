@@ -4,13 +4,14 @@ import math
 from typing import Final, NamedTuple
 
 from PySide6.QtCore import QDeadlineTimer, QTimer
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from croupier.screens import theme
 from croupier.screens.cards import ASPECT
 from croupier.screens.console.guidance import Guidance, guide
 from croupier.screens.console.panel import Panel, Sketch
-from croupier.screens.console.signs import draw_sign
+from croupier.screens.console.signs import Sign, draw_sign
 from croupier.screens.console.situation import Situation
 from croupier.screens.painting import CENTRE
 from croupier.screens.phrases import Phrase
@@ -19,10 +20,22 @@ SIDE: Final = 140
 HOLD_CARDS: Final = 4
 LAST_SECONDS: Final = 5
 
-_HOLD: Final = Phrase("HOLD")
-_STOP: Final = Phrase("STOP")
 _COUP: Final = Phrase("COUP")
 _SECONDS: Final = Phrase("SECONDS")
+
+
+class _Band(NamedTuple):
+    badge: Phrase
+    sign: Sign
+    fill: QColor
+    ink: QColor
+
+
+_BANDS: Final = {
+    "wait": _Band(Phrase("WAIT"), "wait", theme.IVORY, theme.INK),
+    "hold": _Band(Phrase("HOLD"), "warning", theme.WARNING, theme.INK),
+    "fault": _Band(Phrase("STOP"), "bad", theme.ALARM, theme.IVORY),
+}
 
 
 class Top(NamedTuple):
@@ -45,12 +58,13 @@ class Banner(Panel[Top]):
 
     def show_situation(self, now: Situation, notice: str) -> None:
         view, guidance = now.view, guide(now)
-        if view.countdown_ms is None or guidance.kind in ("hold", "fault"):
+        band = _BANDS.get(guidance.kind)
+        if view.countdown_ms is None or band:
             self._ticker.stop()
         elif view is not self._counting:
             self._counting, self._deadline = view, QDeadlineTimer(view.countdown_ms)
             self._ticker.start()
-        badge = now.say({"hold": _HOLD, "fault": _STOP}.get(guidance.kind, _SECONDS))
+        badge = now.say(band.badge if band else _SECONDS)
         coup = view.coup if now.coup_in_play else 0
         self.display(Top(guidance, coup, now.say(_COUP), badge, notice, self._seconds()))
 
@@ -66,8 +80,8 @@ class Banner(Panel[Top]):
         return "\n".join((guidance.headline, guidance.advice, shown.notice or guidance.footnote))
 
     def paint(self, sketch: Sketch, shown: Top) -> None:
-        if shown.guidance.kind in ("hold", "fault"):
-            _paint_alarm(sketch, shown)
+        if band := _BANDS.get(shown.guidance.kind):
+            _paint_band(sketch, shown, band)
         else:
             _paint_call(sketch, shown)
 
@@ -94,12 +108,11 @@ def _paint_call(sketch: Sketch, top: Top) -> None:
         sketch.text((x, 92, SIDE - 18, 22), top.badge, 14, ink, CENTRE, bold=True)
 
 
-def _paint_alarm(sketch: Sketch, top: Top) -> None:
-    guidance, fault = top.guidance, top.guidance.kind == "fault"
-    fill, ink = (theme.ALARM, theme.IVORY) if fault else (theme.WARNING, theme.INK)
+def _paint_band(sketch: Sketch, top: Top, band: _Band) -> None:
+    guidance, fill, ink = top.guidance, band.fill, band.ink
     sketch.ground(fill)
     sketch.box((12, 12, SIDE - 16, sketch.height - 24), ink, 10)
-    draw_sign(sketch, "bad" if fault else "warning", SIDE / 2 - 30, 28, 68, fill)
+    draw_sign(sketch, band.sign, SIDE / 2 - 30, 28, 68, fill)
     sketch.text((16, 104, SIDE - 24, 30), top.badge, 25, fill, CENTRE, bold=True)
     cards, right = guidance.cards[:HOLD_CARDS], sketch.width - 12
     if cards:

@@ -12,7 +12,7 @@ from croupier.wire.views import HoldView
 
 
 class Guidance(NamedTuple):
-    kind: Literal["call", "plain", "hold", "fault"]
+    kind: Literal["call", "plain", "wait", "hold", "fault"]
     """A `call` is to be said aloud."""
     headline: str
     advice: str
@@ -32,6 +32,8 @@ _RENUMBER: Final = Phrase("Wait for a supervisor to give the number of the next 
 _RECONCILE: Final = Phrase(
     "Restored from a backup: bets are refused until a supervisor reconciles the accounts."
 )
+_DO_NOT_DRAW: Final = Phrase("Do not draw yet")
+_AWAITED: Final = Phrase("The casinos are confirming the last bets. Two seconds at most.")
 _ANSWER: Final = Phrase("Answer the question below.")
 _ALSO: Final = Phrase("Also: {holds}.")
 
@@ -66,8 +68,12 @@ def _of_table(now: Situation) -> Guidance:
         return _of_hold(now, hold)
     if view.recovery == "renumber":
         return Guidance("hold", say(_RESTORED), say(_RENUMBER))
+    if now.casino_wait == "told" and not now.timed:
+        return Guidance("wait", say(_DO_NOT_DRAW), say(_AWAITED), view.call)
     row = bet_name(view.row_in_play or "red", now.language)
     advice = say(_next_move(now), row=row, name=view.croupier)
+    if now.casino_wait == "untold" and not now.timed:
+        advice = ""
     headline = view.call or say(_HEADLINES[view.phase])
     return Guidance("call" if view.call else "plain", headline, advice, _footnote(now))
 

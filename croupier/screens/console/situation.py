@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from croupier.locales import ENGLISH
+from croupier.screens.console.casino_wait import Stage
 from croupier.screens.formats import format_money
 from croupier.screens.phrases import Phrase
 from croupier.wire.views import StaffView, TableInfo
@@ -19,6 +20,7 @@ class Situation(NamedTuple):
     """Whether a key draws from a simulated shoe."""
     asking: bool = False
     """A question is open, and the keys answer it."""
+    casino_wait: Stage = "none"
 
     @property
     def coup_in_play(self) -> bool:

@@ -1,4 +1,4 @@
-"""The lamps along the bottom: the table, the shoe, the players' feed and the publishers."""
+"""The lamps along the bottom: the table, the shoe, the feed, publishers and wallets."""
 
 from typing import Final, NamedTuple
 
@@ -20,6 +20,7 @@ _INKS: Final = {
 _SHOE: Final = Phrase("Shoe reader")
 _FEED: Final = Phrase("Players’ feed")
 _PUBLISHERS: Final = Phrase("Publishers")
+_WALLETS: Final = Phrase("Casinos’ wallets")
 _UNKNOWN: Final = Phrase("Unknown")
 _ONLINE: Final = Phrase("Online")
 _OFFLINE: Final = Phrase("Offline")
@@ -33,13 +34,17 @@ class Lamp(NamedTuple):
 
 def lamps(now: Situation) -> tuple[Lamp, ...]:
     say, view = now.say, now.view
-    titles = (f"{view.table} · {now.me}", say(_SHOE), say(_FEED), say(_PUBLISHERS))
+    titles = [f"{view.table} · {now.me}", say(_SHOE), say(_FEED), say(_PUBLISHERS)]
     lag = max((each.lag for each in view.health.publishers), default=0)
     states = [_table(now), _shoe(now), _feed(now), _publishers(now, lag)]
+    if view.casinos:
+        titles.append(say(_WALLETS))
+        states.append(_wallets(now))
     if now.trouble:
-        states[1:] = [("none", _UNKNOWN)] * 3
+        states[1:] = [("none", _UNKNOWN)] * (len(states) - 1)
+    down = sum(bool(each.fault) for each in view.casinos)
     return tuple(
-        Lamp(title, sign, say(text, lag=lag, name=view.croupier))
+        Lamp(title, sign, say(text, lag=lag, name=view.croupier, down=down, all=len(view.casinos)))
         for title, (sign, text) in zip(titles, states, strict=True)
     )
 
@@ -86,6 +91,14 @@ def _publishers(now: Situation, lag: int) -> tuple[Sign, Phrase]:
     if lag > USUAL_LAG:
         return "warning", Phrase("{lag} behind")
     return "good", Phrase("{lag} behind") if lag else Phrase("Up to date")
+
+
+def _wallets(now: Situation) -> tuple[Sign, Phrase]:
+    """Refused payments are the supervisor's affair: the croupier can do nothing about them."""
+    failing = [bool(each.fault) for each in now.view.casinos]
+    if all(failing):
+        return "bad", _OFFLINE
+    return ("warning", Phrase("{down} of {all} offline")) if any(failing) else ("good", _ONLINE)
 
 
 class Lamps(Panel[tuple[Lamp, ...]]):

@@ -11,6 +11,7 @@ from croupier.link.target import Target
 from croupier.locales import ENGLISH, LANGUAGES
 from croupier.screens.console import refusals
 from croupier.screens.console.actions import corner, usual_menu
+from croupier.screens.console.casino_wait import CasinoWait
 from croupier.screens.console.chime import Chime
 from croupier.screens.console.guard import Guard, Touch
 from croupier.screens.console.holds import leading_hold
@@ -48,7 +49,7 @@ class ConsoleWindow(QStackedWidget):
         self._now: Situation | None = None
         self.link, self.guard, self.chime = TableLink(target, self), Guard(), Chime(self)
         self.sign_in_panel, self.page = SignInPanel(self.link, ("croupier",)), ConsolePage()
-        self._idle = IdleLock(self, idle_ms)
+        self._idle, self._casino_wait = IdleLock(self, idle_ms), CasinoWait(self)
         self._notice_timer = QTimer(self, singleShot=True, interval=NOTICE_MS)
         self.addWidget(self.sign_in_panel)
         self.addWidget(self.page)
@@ -69,6 +70,7 @@ class ConsoleWindow(QStackedWidget):
         link.signed_in.connect(self._begin)
         link.signed_out.connect(self._idle.stop)
         self._idle.expired.connect(self.sign_in_panel.lock)
+        self._casino_wait.changed.connect(self._refresh)
         self._notice_timer.timeout.connect(self._drop_notice)
         self.page.tapped.connect(self._press)
 
@@ -164,9 +166,9 @@ class ConsoleWindow(QStackedWidget):
             TROUBLES[link.trouble](language, address=link.target.address) if link.trouble else ""
         )
         simulated = self._draw is not None
-        return Situation(
-            link.state, link.welcome.info, link.member.name, language, trouble, simulated
-        )
+        view, info, me = link.state, link.welcome.info, link.member.name
+        wait = self._casino_wait.follow(view)
+        return Situation(view, info, me, language, trouble, simulated, casino_wait=wait)
 
     def _protect_the_keys(self, before: Situation, now: Situation) -> None:
         """If the table changes what a key means, a press already on its way must do nothing."""

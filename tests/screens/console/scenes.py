@@ -12,7 +12,7 @@ from croupier.screens.console.situation import Situation
 from croupier.screens.phrases import TROUBLES
 from croupier.server.table_views import table_info
 from croupier.table import system
-from croupier.wire.views import Health, PublisherHealth
+from croupier.wire.views import CasinoHealth, Health, PublisherHealth
 from drivers.reading import Reading
 from tests import harness
 from tests.harness import Table
@@ -200,6 +200,14 @@ def cancel_question(table):
 @scene
 def prove_question(table):
     return {"dialogue": "prove?"}
+
+
+@scene
+def awaiting_casinos(table):
+    place_bets(table)
+    table.do("close")
+    casinos = (CasinoHealth("acme"), CasinoHealth("lucky", "It does not answer."))
+    return {"awaited": 3, "casino_wait": "told", "casinos": casinos}
 
 
 @scene

@@ -60,6 +60,7 @@ def test_all_is_on_the_screen_and_within_reach(page, name, language, size):
         ("onlooker", "claire is dealing"),
         ("restored", "Restored from a backup"),
         ("stopped", "The table has stopped"),
+        ("awaiting_casinos", "Do not draw yet"),
         ("timed", "deals by itself"),
     ],
 )
@@ -71,6 +72,13 @@ def test_the_top_says_what_is_happening(page, name, said):
 def test_a_publisher_s_lag_is_in_view(page):
     page.show_situation(*stage("crowded"))
     assert "Publishers: Down, 123456 behind" in page.lamps.accessibleName()
+
+
+def test_the_wallets_have_a_lamp_only_where_there_are_casinos(page):
+    page.show_situation(*stage("betting"))
+    assert "wallets" not in page.lamps.accessibleName()
+    page.show_situation(*stage("awaiting_casinos"))
+    assert "Casinos’ wallets: 1 of 2 offline" in page.lamps.accessibleName()
 
 
 def test_a_proof_lists_what_is_missing_and_extra(page):
