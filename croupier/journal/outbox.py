@@ -63,6 +63,17 @@ def select(database: sqlite3.Connection, where: str, *values: Any, limit: int = 
     return [Unpaid(number, at, _decode(body), *rest) for number, at, body, *rest in rows]
 
 
+def is_stored(database: sqlite3.Connection) -> bool:
+    """A journal of format 1 has none."""
+    return bool(database.execute("PRAGMA table_info(payments)").fetchall())
+
+
+def is_filed_rightly(database: sqlite3.Connection) -> bool:
+    """Whether each payment is found under its own player, id and round."""
+    rows = database.execute("SELECT payment, player, id, round FROM payments")
+    return all([(p := _decode(body)).player, p.id, p.round] == keys for body, *keys in rows)
+
+
 def _mark(database: sqlite3.Connection, payment: Payment, status: str, message: str) -> None:
     values = status, message, payment.player, payment.id
     database.execute(f"UPDATE payments SET status = ?, message = ? {_ITS_ROW}", values)

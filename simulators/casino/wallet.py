@@ -117,7 +117,7 @@ class Wallet:
             return Handling(lambda: answer)
         self.calls[kind := _kind(request)] += 1
         switch = self.switches.draw(kind, request.account_id)
-        act = partial(self._act, request, switch and switch.fault)
+        act = partial(self._act, request, switch.fault if switch else None)
         match switch:
             case Switch(Fault.TIMEOUT_BEFORE | Fault.GONE as fault):
                 return Handling(lambda: None, is_dropped=fault is Fault.GONE)
