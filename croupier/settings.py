@@ -278,7 +278,7 @@ def load_settings(path: Path) -> Settings:
     except tomllib.TOMLDecodeError as error:
         raise CroupierError(f"{path} is not valid TOML: {error}.") from None
     except ValidationError as error:
-        raise CroupierError(f"In {path}, {explain(error)}.") from None
+        raise CroupierError(f"In {path}, {explain(error).removeprefix(' is wrong: ')}.") from None
 
 
 def _excess(text: str) -> str | None:
@@ -306,4 +306,4 @@ def explain(error: ValidationError) -> str:
     message = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")
     if fault["type"] == "model_type":
         message = "it should be a section"
-    return f"{key} is wrong: {message[:400]}" if key else message
+    return f"{key} is wrong: {message[:400]}"

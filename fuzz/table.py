@@ -1,6 +1,7 @@
 """The table's real core and journal, with the checks that must hold whatever it is sent."""
 
 import copy
+from collections.abc import Generator
 from functools import partial
 from random import Random
 from typing import Final
@@ -10,6 +11,7 @@ from croupier.journal.audit import audit
 from croupier.journal.snapshots import stored_accounts
 from croupier.journal.writer import Journal
 from croupier.money.accounts import Accounts
+from croupier.money.resettlement import finish
 from croupier.server.core import Core, Effects, GivenCommand, Inputs
 from croupier.server.shuffle import shuffled
 from croupier.server.table_views import public_view, staff_view
@@ -62,7 +64,7 @@ class Table:
                 assert (self._accounts(), after.slots, after.step) == before
                 assert effects.public == []
         else:
-            wire.raw(reply() if callable(reply) else reply)
+            wire.raw(finish(reply) if isinstance(reply, Generator) else reply)
 
     def place(self, slip: PlaceSlip) -> None:
         """A slip is taken whole or not at all, and sending it again changes nothing."""

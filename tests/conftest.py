@@ -23,11 +23,11 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers(config):
-    """One more than the cores, since tests also wait. None for `-s`, or for a single file."""
+    """Twice the cores, since tests also wait. None for `-s`, or for a single file."""
     files = {each.partition("::")[0] for each in config.args}
     if config.option.capture == "no" or (len(files) == 1 and files.pop().endswith(".py")):
         return 0
-    return min(os.cpu_count() + 1, MAX_WORKERS)
+    return min(2 * os.cpu_count(), MAX_WORKERS)
 
 
 def pytest_collection_finish():

@@ -43,6 +43,7 @@ class Journal(JournalReader):
         self.position, self.seq, self.hash = Head(0, 0, schema.GENESIS)
         self._rows: list[tuple[object, ...]] = []
         self._unwritten: dict[str, tuple[str, bytes]] = {}
+        self._unused: set[str] = set()
         self._bytes_since_snapshot = 0
         self._snapshot_due_at = self.snapshot_bytes
 
@@ -70,6 +71,7 @@ class Journal(JournalReader):
         """Drop whatever was not committed, and return the state that the journal holds."""
         self._rows.clear()
         self._unwritten.clear()
+        self._unused.clear()
         if self.database.in_transaction:
             self.database.execute("ROLLBACK")
         self.position, self.seq, self.hash = self.head()
@@ -118,8 +120,13 @@ class Journal(JournalReader):
     def recall(self, ref: str) -> Event | None:
         if unwritten := self._unwritten.get(ref):
             return decode_event(*unwritten)
-        self._begin()  # A look-up inside a transaction takes no locks, and so is much quicker.
-        return super().recall(ref)
+        return None if ref in self._unused else super().recall(ref)
+
+    def expect(self, refs: list[str]) -> None:
+        """They are about to be recalled. Nearly all are new, which one look-up can tell."""
+        query = "SELECT ref FROM entries WHERE ref IN (SELECT value FROM json_each(?))"
+        used = self.database.execute(query, (_encode(refs).decode(),))
+        self._unused = set(refs).difference(ref for (ref,) in used)
 
     def _select(self, *query: Any, **options: Any) -> list[Any]:
         if self._rows:
@@ -151,3 +158,4 @@ class Journal(JournalReader):
         self.database.executemany(_INSERT, self._rows)
         self._rows.clear()
         self._unwritten.clear()
+        self._unused.clear()

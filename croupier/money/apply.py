@@ -35,7 +35,7 @@ def _pay_table_set(money: Money, event: ev.PayTableSet) -> None:
 def _slip_accepted(money: Money, event: ev.SlipAccepted) -> None:
     player, books = event.player, money.books_of(event.player)
     money.accounts[player].balance = event.balance
-    if not money.rounds.answered(player, event.id):
+    if not (SEPARATOR in player and money.rounds.answered(player, event.id)):
         money.accepted[player] = money.accepted.get(player, 0) + 1
     books.stakes += event.cost - event.refund
     stakes = books.on
@@ -63,11 +63,12 @@ def _by_books(money: Money, lines: tuple[_L, ...]) -> Iterable[tuple[Books, Iter
 
 
 def _settled(money: Money, event: ev.Settled) -> None:
+    in_memory = money.accounts.in_memory
     for books, payouts in _by_books(money, event.payouts):
         players = staked = paid = imprisoned = released = 0
         for payout in payouts:
             player = payout.player
-            account = money.accounts[player]
+            account = in_memory.get(player) or money.accounts[player]
             account.balance, account.losses = payout.balance, payout.losses
             if slip := money.slips.pop(player, None):
                 account.last_slip = slip.id
@@ -91,11 +92,12 @@ def _settled(money: Money, event: ev.Settled) -> None:
 
 
 def _resettled(money: Money, event: ev.Resettled) -> None:
+    in_memory = money.accounts.in_memory
     for books, differences in _by_books(money, event.differences):
         paid = imprisoned = 0
         for difference in differences:
             player = difference.player
-            account = money.accounts[player]
+            account = in_memory.get(player) or money.accounts[player]
             account.balance, account.losses = difference.balance, difference.losses
             if money.prison:
                 money.prison.pop(player, None)

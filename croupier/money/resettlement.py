@@ -18,7 +18,7 @@ from msgspec import Struct
 from croupier.game.bets import extend_losses
 from croupier.game.coup import Outcome
 from croupier.money import events as ev
-from croupier.money.accounts import is_at_casino
+from croupier.money.accounts import Account, is_at_casino
 from croupier.money.prison import Prisoner, held, is_decided, surrender_value
 from croupier.money.settlement import Settlement
 from croupier.money.state import Money
@@ -82,6 +82,10 @@ class _Part(Struct, gc=False):
         self.surrendered, self.prison = self.surrendered + held(self.prison) - held(kept), kept
 
 
+_Change: TypeAlias = tuple[Account, int, dict[int, int], int, tuple[Prisoner, ...]]
+"""An account, with its difference's cents, nets and change in prison, and its prison if open."""
+
+
 class Resettlement:
     def __init__(self, money: Money, past: PastCoups, coup: int, outcome: Outcome | None) -> None:
         self._money, self._past, self._coup = money, past, coup
@@ -92,7 +96,7 @@ class Resettlement:
         self._is_open = True
         """Whether the stretch goes on beyond `_last`."""
         self._losses: dict[str, tuple[int, ...]] = {}
-        self._changes: dict[str, tuple[int, dict[int, int], int]] = {}
+        self._changes: dict[str, _Change] = {}
         self._stale: dict[str, None] = {}
 
     def differences(self, last_ended: Callable[[], int]) -> Work[list[ev.Difference]]:
@@ -100,7 +104,7 @@ class Resettlement:
         for coup in (*past.undecided_before(self._coup), self._coup):
             yield from self._play(coup)
         self._parts = {who: its for who, its in self._parts.items() if self._coup in its[1].nets}
-        self._stale = dict.fromkeys(self._parts)
+        self._stale = dict.fromkeys(reversed(self._parts))
         for player in self._losses:
             self._losses[player] = yield from self._losses_up_to(player, losses_to)
         while True:
@@ -180,21 +184,26 @@ class Resettlement:
             yield 1
 
     def _compare(self, player: str) -> None:
-        old, new = self._parts[player]
+        # All that can be is done now, even the freeing, so that the commit need not.
+        old, new = self._parts[player] if self._is_open else self._parts.pop(player)
         nets = {n: new.nets.get(n, 0) for n in sorted({*old.nets, *new.nets})}
         nets = {n: net for n, net in nets.items() if n == self._coup or net != old.nets.get(n, 0)}
         cents = sum(new.nets.values()) - sum(old.nets.values())
         cents += surrender_value(new.surrendered) - surrender_value(old.surrendered)
-        self._changes[player] = cents, nets, held(new.prison) - held(old.prison)
-        self._money.accounts[player]  # Fetched now, so that the commit need not.
+        account, prison_cents = self._money.accounts[player], held(new.prison) - held(old.prison)
+        self._changes[player] = account, cents, nets, prison_cents, new.prison
 
     def _against_the_accounts(self) -> list[ev.Difference]:
-        accounts, in_prison, differences = self._money.accounts, self._money.prison, []
-        for player, (_, new) in self._parts.items():
-            (cents, nets, prison_cents), account = self._changes[player], accounts[player]
-            prison = new.prison if self._is_open else in_prison.get(player, ())
-            balance, losses = account.balance + cents, self._losses.get(player, account.losses)
-            differences.append(
-                ev.Difference(player, cents, balance, nets, prison_cents, prison, losses)
+        is_open, in_prison, losses = self._is_open, self._money.prison, self._losses
+        return [
+            ev.Difference(
+                player,
+                cents,
+                account.balance + cents,
+                nets,
+                prison_cents,
+                prison if is_open else in_prison.get(player, ()),
+                losses.get(player, account.losses),
             )
-        return differences
+            for player, (account, cents, nets, prison_cents, prison) in self._changes.items()
+        ]

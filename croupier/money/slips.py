@@ -1,7 +1,9 @@
 """Pricing a slip, and judging it against the limits and the player's account."""
 
 from collections.abc import Container
-from typing import Final, NamedTuple, Protocol
+from typing import Final, Protocol
+
+from msgspec import Struct
 
 from croupier.errors import RefusedError
 from croupier.game.bets import UNIT_CENTS, Bet, Limits, Payoff, PayTable, doubling_cap
@@ -15,7 +17,7 @@ MAX_ACCEPTED: Final = 200
 """Slips stored for one player from one opening to the next, so that nobody can fill the disk."""
 
 
-class Offer(NamedTuple):
+class Offer(Struct, frozen=True, gc=False):
     """What the table takes just now."""
 
     limits: Limits
@@ -66,8 +68,10 @@ def _accepted(
 def may_store(money: Money, answer: ev.SlipAccepted | ev.SlipRefused | SlipAwaited) -> bool:
     if isinstance(answer, ev.SlipRefused):
         return money.refused.get(answer.player, 0) < MAX_REFUSED
+    if answer.bets:
+        return money.accepted.get(answer.player, 0) < MAX_ACCEPTED
     awaited = money.rounds.awaited.get(answer.player)
-    withdraws = not answer.bets and (awaited[-1].bets if awaited else answer.player in money.slips)
+    withdraws = awaited[-1].bets if awaited else answer.player in money.slips
     return bool(withdraws) or money.accepted.get(answer.player, 0) < MAX_ACCEPTED
 
 
@@ -86,7 +90,7 @@ def _price(pay_table: PayTable, offer: Offer, bets: tuple[Bet, ...]) -> tuple[in
     """The cost of some bets, and how much of it is staked on even chances."""
     (least, most), payoffs = offer.limits, pay_table.of
     cost = even_stake = 0
-    together: dict[tuple[str, int | None], int] = {}
+    together: dict[object, int] = {}
     for bet in bets:
         stake, payoff = bet.stake, payoffs.get(bet.on)
         if stake <= 0 or stake % offer.unit:
@@ -97,7 +101,7 @@ def _price(pay_table: PayTable, offer: Offer, bets: tuple[Bet, ...]) -> tuple[in
             _check_apres(offer, payoff, bet)
         if stake < least:
             raise RefusedError("below_minimum", f"The least stake is {least // UNIT_CENTS}.")
-        chance = bet.on, bet.total
+        chance = (bet.on, bet.total) if bet.total else bet.on
         together[chance] = staked = together.get(chance, 0) + stake
         if staked > most:
             raise RefusedError("above_maximum", f"The most on one bet is {most // UNIT_CENTS}.")

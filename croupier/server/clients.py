@@ -1,7 +1,7 @@
 """Everyone linked to the table, and what each is told after a step. Screens come first."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from typing import Final, cast
 
 from msgspec import Raw
@@ -143,8 +143,12 @@ class Clients:
 
     def _reply(self, ticket: Ticket, data: object, view: StaffView | None = None) -> None:
         peer, request = cast(tuple[Peer, int], ticket)
-        if callable(data):
-            asyncio.get_running_loop().call_soon(lambda: self._reply(ticket, data()))
+        if isinstance(data, Generator):
+            try:
+                next(data)
+            except StopIteration as done:
+                data = done.value
+            asyncio.get_running_loop().call_soon(self._reply, ticket, data)
             return
         if isinstance(data, PlayerView) and data.casino:
             self._with_casino_balance(account_key(data.name, data.casino, data.currency), data)

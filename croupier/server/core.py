@@ -10,7 +10,6 @@ Invariants:
 import sqlite3
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Final, NamedTuple, TypeAlias
 
 import msgspec
@@ -79,7 +78,7 @@ class Effects:
     """Now durable, so that the reader may be answered."""
     replies: list[tuple[Ticket, object]] = field(default_factory=list)
     """For each command, now or in a later step: its data, None, or a RefusedError. Data that takes
-    long to make comes as a function, to be called when no card is waiting."""
+    long to make comes as `Work`, to be done when no card is waiting."""
     answers: list[tuple[Ticket, private.Private]] = field(default_factory=list)
     slips_left: int = 0
     """So many of the last slips gave way to a card, and must be offered again."""
@@ -199,6 +198,8 @@ class Core:
             self._effects.results.append(result)
             if inputs.card_waits():
                 break
+        if inputs.slips:
+            self.journal.expect([ev.slip_ref(slip.player, slip.id) for _, slip in inputs.slips])
         for taken, (ticket, slip) in enumerate(inputs.slips, start=1):
             self._take_slip(ticket, slip, now)
             if inputs.card_waits():
@@ -240,7 +241,7 @@ class Core:
             return None
         events = decide(context, command, given.step)
         is_amendment = isinstance(command, cmd.Amendment)
-        return events, partial(views.preview, events) if is_amendment else None
+        return events, views.preview(events) if is_amendment else None
 
     def _amend(self, given: GivenCommand, command: cmd.Amendment) -> Work[object]:
         try:
@@ -251,7 +252,7 @@ class Core:
             return self._refusal(given, error)
         if not command.preview:
             self._happen(given.actor, events, self._now)
-        return partial(views.preview, events)
+        return views.preview(events)
 
     def _refusal(self, given: GivenCommand, error: Exception) -> RefusedError:
         command = given.command

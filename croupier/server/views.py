@@ -5,6 +5,8 @@ from collections import Counter
 from croupier.errors import RefusedError
 from croupier.money.accounts import is_at_casino, split_key
 from croupier.money.prison import Prisoner
+from croupier.money.resettlement import Work
+from croupier.money.settlement import PLAYERS_AN_ENTRY
 from croupier.table import events as ev
 from croupier.table.cashier import Receipt
 from croupier.table.state import Rules, State
@@ -46,20 +48,24 @@ def receipt(stored: Receipt) -> views.Receipt | RefusedError:
     return views.Receipt(stored.id, stored.player, stored.cents, stored.balance)
 
 
-def preview(events: list[ev.Event]) -> views.Preview:
+def preview(events: list[ev.Event]) -> Work[views.Preview]:
     """What the events of a correction or a void come to."""
     first = events[0]
     assert isinstance(first, (ev.Amended, ev.Voided))
     before, after = views.before_and_after(first)
     burned = first.cards if isinstance(first, ev.Voided) else first.burned
-    gains = [gain for event in events for gain in _gains(event) if gain.cents or gain.prison_cents]
-    gains.sort(key=lambda gain: (-abs(gain.cents), gain.player))
-    totals: Counter[tuple[str | None, str | None]] = Counter()
-    for gain in gains:
-        totals[gain.casino, gain.currency] += gain.cents
+    ranked: list[tuple[int, str, int, views.Gain]] = []
+    totals = Counter[tuple[str | None, str | None]]()
+    for event in events[1:]:
+        for gain in _gains(event):
+            if gain.cents or gain.prison_cents:
+                ranked.append((-abs(gain.cents), gain.player, len(ranked), gain))
+                totals[gain.casino, gain.currency] += gain.cents
+        yield PLAYERS_AN_ENTRY
+    gains = tuple(gain for *_, gain in sorted(ranked))
     own = totals.pop((None, None), 0)
     of_casinos = tuple(views.CasinoTotal(str(c), str(k), cents) for (c, k), cents in totals.items())
-    return views.Preview(before, after, burned, len(gains), own, tuple(gains), of_casinos)
+    return views.Preview(before, after, burned, len(gains), own, gains, of_casinos)
 
 
 def _gain(player: str, cents: int, balance: int, prison_cents: int = 0) -> views.Gain:

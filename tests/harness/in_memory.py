@@ -3,6 +3,7 @@
 import itertools
 import json
 import random
+from collections.abc import Generator
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -12,6 +13,7 @@ import msgspec
 from croupier.errors import RefusedError
 from croupier.game.bets import PAY_TABLE, Bet
 from croupier.journal.writer import Journal
+from croupier.money.resettlement import finish
 from croupier.server.amendments import PLAYERS_A_STEP
 from croupier.server.core import Core, GivenCommand, Inputs
 from croupier.server.shuffle import shuffled
@@ -91,7 +93,7 @@ class Table:
         while 0 not in dict(effects.replies):
             effects = self.step()
         reply = dict(effects.replies)[0]
-        return reply() if callable(reply) else reply
+        return finish(reply) if isinstance(reply, Generator) else reply
 
     def do(self, name, **fields):
         if isinstance(reply := self.attempt(name, **fields), RefusedError):

@@ -6,6 +6,7 @@ import pytest
 
 from croupier.game.bets import Bet
 from croupier.journal.audit import audit
+from croupier.money import resettlement
 from croupier.server.core import GivenCommand
 from croupier.table import commands as cmd
 from tests.harness import BLACK_COULEUR, RED_COULEUR, REFAIT, SUPERVISOR, TIE_35
@@ -34,7 +35,7 @@ def finish(table):
     replies = []
     while table.core.has_work:
         replies += table.step().replies
-    return [reply() for _, reply in replies]
+    return [resettlement.finish(reply) for _, reply in replies]
 
 
 def test_nothing_changes_until_all_does_and_then_to_the_accounts_as_they_stand(table):
@@ -82,7 +83,7 @@ def test_two_at_once_take_turns_and_the_second_finds_the_coup_revised(table):
     replies = []
     while table.core.has_work:
         replies += [reply for _, reply in table.step().replies]
-    assert (replies[0]().total, replies[1].code) == (800_00, "stale_revision")
+    assert (resettlement.finish(replies[0]).total, replies[1].code) == (800_00, "stale_revision")
 
 
 def test_a_preview_changes_nothing(table):
