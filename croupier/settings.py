@@ -19,6 +19,7 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationError,
+    field_validator,
     model_validator,
 )
 
@@ -85,6 +86,29 @@ def _web_url(url: str) -> str:
     return url
 
 
+def _origin(url: str) -> str:
+    """As a browser writes it, since the page compares origins as text."""
+    parts = urlsplit(_web_url(url))
+    host = str(parts.hostname).encode("idna").decode()
+    is_bare = parts.path in ("", "/") and not re.search(r"[@?#]", url)
+    if not is_bare or not re.fullmatch(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*", host):
+        raise ValueError("give a scheme, a host and perhaps a port, as in https://casino.example")
+    is_usual = parts.port in (None, 443 if parts.scheme == "https" else 80)
+    return f"{parts.scheme}://{host}" + ("" if is_usual else f":{parts.port}")
+
+
+def _base_url(url: str) -> str:
+    if re.search(r"[?#]", _web_url(url)):
+        raise ValueError("it must have no ? or #, since links are made by adding to it")
+    return url.rstrip("/")
+
+
+def _display_name(text: str) -> str:
+    if not text.strip() or len(text) > 64 or re.search(r"[\x00-\x1f\x7f]", text):
+        raise ValueError("use one line of up to 64 characters")
+    return text
+
+
 def _whole(figure: object) -> object:
     if isinstance(figure, float) and not figure.is_integer():
         raise ValueError("it must be a whole number, or 1% of a stake could not be paid")
@@ -102,6 +126,7 @@ class _Section(BaseModel):
 
 class TableSettings(_Section):
     id: Annotated[str, AfterValidator(_table_id)] = "table-1"
+    name: Annotated[str, AfterValidator(_display_name)] | None = None
     limits: int = Field(1, ge=1, le=7)
     mode: Literal["live", "timed"] = "live"
     cut: int = Field(52, ge=0, le=311)
@@ -138,6 +163,10 @@ class ShoeSettings(_Section):
 class GatewaySettings(_Section):
     listen: Listen = "127.0.0.1:8031"
     max_connections: int = Field(20_000, ge=1, le=1_000_000)
+    public_url: Annotated[str, AfterValidator(_base_url)] | None = None
+    frame_origins: list[Annotated[str, AfterValidator(_origin)]] = []
+    token_s: int = Field(3600, ge=1, le=24 * 3600)
+    session_s: int = Field(12 * 3600, ge=0, le=30 * 24 * 3600)
     login_url: WebUrl | None = None
     cashier_url: WebUrl | None = None
     video_url: WebUrl | None = None
@@ -161,7 +190,20 @@ class StaffSettings(_Section):
 class OperatorSettings(_Section):
     listen: Listen | None = None
     """Unset, it is port 8050 on loopback, or any free port if another table has that one."""
-    token_key: str | None = None
+    token_key: str | list[str] | None = None
+    other_tables: list[Annotated[str, AfterValidator(_table_id)]] = []
+    """Those that the launcher may link to, because `gateway.public_url` serves them too."""
+
+    @field_validator("token_key", mode="before")
+    @classmethod
+    def _one_or_several(cls, names: object) -> object:
+        if not all(isinstance(n, str | None) for n in (names if type(names) is list else [names])):
+            raise ValueError("give the name of a file, or a list of them")
+        return names
+
+    @property
+    def token_keys(self) -> list[str]:
+        return [self.token_key] if isinstance(self.token_key, str) else self.token_key or []
 
 
 class PublishSettings(BaseModel):
@@ -225,6 +267,10 @@ class Settings(_Section):
                     "or a half and 1% of a stake could not be paid in it"
                 )
         return self
+
+    @property
+    def currencies_taken(self) -> tuple[str, ...]:
+        return tuple(sorted({self.table.currency, *self.currencies}))
 
     @property
     def rules(self) -> Rules:

@@ -1,17 +1,12 @@
 """A player's sign-in token: a JWT signed with EdDSA, with `sub`, `aud` and `exp`."""
 
 import time
-from collections.abc import Iterable
 from typing import Final
 
 import jwt
-import msgspec
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
-
-from croupier.errors import RefusedError
-from croupier.table.commands import Name
 
 ALGORITHM: Final = "EdDSA"
 
@@ -22,8 +17,19 @@ def new_private_key() -> bytes:
     )
 
 
+def load_private_key(pem: bytes) -> Ed25519PrivateKey:
+    """Raises ValueError or TypeError for anything but an unencrypted Ed25519 private key."""
+    key = serialization.load_pem_private_key(pem, password=None)
+    if not isinstance(key, Ed25519PrivateKey):
+        raise ValueError("not an Ed25519 private key")
+    return key
+
+
 def public_half(private_pem: bytes) -> str:
-    key = serialization.load_pem_private_key(private_pem, password=None).public_key()
+    return as_pem(load_private_key(private_pem).public_key())
+
+
+def as_pem(key: Ed25519PublicKey) -> str:
     form = serialization.PublicFormat.SubjectPublicKeyInfo
     return key.public_bytes(serialization.Encoding.PEM, form).decode()
 
@@ -42,27 +48,3 @@ def load_public_key(pem: str) -> Ed25519PublicKey:
 def sign_token(private_pem: bytes, player: str, table: str, lifetime_s: int) -> str:
     claims = {"sub": player, "aud": [table], "exp": int(time.time()) + lifetime_s}
     return jwt.encode(claims, private_pem, ALGORITHM)
-
-
-def player_of(token: str, keys: Iterable[Ed25519PublicKey], table: str) -> str:
-    """Raises RefusedError, coded `token_expired` or `token_invalid`."""
-    for key in keys:
-        try:
-            claims = jwt.decode(
-                token,
-                key,
-                [ALGORITHM],
-                audience=table,
-                # A platform whose clock runs ahead must not lock its players out.
-                options={"require": ["sub", "aud", "exp"], "verify_iat": False},
-            )
-            # Through bytes, as on its way to the table: half a surrogate pair would stop there.
-            player: str = msgspec.json.decode(msgspec.json.encode(claims["sub"]), type=Name)
-        except jwt.InvalidSignatureError:
-            continue
-        except jwt.ExpiredSignatureError:
-            raise RefusedError("token_expired", "Your sign-in has expired.") from None
-        except (jwt.PyJWTError, msgspec.ValidationError, ValueError, TypeError, OverflowError):
-            break
-        return player
-    raise RefusedError("token_invalid", "Your sign-in is not valid for this table.")

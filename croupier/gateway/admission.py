@@ -105,5 +105,5 @@ def _catch_up(
     connection: Connection, cached: CachedView, account: PlayerView | None, *, cut_off: bool
 ) -> bytes:
     missed = cached.since(connection.after, connection.epoch)
-    state = cached.state(resumed=missed is not None, cut_off=cut_off, player=account)
+    state = cached.state(connection.signed_in, account, resumed=missed is not None, cut_off=cut_off)
     return (missed or b"") + state

@@ -51,12 +51,13 @@ class PlayerAllowance(Allowance):
     withdrawal displaces a withdrawal.
     """
 
-    __slots__ = ("_forward", "_waiting", "connections")
+    __slots__ = ("_forward", "_upkeep", "_waiting", "connections")
 
     def __init__(self, bounds: Bounds, now: float, forward: Forward) -> None:
         super().__init__(bounds, now)
         self._forward = forward
         self._waiting: tuple[tuple[Connection, PlaceSlip], ...] = ()
+        self._upkeep: Allowance | None = None
         self.connections = 0
 
     def place(self, connection: Connection, slip: PlaceSlip) -> None:
@@ -78,8 +79,13 @@ class PlayerAllowance(Allowance):
     def spend_on_dispute(self, now: float) -> bool:
         return not self._waiting and self.spend(self._bounds.dispute_cost, now)
 
+    def spend_on_upkeep(self, now: float) -> bool:
+        self._upkeep = self._upkeep or Allowance(self._bounds, now)
+        return self._upkeep.spend(self._bounds.upkeep_cost, now)
+
     def is_as_new(self, now: float) -> bool:
-        return not self._waiting and self.covers_at(self._bounds.burst) <= now
+        full_at = max(each.covers_at(self._bounds.burst) for each in (self, self._upkeep or self))
+        return not self._waiting and full_at <= now
 
     def _slip_cost(self) -> float:
         return min(max(1, self.connections / self._bounds.tabs), self._bounds.burst)

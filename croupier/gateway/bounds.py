@@ -16,6 +16,10 @@ class Bounds:
     """A player's slips cost more of their allowance once they have more connections than this."""
     dispute_cost: int = 25
     """A dispute is recorded for good, so it counts as this many messages."""
+    upkeep_cost: int = 20
+    """Of a renewal, or of asking a casino for a balance, from an allowance apart from slips'."""
+    balance_s: float = 1.0
+    """How long a casino's player's first `state` waits for their balance."""
 
     queries_each: int = 4
     queries: int = 256

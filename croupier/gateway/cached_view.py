@@ -7,9 +7,10 @@ from typing import Final
 
 import msgspec
 
+from croupier.auth.sessions import SignedIn, Verifier
 from croupier.auth.tokens import load_public_key
 from croupier.gateway.fan_out import frame
-from croupier.wire.feed import Listing
+from croupier.wire.feed import Listing, SessionView
 from croupier.wire.link import BACKLOG, Feed, Welcome, encode
 from croupier.wire.times import timestamp
 from croupier.wire.views import PlayerView, PublicView
@@ -28,7 +29,13 @@ class CachedView:
 
     def __init__(self, welcome: Welcome, first: Feed) -> None:
         self.info = welcome.info
-        self.keys = [load_public_key(pem) for pem in welcome.token_keys]
+        self.verifier = Verifier(
+            welcome.info.id,
+            [load_public_key(pem) for pem in welcome.token_keys],
+            {casino: load_public_key(pem) for casino, pem in welcome.casino_keys.items()},
+            welcome.currencies,
+            welcome.session_s,
+        )
         self._info = encode(welcome.info)
         self._fields = b""
         self._backlog: deque[bytes] = deque(maxlen=BACKLOG)
@@ -58,19 +65,33 @@ class CachedView:
             return None
         return b"".join(reversed(list(itertools.islice(reversed(self._backlog), missed))))
 
-    def state(self, *, resumed: bool, cut_off: bool, player: PlayerView | None) -> bytes:
+    def state(
+        self, signed_in: SignedIn | None, player: PlayerView | None, *, resumed: bool, cut_off: bool
+    ) -> bytes:
         """A framed `State`, spliced from ready bytes as thousands may be asked for at once."""
         own: dict[str, object] = {"resumed": resumed, "cut_off": cut_off, "now": now()}
         if player is not None:
             own["player"] = player
+        if signed_in is not None:
+            own["session"] = self.session_view(signed_in)
         return frame(
             b'{"type":"state",%b,"info":%b,%b' % (self._fields, self._info, encode(own)[1:])
         )
+
+    def session_view(self, signed_in: SignedIn) -> SessionView:
+        view = SessionView(
+            timestamp(signed_in.expires_at * 1000), self.verifier.is_renewable(signed_in)
+        )
+        if visit := signed_in.visit:
+            view.nickname, view.locale = visit.nickname, visit.locale
+            view.return_url, view.deposit_url = visit.return_url, visit.deposit_url
+        return view
 
     def listing(self, *, online: bool, players: int) -> Listing:
         info, view = self.info, self.view
         return Listing(
             id=info.id,
+            name=info.name or info.id,
             online=online,
             mode=info.mode,
             currency=info.currency,

@@ -2,13 +2,12 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable
-from typing import Final
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Final, cast
 
-from croupier.auth.tokens import player_of
 from croupier.errors import RefusedError
 from croupier.game.bets import Bet
-from croupier.gateway import cached_view, reading
+from croupier.gateway import cached_view, reading, upkeep
 from croupier.gateway.admission import LINK_LOST
 from croupier.gateway.allowance import TOO_FAST, Allowance
 from croupier.gateway.fan_out import Connection
@@ -23,14 +22,31 @@ from croupier.wire.queries import read_query
 _requests: Final[set[asyncio.Task[None]]] = set()
 
 
+def _start(work: Coroutine[object, None, None]) -> asyncio.Task[None]:
+    _requests.add(task := asyncio.create_task(work))
+    task.add_done_callback(_requests.discard)
+    return task
+
+
 class Conversation:
-    __slots__ = ("_allowance", "_connection", "_entered", "_queries", "_session", "_timer")
+    __slots__ = (
+        "_allowance",
+        "_connection",
+        "_entered",
+        "_queries",
+        "_renewing",
+        "_session",
+        "_timer",
+        "_visit_id",
+    )
 
     def __init__(self, connection: Connection, session: TableSession) -> None:
         self._connection = connection
         self._session = session
         self._entered = False
         self._queries = 0
+        self._renewing = False
+        self._visit_id: str | None = None
         self._allowance = Allowance(connection.bounds, connection.heard_at)
         self._timer: asyncio.TimerHandle | None = asyncio.get_running_loop().call_later(
             connection.bounds.hello_s, connection.close, feed.CloseCode.NO_HELLO
@@ -65,6 +81,8 @@ class Conversation:
             self._query(message)
         elif isinstance(message, feed.Dispute):
             self._dispute(message)
+        elif isinstance(message, feed.Refresh | feed.Renew):
+            self._keep_up(message)
         else:
             self._connection.send(message)
         return None
@@ -85,9 +103,11 @@ class Conversation:
                 self._sign_in(hello.token)
             connection.after, connection.epoch = hello.after, hello.epoch
             self._entered = True
-            connection.waiter = greeted = asyncio.get_running_loop().create_future()
             session.enter(connection)
             await asyncio.sleep(0)
+        await upkeep.wait_for_balance(connection, session)
+        connection.waiter = greeted = asyncio.get_running_loop().create_future()
+        session.admit(connection)
         await greeted
 
     def end(self) -> None:
@@ -102,18 +122,17 @@ class Conversation:
 
     def _sign_in(self, token: str) -> None:
         try:
-            self._connection.player = player_of(
-                token, self._session.cached.keys, self._session.table
-            )
+            signed_in = self._session.cached.verifier.sign_in(token)
         except RefusedError as fault:
-            refusal = feed.Refused(None, "not_signed_in", fault.message, "token_invalid")
-            if fault.code == "token_expired":
-                refusal.reason = "token_expired"
-            self._connection.send(refusal)
+            reason = cast(feed.SignInFault, fault.code)
+            self._connection.send(feed.Refused(None, "not_signed_in", fault.message, reason))
+        else:
+            self._connection.signed_in, self._connection.player = signed_in, signed_in.account
+            self._visit_id = signed_in.visit.session if signed_in.visit else None
 
     def _place(self, player: str, slip: feed.Slip) -> None:
         bets = tuple([Bet(w.on, w.stake, w.insured, w.prison, w.total) for w in slip.bets])
-        placed = PlaceSlip(player, slip.id, slip.coup, bets, slip.replaces)
+        placed = PlaceSlip(player, slip.id, slip.coup, bets, slip.replaces, self._visit_id)
         self._session.allowances[player].place(self._connection, placed)
 
     def _query(self, query: feed.Query) -> None:
@@ -137,6 +156,24 @@ class Conversation:
         command = commands.Dispute(dispute.coup, dispute.text)
         self._request(dispute, lambda link: link.command(command, player=player))
 
+    def _keep_up(self, request: feed.Refresh | feed.Renew) -> None:
+        connection, session = self._connection, self._session
+        if (signed_in := connection.signed_in) is None:
+            self._refuse(request, "not_signed_in", "Sign in first.")
+        elif not session.allowances[signed_in.account].spend_on_upkeep(connection.heard_at):
+            self._refuse(request, "rate_limited", TOO_FAST)
+        elif isinstance(request, feed.Refresh):
+            _start(upkeep.refresh(request, signed_in, connection, session))
+        elif self._renewing:
+            self._refuse(request, "rate_limited", "A renewal is under way.")
+        else:
+            self._renewing = True
+            renewal = _start(upkeep.renew(request, signed_in, connection, session))
+            renewal.add_done_callback(self._renewal_ended)
+
+    def _renewal_ended(self, _: object) -> None:
+        self._renewing = False
+
     def _request(
         self, request: feed.Query | feed.Dispute, send: Callable[[Link], Awaitable[Reply]]
     ) -> None:
@@ -146,9 +183,7 @@ class Conversation:
             return
         self._queries += 1
         self._session.queries += 1
-        task = asyncio.create_task(self._pass_reply(request, send))
-        _requests.add(task)
-        task.add_done_callback(_requests.discard)
+        _start(self._pass_reply(request, send))
 
     async def _pass_reply(
         self, request: feed.Query | feed.Dispute, send: Callable[[Link], Awaitable[Reply]]

@@ -17,6 +17,7 @@ from typing import Final
 
 from msgspec import Raw, Struct
 
+from croupier.auth.sessions import SignedIn
 from croupier.gateway.bounds import Bounds
 from croupier.wire.feed import CloseCode
 from croupier.wire.link import encode
@@ -57,6 +58,7 @@ class Connection:
         "is_open",
         "offer",
         "player",
+        "signed_in",
         "waiter",
     )
 
@@ -74,6 +76,8 @@ class Connection:
         self.is_open = True
         self.closed_with: CloseCode | None = None
         self.player: str | None = None
+        """Their account's key, which no client may be shown."""
+        self.signed_in: SignedIn | None = None
         self.after: int | None = None
         self.epoch: int | None = None
         self.waiter: asyncio.Future[None] | None = None

@@ -76,7 +76,7 @@ def _walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, Asset]]:
 def content_policy(info: TableInfo | None) -> str:
     """Nothing comes from elsewhere but the video, and only the operator's site may frame a page."""
     video = _origins([info.video_url] if info else []) or "'none'"
-    operator = _origins([info.login_url, info.cashier_url] if info else [])
+    operator = _origins([info.login_url, info.cashier_url, *info.frame_origins] if info else [])
     return (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
         "font-src 'self'; manifest-src 'self'; connect-src 'self'; base-uri 'none'; "

@@ -43,6 +43,8 @@ class TableSession:
         self.queries = 0
         self.allowances = PlayerAllowances(bounds, self._forward)
         self.slips = SlipsInFlight(self._send)
+        self.renewing = asyncio.Lock()
+        """The table signs between cards, so it is asked for one token at a time."""
         self._dial = dial
         self._bounds = bounds
         self._link: Link | None = None
@@ -67,6 +69,9 @@ class TableSession:
         else:
             self.players += 1
             self.allowances.enter(connection.player, connection.heard_at)
+
+    def admit(self, connection: Connection) -> None:
+        """Once it has entered. Its `state` follows."""
         self._flush()
         self._admission.enter(connection, self.cached)
 

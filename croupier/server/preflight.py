@@ -5,12 +5,18 @@ import os
 import socket
 import ssl
 import time
+from pathlib import Path
 from typing import Final
 
-from croupier.auth.tokens import load_public_key, public_half
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+from croupier.auth.launch_tokens import launch_key
+from croupier.auth.sessions import Renewer, Verifier
+from croupier.auth.tokens import load_private_key, load_public_key
 from croupier.errors import CroupierError
 from croupier.folder import Folder
 from croupier.settings import Settings
+from croupier.wallets.secret import casino_secret
 from croupier.wire.address import Address
 from drivers import DriverError
 from drivers.code_map import load_code_map
@@ -74,20 +80,31 @@ def reader_codec(settings: Settings, folder: Folder, memory: str = "") -> Codec:
         raise CroupierError(f"In {folder.settings}, under [shoe]: {error}") from None
 
 
-def token_keys(settings: Settings, folder: Folder) -> list[str]:
+def token_keys(settings: Settings, folder: Folder) -> Renewer:
     try:
-        keys = [public_half(read_file(folder.token_key))]
+        own = load_private_key(read_file(folder.token_key))
     except (ValueError, TypeError):
         raise CroupierError(f"{folder.token_key} is not the key that `init` made.") from None
-    if (name := settings.operator.token_key) is not None:
-        try:
-            keys.append(read_text(folder.file(name)))
-            load_public_key(keys[-1])
-        except (OSError, ValueError):
-            raise CroupierError(
-                f"operator.token_key: {folder.file(name)} is not an Ed25519 public key in PEM."
-            ) from None
-    return keys
+    operators = [_operators_key(folder.file(name)) for name in settings.operator.token_keys]
+    casinos = {
+        each.id: launch_key(each.id, casino_secret(each, folder)) for each in settings.casino
+    }
+    verifier = Verifier(
+        settings.table.id,
+        [own.public_key(), *operators],
+        {casino: key.public_key() for casino, key in casinos.items()},
+        settings.currencies_taken,
+        settings.gateway.session_s,
+    )
+    return Renewer(verifier, own, casinos, settings.gateway.token_s)
+
+
+def _operators_key(path: Path) -> Ed25519PublicKey:
+    try:
+        return load_public_key(read_text(path))
+    except (OSError, ValueError):
+        message = f"operator.token_key: {path} is not an Ed25519 public key in PEM."
+        raise CroupierError(message) from None
 
 
 def staff_tls(settings: Settings, folder: Folder) -> ssl.SSLContext | None:

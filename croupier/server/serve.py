@@ -13,9 +13,11 @@ from importlib.metadata import version
 from typing import Final
 
 import structlog
+from msgspec.structs import replace
 
 from croupier import watchdog
 from croupier.auth.roster import Roster
+from croupier.auth.sessions import Renewer
 from croupier.child import Briefing, until_signalled
 from croupier.errors import CroupierError, RefusedError
 from croupier.folder import Folder
@@ -50,7 +52,7 @@ _log = structlog.get_logger()
 class _SetUp:
     folder: Folder
     settings: Settings
-    token_keys: list[str]
+    renewer: Renewer
     tls: ssl.SSLContext | None
     staff: socket.socket
     gateway: Address
@@ -109,7 +111,7 @@ async def _run(core: Core, set_up: _SetUp, launched: dict[str, Child]) -> None:
     scheduler, info = Scheduler(core), table_info(settings)
     router = QueryRouter(scheduler.clients)
     staff = StaffPort(scheduler, router, Roster(folder.staff), info)
-    services = ServicePort(scheduler, router, info, set_up.token_keys)
+    services = ServicePort(scheduler, router, info, set_up.renewer)
     scheduler.record(
         *system.start_up(
             settings.rules,
@@ -130,7 +132,9 @@ async def _run(core: Core, set_up: _SetUp, launched: dict[str, Child]) -> None:
         path = str(folder.path.resolve())
         briefing = Briefing(path, as_json, table, services.key, set_up.gateway, set_up.operator)
         tasks = [
-            asyncio.create_task(keep_running(name, briefing, launched.get(name)))
+            asyncio.create_task(
+                keep_running(name, _briefing_for(name, briefing, settings), launched.get(name))
+            )
             for name in _children(settings)
         ]
         stack.push_async_callback(_cancel, tasks)
@@ -150,6 +154,12 @@ def _children(settings: Settings) -> list[str]:
         for each in settings.publish
     )
     return [GATEWAY, OFFICE, BRIDGE] if has_remote_gateways else [GATEWAY, OFFICE]
+
+
+def _briefing_for(child: str, briefing: Briefing, settings: Settings) -> Briefing:
+    """Those that face players are told no secret that they can do without."""
+    withheld = {GATEWAY: {"casino", "publish"}, BRIDGE: {"casino"}}.get(child)
+    return replace(briefing, settings=settings.model_dump_json(exclude=withheld))
 
 
 def _start_reader(stack: contextlib.AsyncExitStack, scheduler: Scheduler, set_up: _SetUp) -> None:

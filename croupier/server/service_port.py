@@ -4,6 +4,9 @@ import hmac
 import secrets
 from functools import partial
 
+from croupier.auth.sessions import Renewer
+from croupier.auth.tokens import as_pem
+from croupier.errors import RefusedError
 from croupier.server.peer import Peer
 from croupier.server.query_router import QueryRouter
 from croupier.server.scheduler import Scheduler
@@ -17,11 +20,18 @@ class ServicePort:
     """It listens on loopback, and admits only those who know a key made anew at each start."""
 
     def __init__(
-        self, scheduler: Scheduler, router: QueryRouter, info: TableInfo, token_keys: list[str]
+        self, scheduler: Scheduler, router: QueryRouter, info: TableInfo, renewer: Renewer
     ) -> None:
-        self.scheduler, self.router = scheduler, router
+        self.scheduler, self.router, self.renewer = scheduler, router, renewer
         self.key = secrets.token_urlsafe(32)
-        self.welcome = wire.Welcome(info, token_keys=tuple(token_keys))
+        verifier = renewer.verifier
+        self.welcome = wire.Welcome(
+            info,
+            token_keys=tuple(map(as_pem, verifier.keys)),
+            casino_keys={casino: as_pem(key) for casino, key in verifier.casino_keys.items()},
+            currencies=tuple(verifier.currencies),
+            session_s=verifier.session_s,
+        )
         self.peers: set[Peer] = set()
 
     def close(self) -> None:
@@ -81,6 +91,8 @@ class ServicePeer(Peer):
             case wire.Refresh():
                 done = partial(self._clients.feeds.send, self, wire.Reply(message.id, True))
                 self._clients.casino_players.refresh(message.player, message.session, done)
+            case wire.Renew():
+                self._renew(message)
             case wire.Census():
                 self._clients.gateways[self] = message
             case wire.Command():
@@ -89,6 +101,15 @@ class ServicePeer(Peer):
                 self._port.router.ask(self, Actor(message.player or "", "player"), message)
             case _:
                 self.drop()
+
+    def _renew(self, request: wire.Renew) -> None:
+        """A gateway asks for one at a time, so a card waits for one signature at most."""
+        try:
+            renewal = wire.Renewal(*self._port.renewer.renew(request.first, request.began_at))
+        except RefusedError as refusal:
+            self.refuse(request.id, refusal.code, refusal.message)
+        else:
+            self.send(wire.Reply(request.id, True, data=wire.raw(renewal)))
 
     def _from_wallet(self, message: wire.ToTable) -> None:
         match message:

@@ -41,6 +41,8 @@ def table_info(settings: Settings) -> views.TableInfo:
         video_url=gateway.video_url,
         video_delay_ms=gateway.video_delay_ms,
         pay_table=PAY_TABLE,
+        name=table.name or table.id,
+        frame_origins=tuple(gateway.frame_origins),
     )
 
 

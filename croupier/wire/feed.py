@@ -21,6 +21,7 @@ MAX_BETS: Final = 32
 
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=10**15)]
 RequestId: TypeAlias = Name | Count
+SignInFault: TypeAlias = Literal["token_expired", "token_invalid", "currency_unlisted"]
 
 
 class CloseCode(IntEnum):
@@ -95,10 +96,33 @@ class Ping(Request, tag="ping"):
     id: RequestId | None = None
 
 
-ClientMessage: TypeAlias = Hello | Slip | Query | Dispute | Ping
+class Refresh(Request, tag="refresh"):
+    """Has a casino's player's balance asked for again. A `balance` follows, or `refused`."""
+
+    id: RequestId | None = None
+
+
+class Renew(Request, tag="renew"):
+    """Asks for a token that expires later. It gets a `session`, or `refused`."""
+
+    id: RequestId | None = None
+
+
+ClientMessage: TypeAlias = Hello | Slip | Query | Dispute | Ping | Refresh | Renew
 
 
 # From the gateway
+
+
+class SessionView(Struct, omit_defaults=True, gc=False):
+    """When the player's token expires, whether `renew` can put that off, and their launch."""
+
+    expires_at: str
+    renewable: bool
+    nickname: str | None = None
+    locale: str | None = None
+    return_url: str | None = None
+    deposit_url: str | None = None
 
 
 class State(PublicView, tag_field="type", tag="state", kw_only=True):
@@ -106,7 +130,7 @@ class State(PublicView, tag_field="type", tag="state", kw_only=True):
 
     `resumed` says that the client has been sent every event up to `seq`. `now` is the gateway's
     clock. `player` is there for a signed-in player, unless the gateway is `cut_off`: then this is
-    the last that it knew, and another `state` will follow.
+    the last that it knew, and another `state` will follow. `session` is there even then.
     """
 
     resumed: bool
@@ -114,6 +138,7 @@ class State(PublicView, tag_field="type", tag="state", kw_only=True):
     now: str
     info: TableInfo
     player: PlayerView | UnsetType = UNSET
+    session: SessionView | UnsetType = UNSET
 
 
 class Notice(Struct, tag_field="type", gc=False): ...
@@ -139,7 +164,7 @@ class Refused(Notice, tag="refused", omit_defaults=True):
     id: str | int | None
     code: str
     message: str
-    reason: Literal["token_expired", "token_invalid"] | None = None
+    reason: SignInFault | None = None
 
 
 class Answer(Notice, tag="answer"):
@@ -159,12 +184,22 @@ class Pong(Notice, tag="pong"):
     now: str
 
 
+class Renewed(Notice, tag="session"):
+    """The answer to `renew`: the token for the next `hello`. The last is not `renewable`."""
+
+    id: str | int | None
+    token: str
+    expires_at: str
+    renewable: bool
+
+
 GatewayMessage: TypeAlias = (
     State
     | CutOff
     | Refused
     | Answer
     | Pong
+    | Renewed
     | private.Accepted
     | private.Pending
     | private.SlipChanged
@@ -178,6 +213,7 @@ class Listing(Struct):
     """One table in the JSON array of `GET /tables`. `players` counts this gateway's alone."""
 
     id: str
+    name: str
     online: bool
     mode: Literal["live", "timed"]
     currency: str

@@ -84,6 +84,14 @@ class Refresh(Message, tag="refresh"):
     session: Name | None = None
 
 
+class Renew(Message, tag="renew"):
+    """From a gateway: a session's first token, and when it began. The reply's data is `Renewal`."""
+
+    id: int
+    first: str
+    began_at: int
+
+
 class Results(Message, tag="results"):
     """From the wallet process."""
 
@@ -132,11 +140,20 @@ class Member(Struct, frozen=True):
     role: Literal["croupier", "supervisor"]
 
 
+class Renewal(Struct, frozen=True):
+    token: str
+    expires_at: int
+
+
 class Welcome(Message, tag="welcome"):
     info: TableInfo
     staff: tuple[Member, ...] = ()
     token_keys: tuple[str, ...] = ()
     """For a gateway: the public keys, in PEM, that may sign a player's token."""
+    casino_keys: dict[str, str] = {}
+    """For a gateway: by casino, the public key of its launch tokens."""
+    currencies: tuple[str, ...] = ()
+    session_s: int = 0
 
 
 class Reply(Message, tag="reply"):
@@ -222,6 +239,7 @@ ToTable: TypeAlias = (
     | Slips
     | Join
     | Refresh
+    | Renew
     | Results
     | WalletReport
     | Census

@@ -79,6 +79,8 @@ class TableInfo(Struct, frozen=True):
     video_url: str | None
     video_delay_ms: int
     pay_table: PayTable
+    name: str = ""
+    frame_origins: tuple[str, ...] = ()
 
 
 class PublicView(Struct, kw_only=True):

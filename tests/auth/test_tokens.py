@@ -8,7 +8,8 @@ import pytest
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from croupier.auth.tokens import load_public_key, new_private_key, player_of, public_half
+from croupier.auth.sessions import Verifier
+from croupier.auth.tokens import load_public_key, new_private_key, public_half
 from croupier.errors import RefusedError
 
 OWN, OPERATORS, STRANGERS = (new_private_key() for _ in range(3))
@@ -27,7 +28,7 @@ def signed(key=OWN, **changes):
 
 def refusal(token):
     with pytest.raises(RefusedError) as refused:
-        player_of(token, KEYS, "t1")
+        Verifier("t1", KEYS).sign_in(token)
     return refused.value.code
 
 
@@ -36,7 +37,7 @@ def refusal(token):
     "changes", [{}, {"aud": "t1"}, {"aud": ["t0", "t1"]}, {"iat": 2**32}, {"iss": "platform"}]
 )
 def test_either_key_signs_a_player_in(key, changes):
-    assert player_of(signed(key, **changes), KEYS, "t1") == "ada"
+    assert Verifier("t1", KEYS).sign_in(signed(key, **changes)).account == "ada"
 
 
 def test_only_a_true_token_is_said_to_have_expired():
