@@ -12,6 +12,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from croupier.game.coup import lay_out
+from croupier.screens.supervisor.accounts import Who
 from croupier.screens.supervisor.alarms import AlarmsPage
 from croupier.screens.supervisor.log import LogPage
 from croupier.screens.supervisor.players import PlayersPage
@@ -111,7 +112,7 @@ def supervisor(table, players):
     write(form.reason, "The video shows the 2 of clubs")
     save(wait(lambda: form.previewed and form), "supervisor-correct")
     simon.commit()
-    simon.open(PlayersPage).show_player("player-1")
+    simon.open(PlayersPage).show_player(Who("player-1"))
     save(simon.window, "supervisor-players")
     reports = simon.open(ReportsPage)
     reports.by.setCurrentIndex(2)

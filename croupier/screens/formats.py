@@ -35,6 +35,13 @@ def format_count(count: int, language: str = ENGLISH) -> str:
     return format_decimal(count, locale=_locale(language))
 
 
+def format_units(cents: int, unit: int, language: str = ENGLISH) -> str:
+    from babel.numbers import format_decimal
+
+    figure = format_decimal(Decimal(abs(cents)) / unit, "#,##0.##", locale=_locale(language))
+    return "−" * (cents < 0) + figure
+
+
 # The console asks again for the same sums with every card.
 @lru_cache(maxsize=256)
 def format_money(

@@ -119,6 +119,7 @@ def staff_view(core: Core, now: int) -> views.StaffView:
         stakes=_stakes(state),
         in_prison=_in_units(state, lambda books: books.prison),
         takings=_takings(state),
+        unit=state.rules.unit_of(""),
         awaited=len(state.money.rounds.awaited),
         recent=_recent(state),
     )

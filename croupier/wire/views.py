@@ -236,6 +236,8 @@ class StaffView(Struct, kw_only=True):
     takings: Takings
     recent: tuple[PastCoup, ...]
     """Oldest first."""
+    unit: int = 100
+    """`stakes`, `in_prison` and `takings` add every currency up in units, of so many cents."""
     awaited: int = 0
     """How many players' slips await their casinos. No card should be drawn until none does."""
     casinos: tuple[CasinoHealth, ...] = ()

@@ -16,10 +16,12 @@ from croupier.wire.queries import Query
 class SavePdf(Request, frozen=True):
     """Save a coup's record as one page."""
 
-    usage = "pdf COUP FILE [--player NAME]"
+    usage = "pdf COUP FILE [--player NAME] [--casino ID] [--currency CODE]"
     coup: Number
     file: str
     player: Name | None = None
+    casino: Name | None = None
+    currency: Name | None = None
 
 
 class Entry(NamedTuple):

@@ -7,6 +7,7 @@ import msgspec
 from croupier.cli.control.catalogue import SavePdf
 from croupier.cli.control.session import Session
 from croupier.errors import CroupierError, RefusedError
+from croupier.screens.supervisor.accounts import Who
 from croupier.screens.supervisor.coup_record import WholeRecord, gather
 
 
@@ -27,7 +28,11 @@ def save_pdf(session: Session, request: SavePdf) -> Path:
 
 def _fetch(session: Session, request: SavePdf) -> WholeRecord:
     info = session.connect().link.welcome.info
-    gathering = gather(info, session.name, request.coup, request.player)
+    if not request.player and (request.casino or request.currency):
+        raise RefusedError("bad_account", "A casino and a currency go with a player's name.")
+    currency = request.currency and request.currency.upper()
+    player = Who(request.player, request.casino, currency) if request.player else None
+    gathering = gather(info, session.name, request.coup, player)
     try:
         question = next(gathering)
         while True:

@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from croupier.screens import theme
 from croupier.screens.supervisor import dialogs
 from croupier.screens.supervisor import widgets as w
+from croupier.screens.supervisor.accounts import Who, books_name, who
 from croupier.screens.supervisor.link import SupervisorLink
-from croupier.screens.supervisor.listing import Column, Filler, Listing, Pager, muted
+from croupier.screens.supervisor.listing import Column, Filler, IfAny, Listing, Pager, muted
 from croupier.screens.supervisor.page import Page
 from croupier.table.commands import MAX_TEXT, Acknowledge
 from croupier.wire.queries import Alarms
@@ -32,7 +33,12 @@ ADVICE: Final[dict[AlarmKind, str]] = {
     "voids": _WATCH_CROUPIER,
     "negative_balance": "Have the player pay in, or adjust their balance.",
     "dispute": "Review the coup against the video.",
+    "debt": "Retry it once the player has the money, or write it off.",
+    "refused_payment": "Take it up with the casino, then retry it or write it off.",
+    "failing_casino": "Tell the casino. Deal on: what it is owed is sent when it answers again.",
+    "held_payments": "Find each held round in the casino's list, and mark it.",
 }
+_OF_PAYMENTS: Final = ("debt", "refused_payment", "failing_casino", "held_payments")
 
 
 class AlarmsPage(Page):
@@ -60,6 +66,7 @@ class AlarmsPage(Page):
         return [
             Column("Raised", lambda alarm: self.link.formats.minute(alarm.at), muted),
             Filler("What", lambda alarm: alarm.title),
+            IfAny("Casino", books_name),
             Column(
                 "Acknowledged by",
                 lambda alarm: alarm.acknowledged_by or "Nobody yet",
@@ -81,6 +88,7 @@ class AlarmsPage(Page):
         self.to_player = w.button("Open the player", self._open_player)
         self.advice = w.label(colour=theme.GOLD, wrap=True)
         self.to_proof = w.button("Prove the shoe", link.proof_wanted.emit)
+        self.to_payments = w.button("Open Payments", link.payments_wanted.emit)
         self.apres = w.button("Après bets off…", lambda: dialogs.apres_off(self, link))
         self.note = w.entry("What you found or did (optional)", MAX_TEXT)
         self.acknowledge = w.button("Acknowledge", self._acknowledge, "main")
@@ -89,7 +97,9 @@ class AlarmsPage(Page):
             self.title,
             self.about,
             self.advice,
-            w.across(self.to_proof, self.to_coup, self.to_player, self.apres, None),
+            w.across(
+                self.to_payments, self.to_proof, self.to_coup, self.to_player, self.apres, None
+            ),
             (scroll, 1),
             self.signed,
             w.across((self.note, 1), self.acknowledge),
@@ -125,6 +135,9 @@ class AlarmsPage(Page):
         of_decks = bool(alarm and alarm.kind in ("missing_card", "extra_card"))
         self.to_proof.setVisible(of_decks)
         self.to_coup.setVisible(bool(alarm and alarm.coup) and not of_decks)
+        self.to_payments.setVisible(
+            bool(alarm and alarm.kind in _OF_PAYMENTS and self.link.has_payments)
+        )
         self.to_player.setVisible(bool(alarm and alarm.player))
         self.apres.setVisible(bool(alarm and alarm.kind in ("player_edge", "edge_follower")))
         for part in (self.note, self.acknowledge):
@@ -134,7 +147,8 @@ class AlarmsPage(Page):
         subjects = {
             "coup": alarm.coup,
             "shoe": alarm.shoe,
-            "player": alarm.player,
+            "player": _player_of(alarm),
+            "casino": None if alarm.player else alarm.casino,
             "croupier": alarm.croupier,
         }
         named = [f"{kind} {name}" for kind, name in subjects.items() if name]
@@ -149,13 +163,17 @@ class AlarmsPage(Page):
 
     def _open_coup(self) -> None:
         if self.alarm is not None:
-            self.link.coup_wanted.emit(self.alarm.coup, self.alarm.player or "")
+            self.link.coup_wanted.emit(self.alarm.coup, _player_of(self.alarm))
 
     def _open_player(self) -> None:
         if self.alarm is not None:
-            self.link.player_wanted.emit(self.alarm.player)
+            self.link.player_wanted.emit(_player_of(self.alarm))
 
     def _acknowledge(self) -> None:
         if self.alarm is not None:
             command = Acknowledge(self.alarm.key, self.note.text())
             self.link.do(command, f"Acknowledged: {self.alarm.title}")
+
+
+def _player_of(alarm: Alarm) -> Who | None:
+    return who(alarm.player, alarm) if alarm.player else None

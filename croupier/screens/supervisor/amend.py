@@ -7,6 +7,7 @@ from typing import Final
 import msgspec
 from msgspec.structs import replace
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from croupier.errors import CroupierError
@@ -17,9 +18,10 @@ from croupier.screens.formats import format_count
 from croupier.screens.rows import CoupRows
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor import words
+from croupier.screens.supervisor.accounts import books_name
 from croupier.screens.supervisor.dialogs import Form, required
 from croupier.screens.supervisor.link import SupervisorLink
-from croupier.screens.supervisor.listing import Column, Filler, Listing
+from croupier.screens.supervisor.listing import Column, Filler, IfAny, Listing
 from croupier.screens.supervisor.replay import mark_sources
 from croupier.screens.supervisor.typed import read_cards
 from croupier.table.commands import Amendment, Command, Correct, Void
@@ -45,7 +47,7 @@ class AmendForm(Form):
         self._asked: Amendment | None = None
         self.before, self.after = CoupRows(), CoupRows()
         self.was, self.will_be = w.label(bold=True), w.label(bold=True, colour=theme.GOLD)
-        self.total = w.label(bold=True)
+        self.total = w.label(bold=True, wrap=True)
         self.gains = Listing(_gain_columns(link.formats))
         self.gains.setMinimumHeight(100)
         self.build = self._build
@@ -128,8 +130,8 @@ class AmendForm(Form):
                 if shown < preview.players
                 else ""
             )
-            total = self.link.formats.gain(preview.total)
-            self.total.setText(f"{words.count(preview.players, 'player')}, {total} in all.{cut}")
+            totals = _totals(preview, self.link.formats)
+            self.total.setText(f"{words.count(preview.players, 'player')}, {totals}.{cut}")
 
     def describe(self, preview: Preview) -> str:
         return words.result(preview.after)
@@ -245,18 +247,33 @@ def _spelled(cards: tuple[Card, ...]) -> str:
     return "  ".join(card if card == UNREAD else card.replace("T", "10") for card in cards)
 
 
+def _totals(preview: Preview, formats: words.Formats) -> str:
+    if not preview.casinos:
+        return f"{formats.gain(preview.total)} in all"
+    totals = [f"{formats.of(each).gain(each.total)} at {each.casino}" for each in preview.casinos]
+    if preview.total or any(gain.casino is None for gain in preview.gains):
+        totals.insert(0, f"{formats.gain(preview.total)} to the table's own")
+    return " · ".join(totals)
+
+
 def _gain_columns(formats: words.Formats) -> list[Column[Gain]]:
     def prison(gain: Gain) -> str:
-        return formats.gain(gain.prison_cents) if gain.prison_cents else ""
+        return formats.of(gain).gain(gain.prison_cents) if gain.prison_cents else ""
+
+    def balance(gain: Gain) -> str:
+        return "At the casino" if gain.balance is None else formats.money(gain.balance)
+
+    def balance_colour(gain: Gain) -> QColor | None:
+        if gain.balance is None:
+            return theme.MUTED
+        return theme.DANGER if gain.balance < 0 else None
 
     return [
         Filler("Player", lambda gain: gain.player),
+        IfAny("Casino", books_name),
         Column("In prison", prison, figure=True),
-        Column("Change", lambda g: formats.gain(g.cents), lambda g: w.gain_colour(g.cents), True),
         Column(
-            "New balance",
-            lambda gain: formats.money(gain.balance),
-            lambda gain: theme.DANGER if gain.balance < 0 else None,
-            figure=True,
+            "Change", lambda g: formats.of(g).gain(g.cents), lambda g: w.gain_colour(g.cents), True
         ),
+        Column("New balance", balance, balance_colour, figure=True),
     ]

@@ -2,13 +2,14 @@
 
 from typing import Final, Literal, NamedTuple, TypeAlias
 
-from croupier.screens.supervisor.words import card_names
-from croupier.wire.views import HoldView, StaffView
+from croupier.screens.supervisor.words import card_names, count
+from croupier.wire.views import CasinoHealth, HoldView, StaffView
 
 Remedy: TypeAlias = Literal[
-    "resume", "burn", "manual", "correct", "new_shoe", "renumber", "reconcile"
+    "resume", "burn", "manual", "correct", "new_shoe", "renumber", "reconcile", "payments"
 ]
 
+LONG_WAIT_S: Final = 60
 _CHECKS: Final = {
     "restart": "a restart",
     "link_lost": "the reader's link was lost",
@@ -39,7 +40,28 @@ def concerns(view: StaffView) -> list[Concern]:
     if view.phase == "idle" and not (view.shoe_online or view.manual):
         found.append(Concern("The reader is offline, so no coup can open.", False, "manual"))
     found += [_of_hold(view, hold) for hold in view.hold_details]
+    found += [Concern(text, False, "payments") for text in _of_casinos(view.casinos)]
     return sorted(found, key=lambda concern: not concern.urgent)
+
+
+def _of_casinos(casinos: tuple[CasinoHealth, ...]) -> list[str]:
+    """Two at most, however many casinos there are."""
+    texts = []
+    if len(failing := [each for each in casinos if each.fault]) == 1:
+        texts.append(f"The wallet of {failing[0].id} is failing: {failing[0].fault}")
+    elif failing:
+        texts.append(f"The wallets of {', '.join(each.id for each in failing)} are failing.")
+    if unpaid := [f"At {each.id}: {what}." for each in casinos if (what := _unpaid_at(each))]:
+        texts.append(" ".join(unpaid))
+    return texts
+
+
+def _unpaid_at(casino: CasinoHealth) -> str:
+    counts = {"refused payment": casino.refused, "debt": casino.debts, "held payment": casino.held}
+    parts = [count(number, noun) for noun, number in counts.items() if number]
+    if casino.oldest_s >= LONG_WAIT_S and not casino.fault:
+        parts.append("a payment unanswered for over a minute")
+    return ", ".join(parts)
 
 
 def _of_hold(view: StaffView, hold: HoldView) -> Concern:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Any, TypeAlias
 
 from croupier.errors import CroupierError
+from croupier.screens.supervisor.accounts import Who, actor_of, fields_of
 from croupier.wire.queries import MAX_PAGE, CoupBets, Query, Timeline
 from croupier.wire.queries.replies import BetsPage, CoupSummary, PlayerBets, Step, TimelinePage
 from croupier.wire.views import TableInfo
@@ -19,7 +20,7 @@ class WholeRecord:
     summary: CoupSummary
     steps: list[Step]
     bets: list[PlayerBets]
-    player: str | None
+    player: Who | None
     """The one player whom it is for, if it is not for everyone."""
 
 
@@ -27,11 +28,11 @@ Gathering: TypeAlias = Generator[Query, Any, WholeRecord]
 """It yields each query, and is sent the reply."""
 
 
-def gather(info: TableInfo, made_by: str, coup: int, player: str | None) -> Gathering:
-    page: TimelinePage = yield Timeline(coup=coup, player=player, limit=MAX_PAGE)
+def gather(info: TableInfo, made_by: str, coup: int, player: Who | None) -> Gathering:
+    page: TimelinePage = yield Timeline(coup=coup, limit=MAX_PAGE, **fields_of(player))
     summary, steps = page.summary, list(page.steps)
     while page.next is not None:
-        page = yield Timeline(coup=coup, player=player, limit=MAX_PAGE, cursor=page.next)
+        page = yield Timeline(coup=coup, limit=MAX_PAGE, cursor=page.next, **fields_of(player))
         steps += page.steps
     bets = [] if summary.status == "in_play" else (yield from _gather_bets(coup, player))
     page = yield Timeline(coup=coup, limit=1)
@@ -42,15 +43,15 @@ def gather(info: TableInfo, made_by: str, coup: int, player: str | None) -> Gath
     return WholeRecord(info, made_by, datetime.now(UTC).isoformat(), summary, steps, bets, player)
 
 
-def _is_for(player: str, step: Step) -> bool:
+def _is_for(player: Who, step: Step) -> bool:
     """Notes are the staff's, and other players' queries are their own."""
-    return step.actor == player if step.kind == "disputed" else step.kind != "noted"
+    return actor_of(step) == player if step.kind == "disputed" else step.kind != "noted"
 
 
-def _gather_bets(coup: int, player: str | None) -> Generator[Query, Any, list[PlayerBets]]:
-    page: BetsPage = yield CoupBets(coup=coup, player=player, limit=MAX_PAGE)
+def _gather_bets(coup: int, player: Who | None) -> Generator[Query, Any, list[PlayerBets]]:
+    page: BetsPage = yield CoupBets(coup=coup, limit=MAX_PAGE, **fields_of(player))
     bets = list(page.players)
     while page.next is not None:
-        page = yield CoupBets(coup=coup, player=player, limit=MAX_PAGE, cursor=page.next)
+        page = yield CoupBets(coup=coup, limit=MAX_PAGE, cursor=page.next, **fields_of(player))
         bets += page.players
     return bets

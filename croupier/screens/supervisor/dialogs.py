@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QWidget
 from croupier.errors import CroupierError
 from croupier.screens import theme
 from croupier.screens.supervisor import widgets as w
+from croupier.screens.supervisor.accounts import Who
 from croupier.screens.supervisor.link import SupervisorLink
 from croupier.screens.supervisor.typed import read_cents, read_number
 from croupier.table import commands as cmd
@@ -136,12 +137,13 @@ def adjust(parent: QWidget, link: SupervisorLink, player: str, balance: int) -> 
     form.ask(build)
 
 
-def block(parent: QWidget, link: SupervisorLink, player: str, *, on: bool) -> None:
+def block(parent: QWidget, link: SupervisorLink, player: Who, *, on: bool) -> None:
     verb = "Block" if on else "Unblock"
     about = f"The table will {'refuse' if on else 'again take'} bets from {player}."
     form = Form(parent, link, f"{verb} a player", about, verb, "grave" if on else "main")
     reason = form.field("Reason")
-    form.ask(lambda: (cmd.Block(player, on, required(reason)), f"{player} is {verb.lower()}ed."))
+    news = f"{player} is {verb.lower()}ed."
+    form.ask(lambda: (cmd.Block(on=on, reason=required(reason), **player._asdict()), news))
 
 
 def apres_off(parent: QWidget, link: SupervisorLink) -> None:

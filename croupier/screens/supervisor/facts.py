@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from croupier.screens import theme
 from croupier.screens.bet_names import bet_name
-from croupier.screens.formats import format_count
+from croupier.screens.formats import format_count, format_units
 from croupier.screens.supervisor.widgets import Fact
 from croupier.screens.supervisor.words import Formats, count
 from croupier.wire.views import StaffView, TableInfo
@@ -52,19 +52,27 @@ class Facts(QWidget):
         self.of["Shoe"].show_fact(f"Number {view.shoe}", detail)
 
     def _show_money(self, view: StaffView, info: TableInfo, formats: Formats) -> None:
+        def figure(cents: int) -> str:
+            if view.casinos:
+                return format_units(cents, view.unit)
+            return formats.round_money(cents)
+
         stakes = {bet_name(p.on): view.stakes.get(p.on, 0) for p in info.pay_table.payoffs}
         stakes["In prison"] = view.in_prison
         parts = [
-            f"{name} {formats.round_money(cents)}".replace(" ", "\u00a0")
+            f"{name} {figure(cents)}".replace(" ", "\u00a0")
             for name, cents in stakes.items()
             if cents
         ]
         detail = " · ".join([count(view.players, "player"), *parts])
-        self.of["At stake"].show_fact(formats.money(sum(stakes.values())), detail)
-        staked, paid = view.takings.staked, view.takings.paid
+        total, staked, paid = sum(stakes.values()), view.takings.staked, view.takings.paid
+        at_stake, house = formats.money(total), formats.gain(staked - paid)
+        if view.casinos:  # Their currencies add up in the table's units, but not as money.
+            at_stake = f"{figure(total)} units"
+            house = f"{'+' * (staked > paid)}{figure(staked - paid)} units"
+        self.of["At stake"].show_fact(at_stake, detail)
         self.of["Last settled"].show_fact(
-            f"House {formats.gain(staked - paid)}",
-            f"{formats.round_money(staked)} staked, {formats.round_money(paid)} paid",
+            f"House {house}", f"{figure(staked)} staked, {figure(paid)} paid"
         )
 
     def _show_archive(self, view: StaffView) -> None:

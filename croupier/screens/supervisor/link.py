@@ -9,10 +9,12 @@ from shiboken6 import isValid
 
 from croupier.link.target import Target
 from croupier.screens.link import TableLink
+from croupier.screens.supervisor.accounts import Books, books_of
 from croupier.screens.supervisor.words import Formats
 from croupier.table.commands import Command
+from croupier.wire import queries
 from croupier.wire.link import Reply, Welcome
-from croupier.wire.queries import Query
+from croupier.wire.queries import Query, replies
 from croupier.wire.views import TableInfo
 
 ARCHIVE_LAG_MS: Final = 400
@@ -28,24 +30,49 @@ class SupervisorLink(TableLink):
     """A sentence for the supervisor, and whether it is good news."""
     changed = Signal()
     """The records may differ from what a page shows."""
-    coup_wanted = Signal(object, str)
-    """A coup, and the player whose part in it matters, if any."""
+    coup_wanted = Signal(object, object)
+    """A coup, and `Who` played the part in it that matters, or None."""
     proof_wanted = Signal()
-    player_wanted = Signal(str)
+    player_wanted = Signal(object)
+    payments_wanted = Signal()
+    books_listed = Signal()
     pin_given = Signal(str, str)
 
     def __init__(self, target: Target, parent: QObject) -> None:
         super().__init__(target, parent)
+        self.books: list[Books] = []
+        """The casinos and currencies that have played."""
+        self._has_unpaid = False
         self._archive_online = False
         self._settling = QTimer(self, singleShot=True, interval=ARCHIVE_LAG_MS)
         self._settling.timeout.connect(self.changed)
         self.welcomed.connect(self._learn_table)
         self.signed_in.connect(self.changed)
         self.state_changed.connect(self._watch_archive)
+        self.changed.connect(self.list_books)
 
     @property
     def title(self) -> str:
         return self.welcome.info.id if self.welcome else str(self.target.address)
+
+    @property
+    def has_payments(self) -> bool:
+        """A casino that is taken out of the settings may leave some unpaid."""
+        return self._has_unpaid or bool(self.state and self.state.casinos)
+
+    def list_books(self) -> None:
+        def note_books(answer: replies.BooksList) -> None:
+            self.books = list(map(books_of, answer.books))
+            self.books_listed.emit()
+
+        def note_unpaid(page: replies.PaymentPage) -> None:
+            self._has_unpaid = bool(page.payments)
+            self.books_listed.emit()
+
+        # If the archive is not running, the page on show says so.
+        if self.live:
+            self.ask(self, queries.Books(), note_books, lambda _: None)
+            self.ask(self, queries.Payments(limit=1), note_unpaid, lambda _: None)
 
     def staff(self, role: str) -> list[str]:
         members = self.welcome.staff if self.welcome else ()

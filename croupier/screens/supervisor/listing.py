@@ -5,7 +5,15 @@ from dataclasses import dataclass
 from typing import Any, Final, Generic, TypeAlias, TypeVar
 
 from msgspec.structs import replace
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QColor, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -41,6 +49,10 @@ class Column(Generic[T]):
 
 class Filler(Column[T]):
     """The column that takes the room that is left."""
+
+
+class IfAny(Column[T]):
+    """A column that is hidden while it is empty."""
 
 
 def muted(_: object) -> QColor:
@@ -122,6 +134,11 @@ class Listing(QTableView, Generic[T]):
         row = self.currentIndex().row()
         return self.records[row] if row >= 0 else None
 
+    @property
+    def selected(self) -> list[T]:
+        rows = sorted(index.row() for index in self.selectionModel().selectedRows())
+        return [self.records[row] for row in rows]
+
     def show_records(self, records: Sequence[T], notice: str | None = None) -> None:
         """`notice` stands in place of the usual words if there are none."""
         self._model.beginResetModel()
@@ -147,6 +164,13 @@ class Listing(QTableView, Generic[T]):
             self.selectRow(row)
         return row is not None
 
+    def pick_all(self, wanted: Callable[[T], bool]) -> None:
+        rows, last = QItemSelection(), len(self._model.columns) - 1
+        for row, record in enumerate(self.records):
+            if wanted(record):
+                rows.select(self._model.index(row, 0), self._model.index(row, last))
+        self.selectionModel().select(rows, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
     def unpick(self) -> None:
         self.selectionModel().clear()
 
@@ -158,6 +182,8 @@ class Listing(QTableView, Generic[T]):
         """They only widen, so that they hold still from one search to the next."""
         measure = self.fontMetrics().horizontalAdvance
         for number, column in enumerate(self._model.columns):
+            if isinstance(column, IfAny):
+                self.setColumnHidden(number, not any(map(column.text, self.records)))
             if not isinstance(column, Filler):
                 texts = {column.title, *map(column.text, records)}
                 width = min(max(map(measure, texts)) + _GUTTER, WIDEST)

@@ -48,7 +48,7 @@ class LivePage(QScrollArea):
 
     def _open_current(self, link: SupervisorLink, _: object) -> None:
         if coup := self.recent.current:
-            link.coup_wanted.emit(coup.coup, "")
+            link.coup_wanted.emit(coup.coup, None)
 
     def _list_recent(self, view: StaffView) -> None:
         if (coups := list(reversed(view.recent))) != self.recent.records:

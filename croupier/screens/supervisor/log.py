@@ -1,8 +1,9 @@
 """The log of significant events."""
 
 from croupier.screens.supervisor import widgets as w
+from croupier.screens.supervisor.accounts import books_name
 from croupier.screens.supervisor.link import SupervisorLink
-from croupier.screens.supervisor.listing import Column, Filler, Listing, Pager, muted
+from croupier.screens.supervisor.listing import Column, Filler, IfAny, Listing, Pager, muted
 from croupier.screens.supervisor.page import Page, Period
 from croupier.screens.supervisor.words import TOPICS
 from croupier.wire.queries import EventLog
@@ -18,6 +19,7 @@ class LogPage(Page):
             Column("Time", lambda event: link.formats.moment(event.at), muted),
             Column("Topic", lambda event: TOPICS[event.topic], muted),
             Column("Who", lambda event: event.actor),
+            IfAny("Casino", books_name, muted),
             Column("Coup", lambda event: str(event.coup or ""), muted),
             Filler("What", _story),
         ]
@@ -43,7 +45,7 @@ class LogPage(Page):
 
     def _open_coup(self, event: Logged) -> None:
         if event.coup:
-            self.link.coup_wanted.emit(event.coup, "")
+            self.link.coup_wanted.emit(event.coup, None)
 
 
 def _story(event: Logged) -> str:

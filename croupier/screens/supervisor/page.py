@@ -26,6 +26,7 @@ class Page(QWidget):
             self.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
+        self.link.list_books()
         self.refresh()
 
 

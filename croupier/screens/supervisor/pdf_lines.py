@@ -5,8 +5,16 @@ from itertools import groupby, zip_longest
 from typing import Final, NamedTuple, TypeAlias
 
 from croupier.screens.supervisor import words
+from croupier.screens.supervisor.accounts import (
+    OWN_BOOKS,
+    Books,
+    actor_of,
+    books_name,
+    books_of,
+    who,
+)
 from croupier.screens.supervisor.coup_record import WholeRecord
-from croupier.wire.queries.replies import Step
+from croupier.wire.queries.replies import PlayerBets, Step
 
 
 class Cell(NamedTuple):
@@ -30,6 +38,8 @@ _STEP_COLUMNS: Final = ((0, 0.135), (0.135, 0.26), (0.26, 0.69), (0.7, 1))
 _BET_COLUMNS: Final = ((0, 0.17), (0.17, 0.67), (0.67, 0.78), (0.78, 0.89), (0.89, 1))
 _CARDS_ABREAST: Final = 2
 _MOST_PACKED_BYTES: Final = 10
+_LEAST_OF_BOOKS: Final = 3
+"""Lines: a heading, the players and a total."""
 
 
 def _step_line(*texts: str, bold: bool = False) -> Line:
@@ -93,8 +103,9 @@ def _block(record: WholeRecord, step: Step, wrap: Wrap) -> _Block:
     texts = wrap(words.step_text(step), end - start)
     raws = wrap(words.raw_bytes(step.raw), 1 - _STEP_COLUMNS[3][0])
     lines = []
-    for at, who, text, raw in zip_longest([time], [step.actor], texts, raws, fillvalue=""):
-        cells = _step_line(at, who, "", raw).cells
+    names = [step.actor, books_name(step)] if step.casino else [step.actor]
+    for at, name, text, raw in zip_longest([time], names, texts, raws, fillvalue=""):
+        cells = _step_line(at, name, "", raw).cells
         bold = step.incident and bool(at)
         lines.append(Line((*cells[:2], Cell(text, start, end), cells[3]), bold))
     weight = 4 if step.after else 3 if step.card else 1 if step.reason else 2
@@ -124,13 +135,38 @@ def _packed_cards(record: WholeRecord, steps: Sequence[Step]) -> list[_Block]:
 
 
 def bet_lines(record: WholeRecord, wrap: Wrap, room: int) -> list[Line]:
-    """Those who queried the coup come first, then the largest stakes. The rest share a line."""
+    """Each casino and currency has its own lines and its own total."""
     if not record.bets:
         in_play = record.summary.status == "in_play"
         return [_remark("The coup is still in play." if in_play else "No bet was placed.")]
-    formats = words.Formats(record.info)
-    queried = {step.actor for step in record.steps if step.kind == "disputed"}
-    players = sorted(record.bets, key=lambda each: (each.player not in queried, -each.staked))
+    by_books: dict[Books, list[PlayerBets]] = {}
+    for each in record.bets:
+        by_books.setdefault(books_of(each), []).append(each)
+    if list(by_books) == [Books()]:
+        return _lines_of_books(record, record.bets, wrap, room)
+
+    def headed(books: Books, room: int) -> list[Line]:
+        heading = _remark(f"At {books_name(books)}" if books.casino else OWN_BOOKS)
+        return [heading, *_lines_of_books(record, by_books[books], wrap, room - 1)]
+
+    if len(whole := [line for books in by_books for line in headed(books, room)]) <= room:
+        return whole
+    lines: list[Line] = []
+    for number, books in enumerate(by_books):
+        left, spare = len(by_books) - number, room - len(lines)
+        if spare < _LEAST_OF_BOOKS + (left > 1):
+            return [*lines, _remark(f"{words.count(left, 'more set')} of books left out for room.")]
+        lines += headed(books, max(spare // left, _LEAST_OF_BOOKS))
+    return lines
+
+
+def _lines_of_books(
+    record: WholeRecord, bets: list[PlayerBets], wrap: Wrap, room: int
+) -> list[Line]:
+    """Those who queried the coup come first, then the largest stakes. The rest share a line."""
+    formats = words.Formats(record.info).of(bets[0])
+    queried = {actor_of(step) for step in record.steps if step.kind == "disputed"}
+    players = sorted(bets, key=lambda each: (who(each.player, each) not in queried, -each.staked))
 
     def sums(first: int, last: int | None = None) -> tuple[str, str, str]:
         staked = sum(each.staked for each in players[first:last])
@@ -142,7 +178,11 @@ def bet_lines(record: WholeRecord, wrap: Wrap, room: int) -> list[Line]:
         texts = wrap(formats.bets(each), _BET_COLUMNS[1][1] - _BET_COLUMNS[1][0])
         others = len(players) - number
         if len(lines) + len(texts) + (2 if others > 1 else 1) > room:
-            lines.append(_bet_line(words.count(others, "other player"), "", *sums(number)))
+            lines.append(
+                _bet_line(
+                    words.count(others, "other player" if number else "player"), "", *sums(number)
+                )
+            )
             break
         lines.append(_bet_line(each.player, texts[0], *sums(number, number + 1)))
         lines += [_bet_line("", text, "", "", "") for text in texts[1:]]

@@ -10,10 +10,19 @@ from croupier.screens import theme
 from croupier.screens.formats import format_count
 from croupier.screens.supervisor import dialogs, words
 from croupier.screens.supervisor import widgets as w
+from croupier.screens.supervisor.accounts import (
+    OWN_BOOKS,
+    Who,
+    actor_of,
+    books_name,
+    fields_of,
+    who,
+)
 from croupier.screens.supervisor.amend import CorrectForm, VoidForm
+from croupier.screens.supervisor.books_choice import PlayerChoice
 from croupier.screens.supervisor.coup_record import Gathering, WholeRecord, gather
 from croupier.screens.supervisor.link import SupervisorLink
-from croupier.screens.supervisor.listing import Column, Filler, Listing, Pager, muted
+from croupier.screens.supervisor.listing import Column, Filler, IfAny, Listing, Pager, muted
 from croupier.screens.supervisor.pdf import write_pdf
 from croupier.screens.supervisor.replay import Replay
 from croupier.wire.queries import MAX_PAGE, CoupBets, Timeline
@@ -27,8 +36,8 @@ class CoupRecord(QStackedWidget):
         self.link = link
         self.coup: int | None = None
         self.summary: CoupSummary | None = None
-        self._player: str | None = None
-        self.whose = w.entry("Only this player…")
+        self._player: Who | None = None
+        self.whose = PlayerChoice(link, w.entry("Only this player…"))
         self.queried = w.label(colour=theme.WARNING, wrap=True)
         self._step: int | None = None
         self.title, self.standing = w.heading(), w.label(bold=True)
@@ -40,8 +49,9 @@ class CoupRecord(QStackedWidget):
         self._bets = Pager(link, self.bets, lambda page: page.players)
         self._lay_out()
         self.timeline.filled.connect(self._show_summary)
-        self.bets.opened.connect(lambda bets: link.player_wanted.emit(bets.player))
-        self.whose.editingFinished.connect(self._change_player)
+        self.bets.opened.connect(lambda bets: link.player_wanted.emit(who(bets.player, bets)))
+        self.whose.name.editingFinished.connect(self._change_player)
+        self.whose.at.choice.activated.connect(self._change_player)
         link.state_changed.connect(self._follow)
 
     def _lay_out(self) -> None:
@@ -53,11 +63,11 @@ class CoupRecord(QStackedWidget):
         self.tabs.tabBar().setDrawBase(False)
         self.tabs.addTab(self.timeline, "Timeline")
         self.tabs.addTab(self.bets, "Bets")
-        self.whose.setAccessibleName("Only this player")
-        self.whose.setToolTip("Adds their slips to the timeline, and leaves out others' bets.")
-        self.whose.setFixedWidth(220)
+        self.whose.name.setAccessibleName("Only this player")
+        self.whose.name.setToolTip("Adds their slips to the timeline, and leaves out others' bets.")
+        self.whose.name.setFixedWidth(220)
         corner = QWidget()
-        corner.setLayout(w.across(self.whose))
+        corner.setLayout(w.across(self.whose.name, self.whose.at))
         self.tabs.setCornerWidget(corner)
         buttons = (self.note, self.pdf, self.void, self.correct)
         header = w.across(self.title, None, *buttons, gap=6)
@@ -67,17 +77,17 @@ class CoupRecord(QStackedWidget):
 
     def show_coup(self, coup: int | None) -> None:
         """With a name in `whose`, the record and its PDF are of that player's part."""
-        self.coup, self.summary, self._player = coup, None, self.whose.text().strip() or None
+        self.coup, self.summary, self._player = coup, None, self.whose.read()
         self._bets.clear("")
         self.setEnabled(False)
         if coup is None:
             self._steps.clear("")
             self.setCurrentIndex(0)
         else:
-            self._steps.load(Timeline(coup=coup, player=self._player, limit=MAX_PAGE))
+            self._steps.load(Timeline(coup=coup, limit=MAX_PAGE, **fields_of(self._player)))
 
     def _change_player(self) -> None:
-        if (self.whose.text().strip() or None) != self._player:
+        if self.whose.read() != self._player:
             self.show_coup(self.coup)
 
     def reload(self) -> None:
@@ -94,7 +104,7 @@ class CoupRecord(QStackedWidget):
         if new.status == "in_play":
             self._bets.clear("The bets are listed once the coup is over.")
         elif old is None or old.revision != new.revision:
-            self._bets.load(CoupBets(coup=new.coup, player=self._player))
+            self._bets.load(CoupBets(coup=new.coup, **fields_of(self._player)))
         return page.steps
 
     def _show_summary(self) -> None:
@@ -105,11 +115,11 @@ class CoupRecord(QStackedWidget):
         plain = coup.status == "confirmed" and coup.revision == 1
         self.standing.set_colour(theme.GOOD if plain else theme.WARNING)
         dealer = f"dealt by {coup.croupier}" if coup.croupier else "virtual shoe"
-        money = f"{formats.round_money(coup.staked)} staked, {formats.round_money(coup.paid)} paid"
         when = f"{formats.moment(coup.opened_at)} {formats.local(coup.opened_at):%Z}"
-        self.about.setText(f"{when} · shoe {coup.shoe} · {dealer} · {money}")
+        self.about.setText(f"{when} · shoe {coup.shoe} · {dealer}{_sums(coup, formats)}")
         self._show_query()
-        whose = "of this player" if self._player else f"({format_count(coup.players)})"
+        players = coup.players + sum(each.players for each in coup.casinos)
+        whose = "of this player" if self._player else f"({format_count(players)})"
         self.tabs.setTabText(1, f"Bets {whose}")
         self.void.setEnabled(coup.status != "void")
         self.correct.setEnabled(coup.croupier is not None)
@@ -120,9 +130,9 @@ class CoupRecord(QStackedWidget):
     def _show_query(self) -> None:
         """The latest, which is otherwise at the far end of the timeline."""
         queries = [
-            " ".join(f"{step.actor} asks: {step.reason or 'no reason given'}".split())
+            " ".join(f"{actor_of(step)} asks: {step.reason or 'no reason given'}".split())
             for step in self.timeline.records
-            if step.kind == "disputed" and self._player in (None, step.actor)
+            if step.kind == "disputed" and self._player in (None, actor_of(step))
         ]
         text = queries[-1] if queries else ""
         self.queried.setText(text[:200] + "…" if len(text) > 200 else text)
@@ -144,7 +154,7 @@ class CoupRecord(QStackedWidget):
         chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         chooser.setDefaultSuffix("pdf")
-        chooser.selectFile(f"{self.link.title}-coup-{self.coup}.pdf")
+        chooser.selectFile(f"{self.link.info.id}-coup-{self.coup}.pdf")
         chooser.fileSelected.connect(lambda name: self.save_pdf(Path(name)))
         self.link.signed_out.connect(chooser.reject)
         chooser.open()
@@ -182,17 +192,32 @@ class CoupRecord(QStackedWidget):
 
         return [
             Column("Time", time, muted),
-            Column("Who", lambda step: step.actor, muted),
+            Column("Who", lambda step: str(actor_of(step)), muted),
             Filler("What", words.step_text, lambda s: theme.WARNING if s.incident else None),
             Column("Reader's bytes", lambda step: words.raw_bytes(step.raw), muted),
         ]
 
     def _bet_columns(self) -> list[Column[PlayerBets]]:
-        formats = self.link.formats
+        of = self.link.formats.of
         return [
             Column("Player", lambda each: each.player),
-            Filler("Bets", formats.bets),
-            Column("Staked", lambda each: formats.money(each.staked), figure=True),
-            Column("Paid", lambda each: formats.money(each.returned + each.freed), figure=True),
-            Column("Net", lambda e: formats.gain(e.net), lambda e: w.gain_colour(e.net), True),
+            IfAny("Casino", books_name),
+            Filler("Bets", lambda each: of(each).bets(each)),
+            Column("Staked", lambda each: of(each).money(each.staked), figure=True),
+            Column("Paid", lambda each: of(each).money(each.returned + each.freed), figure=True),
+            Column("Net", lambda e: of(e).gain(e.net), lambda e: w.gain_colour(e.net), True),
         ]
+
+
+def _sums(coup: CoupSummary, formats: words.Formats) -> str:
+    """To follow the dealer's name. With casinos, they go on a line of their own."""
+
+    def sums(formats: words.Formats, staked: int, paid: int) -> str:
+        return f"{formats.round_money(staked)} staked, {formats.round_money(paid)} paid"
+
+    own = sums(formats, coup.staked, coup.paid)
+    if not coup.casinos:
+        return f" · {own}"
+    parts = [f"{OWN_BOOKS}: {own}"] if coup.players else []
+    parts += [f"{c.casino}: {sums(formats.of(c), c.staked, c.paid)}" for c in coup.casinos]
+    return "\n" + " · ".join(parts)

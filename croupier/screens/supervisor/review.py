@@ -5,6 +5,8 @@ from PySide6.QtWidgets import QCompleter, QLineEdit
 from croupier.screens import theme
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor import words
+from croupier.screens.supervisor.accounts import Who
+from croupier.screens.supervisor.books_choice import PlayerChoice
 from croupier.screens.supervisor.link import SupervisorLink
 from croupier.screens.supervisor.listing import Column, Filler, Listing, Pager, muted
 from croupier.screens.supervisor.page import Page, Period
@@ -19,6 +21,7 @@ class ReviewPage(Page):
         super().__init__(link)
         self.coup, self.shoe, self.period = w.entry("", 16), w.entry("", 16), Period(link)
         self.croupier, self.player = w.entry(), w.entry()
+        self.whose = PlayerChoice(link, self.player, "Player's casino")
         self.croupier.setCompleter(QCompleter(link.staff("croupier"), self))
         self.incident = w.Choice({None: "All coups", "any": "Any incident"}, words.INCIDENTS)
         self.problem = w.Problem()
@@ -30,6 +33,7 @@ class ReviewPage(Page):
         for box in self._boxes():
             box.returnPressed.connect(self.search)
         self.incident.activated.connect(self.search)
+        self.whose.at.choice.activated.connect(self.search)
         self.results.picked.connect(self._show_picked)
         self.results.filled.connect(self._keep_a_coup_picked)
 
@@ -39,6 +43,7 @@ class ReviewPage(Page):
             w.across(
                 (w.captioned("Coup", self.coup), 2),
                 (w.captioned("Player", self.player), 3),
+                (self.whose.at, 3),
                 (w.captioned("Croupier", self.croupier), 3),
             ),
             w.across((w.captioned("Shoe", self.shoe), 2), *((p, 3) for p in self.period.parts)),
@@ -70,20 +75,21 @@ class ReviewPage(Page):
             self._pager.refresh()
             self.record.reload()
 
-    def clear(self, coup: int | None = None, player: str = "") -> None:
+    def clear(self, coup: int | None = None, player: Who | None = None) -> None:
         """Drop every condition, or all but a coup's number. `player` is for that coup's record."""
         for box in self._boxes():
             box.clear()
         self.incident.setCurrentIndex(0)
+        self.whose.choose(None)
         self.coup.setText(str(coup or ""))
         self.search()
-        self.record.whose.setText(player)
+        self.record.whose.choose(player)
 
     def search(self) -> None:
         if (search := self.problem.check(self._conditions)) is None:
             return
         self._searched = search
-        self.record.whose.setText(search.player or "")
+        self.record.whose.choose(self.whose.read())
         self.record.show_coup(None)
         self._pager.load(search)
 
@@ -97,6 +103,7 @@ class ReviewPage(Page):
             croupier=self.croupier.text().strip() or None,
             player=self.player.text().strip() or None,
             incident=self.incident.currentData(),
+            **self.whose.at.books._asdict(),
         )
 
     def _show_picked(self, coup: CoupSummary) -> None:

@@ -150,6 +150,7 @@ class Tile(QFrame):
             "manual": ("Switch manual mode on", self._toggle_manual),
             "correct": ("Correct…", self._correct),
             "new_shoe": ("New shoe…", self._new_shoe),
+            "payments": ("Payments", link.payments_wanted.emit),
             "renumber": ("Give it…", lambda: dialogs.renumber(self, link)),
             "reconcile": ("They agree…", lambda: dialogs.reconcile(self, link)),
         }

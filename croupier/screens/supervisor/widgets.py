@@ -85,6 +85,10 @@ def caption(text: str = "", *, wrap: bool = False) -> PlainLabel:
     return label(text, 13, theme.MUTED, wrap=wrap)
 
 
+def let_copy(text: PlainLabel) -> None:
+    text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+
+
 def captioned(text: str, widget: QWidget) -> QVBoxLayout:
     widget.setAccessibleName(text)
     return down(caption(text), widget, gap=3)

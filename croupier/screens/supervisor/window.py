@@ -13,12 +13,14 @@ from croupier.screens import theme
 from croupier.screens.idle import IDLE_MS
 from croupier.screens.sign_in import SignInPanel
 from croupier.screens.supervisor import widgets as w
+from croupier.screens.supervisor.accounts import Who
 from croupier.screens.supervisor.alarms import AlarmsPage
 from croupier.screens.supervisor.attention import concerns
 from croupier.screens.supervisor.link import SupervisorLink
 from croupier.screens.supervisor.live import LivePage
 from croupier.screens.supervisor.log import LogPage
 from croupier.screens.supervisor.page import Page
+from croupier.screens.supervisor.payments import PaymentsPage
 from croupier.screens.supervisor.players import PlayersPage
 from croupier.screens.supervisor.proving import ProvingPage
 from croupier.screens.supervisor.reports import ReportsPage
@@ -37,6 +39,7 @@ _PAGES: Final[dict[str, type[Page] | None]] = {
     "Prove a shoe": ProvingPage,
     "Reports": ReportsPage,
     "Log": LogPage,
+    "Payments": PaymentsPage,
 }
 _KINDS: Final = list(_PAGES.values())
 
@@ -52,6 +55,7 @@ class SupervisorWindow(QWidget):
         self.links = self.tables.links
         self._pages: dict[tuple[SupervisorLink, type[Page]], Page] = {}
         self._urgent: list[str] = []
+        self._in_band: tuple[list[str], bool] = [], False
         self.stack, self.live = QStackedWidget(), LivePage(self.links)
         self.sign_ins = {link: SignInPanel(link, ["supervisor"]) for link in self.links}
         for page in (*self.sign_ins.values(), self.live):
@@ -101,6 +105,8 @@ class SupervisorWindow(QWidget):
             link.coup_wanted.connect(partial(self.open_coup, link))
             link.player_wanted.connect(partial(self.open_player, link))
             link.proof_wanted.connect(partial(self._go, link, ProvingPage))
+            link.payments_wanted.connect(partial(self._go, link, PaymentsPage))
+            link.books_listed.connect(self._route)
             tile.sign_in_wanted.connect(partial(self._go, link, ReviewPage))
         for index in range(len(_PAGES)):
             shortcut = QShortcut(QKeySequence(f"Ctrl+{index + 1}"), self, autoRepeat=False)
@@ -117,10 +123,10 @@ class SupervisorWindow(QWidget):
         assert isinstance(page, kind)
         return page
 
-    def open_coup(self, link: SupervisorLink, coup: int, player: str = "") -> None:
+    def open_coup(self, link: SupervisorLink, coup: int, player: Who | None = None) -> None:
         self.open_page(ReviewPage, link).clear(coup, player)
 
-    def open_player(self, link: SupervisorLink, player: str) -> None:
+    def open_player(self, link: SupervisorLink, player: Who) -> None:
         self.open_page(PlayersPage, link).show_player(player)
 
     def _go(self, link: SupervisorLink, kind: type[Page]) -> None:
@@ -129,6 +135,7 @@ class SupervisorWindow(QWidget):
 
     def _route(self) -> None:
         link, unlocked = self.link, self.tables.is_unlocked
+        self._offer_payments(link)
         page = self._wanted_page(link, _KINDS[self.tabs.currentIndex()])
         if page is not self.stack.currentWidget():
             self.stack.setCurrentWidget(page)
@@ -140,6 +147,13 @@ class SupervisorWindow(QWidget):
         self.who.setText(link.member.name if link.member else "")
         self._count_alarms()
         self._show_urgent(page)
+
+    def _offer_payments(self, link: SupervisorLink) -> None:
+        tab = _KINDS.index(PaymentsPage)
+        if link.state is not None and not link.has_payments and self.tabs.currentIndex() == tab:
+            self.tabs.setCurrentIndex(0)
+        if self.tabs.isTabVisible(tab) != link.has_payments:
+            self.tabs.setTabVisible(tab, link.has_payments)
 
     def _wanted_page(self, link: SupervisorLink, kind: type[Page] | None) -> QWidget:
         if kind is None and self.tables.is_unlocked:
@@ -166,15 +180,27 @@ class SupervisorWindow(QWidget):
         if set(urgent) - set(self._urgent):
             QApplication.alert(self)
             QApplication.beep()
-        if urgent != self._urgent:
-            self._urgent = urgent
-            more = [f"And {len(urgent) - 3} more."] if len(urgent) > 3 else []
-            self.banner.say("\n".join(urgent[:3] + more), theme.ALARM)
+        self._urgent = urgent
+        lines = urgent + [
+            f"{link.title}: {text}"
+            for link in self.links
+            if page is not self._pages.get((link, PaymentsPage))
+            for text in _unpaid_at(link)
+        ]
+        if (lines, bool(urgent)) != self._in_band:
+            self._in_band = lines, bool(urgent)
+            more = [f"And {len(lines) - 3} more."] if len(lines) > 3 else []
+            self.banner.say("\n".join(lines[:3] + more), theme.ALARM if urgent else theme.WARNING)
         # With many tables, the one that calls may be scrolled out of sight.
         in_sight = page is self.live and len(self.links) <= 4
-        self._banner_box.setVisible(bool(urgent) and not in_sight)
+        self._banner_box.setVisible(bool(lines) and not in_sight)
 
     def _go_to_urgent(self) -> None:
+        shown = self.link if isinstance(self.stack.currentWidget(), PaymentsPage) else None
+        unpaid = [link for link in self.links if _unpaid_at(link) and link is not shown]
+        if unpaid and not self._urgent:
+            self._go(unpaid[0], PaymentsPage)
+            return
         self.tabs.setCurrentIndex(0)
         for tile in reversed(self.live.tiles):
             if _urgent_at(tile.link):
@@ -194,6 +220,11 @@ class SupervisorWindow(QWidget):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.tables.close()
+
+
+def _unpaid_at(link: SupervisorLink) -> list[str]:
+    found = concerns(link.state) if link.live and link.state else []
+    return [each.text for each in found if each.remedy == "payments"]
 
 
 def _urgent_at(link: SupervisorLink) -> list[str]:

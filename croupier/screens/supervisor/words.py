@@ -1,5 +1,6 @@
 """How the screen and the PDF name things."""
 
+import copy
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Final
@@ -10,6 +11,7 @@ from croupier.locales import ENGLISH
 from croupier.screens.bet_names import bet_name
 from croupier.screens.cards import card_name
 from croupier.screens.formats import format_count, format_day, format_money
+from croupier.screens.supervisor.accounts import InBooks
 from croupier.wire.queries.replies import CoupSummary, Incident, PlayerBets, SettledBet, Step, Topic
 from croupier.wire.views import PastCoup, TableInfo
 
@@ -36,6 +38,7 @@ TOPICS: Final[dict[Topic, str]] = {
     "correction": "Corrections",
     "account": "Accounts",
     "alarm": "Alarms",
+    "casino": "Casinos",
 }
 _FATES: Final = {
     "won": "won",
@@ -52,8 +55,15 @@ class Formats:
     """Money in the table's currency, and times in its zone."""
 
     def __init__(self, info: TableInfo, language: str = ENGLISH) -> None:
-        self.currency, self.language = info.currency, language
+        self.currency = self._own_currency = info.currency
+        self.language = language
         self.zone = ZoneInfo(info.time_zone)
+
+    def of(self, record: InBooks) -> "Formats":
+        """The same, with money in that record's currency."""
+        formats = copy.copy(self)
+        formats.currency = record.currency or self._own_currency
+        return formats
 
     def money(self, cents: int) -> str:
         return format_money(cents, self.currency, self.language)
@@ -100,6 +110,12 @@ class Formats:
 
 def count(number: int, noun: str) -> str:
     return f"{format_count(number)} {noun}{'' if number == 1 else 's'}"
+
+
+def lapse(seconds: int) -> str:
+    if seconds < 120:
+        return f"{seconds} s"
+    return f"{seconds // 60} min" if seconds < 7200 else f"{seconds // 3600} h"
 
 
 def card_names(cards: Iterable[Card]) -> str:

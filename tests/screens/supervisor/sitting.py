@@ -35,7 +35,7 @@ def words(within):
 
 def cells(listing):
     model = listing.model()
-    columns = range(model.columnCount())
+    columns = [n for n in range(model.columnCount()) if not listing.isColumnHidden(n)]
     return [[model.index(row, n).data() for n in columns] for row in range(model.rowCount())]
 
 
