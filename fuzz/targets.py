@@ -2,6 +2,6 @@
 
 from typing import Final
 
-from fuzz import files, messages, readers
+from fuzz import files, launch, messages, readers
 
-TARGETS: Final = readers.TARGETS | files.TARGETS | messages.TARGETS
+TARGETS: Final = readers.TARGETS | files.TARGETS | messages.TARGETS | launch.TARGETS

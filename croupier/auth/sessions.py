@@ -37,6 +37,7 @@ _FAULTS: Final = (
     ValueError,
     TypeError,
     OverflowError,
+    RecursionError,
 )
 
 
@@ -66,7 +67,8 @@ class Verifier:
         if signed_in.expires_at <= time.time():
             raise RefusedError("token_expired", "Your sign-in has expired.")
         if (visit := signed_in.visit) and visit.currency not in self.currencies:
-            raise RefusedError("currency_unlisted", f"This table does not take {visit.currency}.")
+            message = f"This table takes only {', '.join(self.currencies)}, not your currency."
+            raise RefusedError("currency_unlisted", message)
         return signed_in
 
     def read(self, token: str) -> SignedIn:
@@ -88,6 +90,8 @@ class Verifier:
         return signed_in.began_at + self.session_s
 
     def _read_first(self, token: str, header: dict[str, Any]) -> SignedIn:
+        if header.get("typ") == RENEWAL:
+            raise ValueError("taken for a first token, a renewal would start the session afresh")
         casino = header["kid"] if header.get("typ") == LAUNCH else None
         claims = self._claims(token, casino)
         account = _checked(claims["sub"], Name)
@@ -101,7 +105,7 @@ class Verifier:
         return SignedIn(account, token, began_at, expires_at, visit)
 
     def _read_renewal(self, token: str) -> SignedIn:
-        first = jwt.decode(token, options={"verify_signature": False})["first"]
+        first = _unverified(token)["first"]
         signed_in = self._read_first(first, jwt.get_unverified_header(first))
         try:
             claims = self._claims(token, split_key(signed_in.account).casino or None)
@@ -153,13 +157,17 @@ class Renewer:
         casino, _, player = split_key(signed_in.account)
         claims = {
             "sub": player,
-            "aud": jwt.decode(first, options={"verify_signature": False})["aud"],
+            "aud": _unverified(signed_in.first)["aud"],
             "exp": expires_at,
             "auth_time": signed_in.began_at,
-            "first": first,
+            "first": signed_in.first,
         }
         key = self.casino_keys[casino] if casino else self.key
         return jwt.encode(claims, key, ALGORITHM, {"typ": RENEWAL}), expires_at
+
+
+def _unverified(token: str) -> dict[str, Any]:
+    return jwt.decode(token, options={"verify_signature": False})
 
 
 def _checked(value: object, kind: Any) -> Any:

@@ -3,8 +3,8 @@
 import gzip
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
 from html import escape
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -73,10 +73,12 @@ def _walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, Asset]]:
             yield prefix + entry.name, Asset(entry.read_bytes(), media_type)
 
 
-def content_policy(info: TableInfo | None) -> str:
+def content_policy(*tables: TableInfo) -> str:
     """Nothing comes from elsewhere but the video, and only the operator's site may frame a page."""
-    video = _origins([info.video_url] if info else []) or "'none'"
-    operator = _origins([info.login_url, info.cashier_url, *info.frame_origins] if info else [])
+    video = _origins(*(table.video_url for table in tables)) or "'none'"
+    operator = _origins(
+        *(url for it in tables for url in (it.login_url, it.cashier_url, *it.frame_origins))
+    )
     return (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
         "font-src 'self'; manifest-src 'self'; connect-src 'self'; base-uri 'none'; "
@@ -85,7 +87,8 @@ def content_policy(info: TableInfo | None) -> str:
     ).rstrip()
 
 
-def _origins(urls: Iterable[str | None]) -> str:
+@lru_cache(maxsize=256)
+def _origins(*urls: str | None) -> str:
     origins = set()
     for parts in map(urlsplit, filter(None, urls)):
         try:

@@ -1,7 +1,7 @@
 """The routes of the players' port."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Final
 
@@ -47,21 +47,21 @@ class Site:
     async def _front(self, request: web.Request) -> web.Response:
         if len(self.sessions) > 1 and not request.query.get("table"):
             return await self._lobby(request)
-        return self._page(request, "index.html", self._chosen(request))
+        return self._page(request, "index.html", [self._chosen(request)])
 
     async def _overlay(self, request: web.Request) -> web.Response:
-        return self._page(request, "overlay.html", self._chosen(request))
+        return self._page(request, "overlay.html", [self._chosen(request)])
 
     async def _lobby(self, request: web.Request) -> web.Response:
-        return self._page(request, "lobby.html", next(iter(self.sessions.values())))
+        return self._page(request, "lobby.html", self.sessions.values())
 
     async def _static(self, request: web.Request) -> web.Response:
         if (name := request.match_info["name"]) not in self._assets:
             raise web.HTTPNotFound(headers=FRESH)
-        return self._assets[name].respond(request, content_policy(None))
+        return self._assets[name].respond(request, content_policy())
 
     async def _words(self, request: web.Request) -> web.Response:
-        return (await asyncio.shield(self._catalogues)).respond(request, content_policy(None))
+        return (await asyncio.shield(self._catalogues)).respond(request, content_policy())
 
     @cached_property
     def _catalogues(self) -> asyncio.Task[Asset]:
@@ -101,12 +101,13 @@ class Site:
             raise web.HTTPNotFound(text="This gateway has no such table.\n", headers=FRESH)
         return self.sessions[table]
 
-    def _page(self, request: web.Request, name: str, session: TableSession) -> web.Response:
-        info = session.cached.info if session.known.is_set() else None
-        language = info.language if info else ENGLISH
+    def _page(self, request: web.Request, name: str, of: Iterable[TableSession]) -> web.Response:
+        """A table that has never answered has no say, so it cannot keep a lobby out of a frame."""
+        infos = [session.cached.info for session in of if session.known.is_set()]
+        language = infos[0].language if infos else ENGLISH
         if (name, language) not in self._pages:
             self._pages[name, language] = self._assets[name].in_language(language)
-        return self._pages[name, language].respond(request, content_policy(info))
+        return self._pages[name, language].respond(request, content_policy(*infos))
 
 
 def _json(value: object, status: int = 200) -> web.Response:

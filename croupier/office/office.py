@@ -7,6 +7,7 @@ from croupier.child import Briefing
 from croupier.folder import Folder
 from croupier.link.client import Link
 from croupier.office.archive_runner import ArchiveRunner
+from croupier.office.launcher import Launcher, casinos_secrets
 from croupier.office.operator_port import OperatorPort
 from croupier.office.probes import Probes
 from croupier.office.table_link import TableLink
@@ -26,7 +27,9 @@ class Office:
         self._runners = [Runner(outlet, folder) for outlet in make_outlets(settings, folder)]
         self._table = TableLink(briefing, self._on_push, self._health)
         self._probes = Probes(self._table, self._archive, self._health, folder.path)
-        self._port = OperatorPort(self._table, folder.operator_key, self._probes.routes())
+        launcher = Launcher(settings, casinos_secrets(settings, folder), briefing.gateway)
+        keyless = [*self._probes.routes(), *launcher.routes()]
+        self._port = OperatorPort(self._table, folder.operator_key, keyless)
         self._tasks = asyncio.TaskGroup()
 
     async def run(self) -> None:

@@ -8,6 +8,7 @@ from typing import Any, Final, TypeAlias
 
 import msgspec
 
+from croupier.office import launcher
 from croupier.office.operations import OPERATIONS, STATUS_OF, Operation, Refusal
 
 Json: TypeAlias = dict[str, Any]
@@ -50,15 +51,46 @@ def document() -> str:
         responses = {"200": _response("Done", reply), **_refusals(operation, refusal)}
         described = _words(operation) | _inputs(operation) | {"responses": responses}
         paths.setdefault(operation.path, {})[operation.method.lower()] = described
+    paths[launcher.PATH] = {"post": _launch(components)}
+    signature = {
+        "type": "apiKey",
+        "in": "header",
+        "name": launcher.SIGNATURE_HEADER,
+        "description": "The hex HMAC-SHA256 of the body, under the casino's secret.",
+    }
     key = {"type": "http", "scheme": "bearer", "description": "The text of secrets/operator.key."}
     whole = {
         "openapi": "3.1.0",
         "info": {"title": "Croupier operator's API", "version": VERSION, "description": _ABOUT},
         "security": [{"key": []}],
         "paths": paths | {path: {"get": _probe(path)} for path in _PROBES},
-        "components": {"securitySchemes": {"key": key}, "schemas": _tidied(components)},
+        "components": {
+            "securitySchemes": {"key": key, "signature": signature},
+            "schemas": _tidied(components),
+        },
     }
     return json.dumps(whole, indent=2, ensure_ascii=False) + "\n"
+
+
+def _launch(components: Json) -> Json:
+    """Adds its models to `components`."""
+    (request, link, refusal), models = msgspec.json.schema_components(
+        [launcher.LaunchRequest, launcher.Launched, launcher.LaunchRefusal],
+        ref_template="#/components/schemas/{name}",
+    )
+    components.update(models)
+    codes = "400 (malformed), 404 (unknown casino), 405 (unknown game) or 154 (unlisted currency)"
+    return {
+        "operationId": "launch",
+        "summary": "A link that signs a casino's player in.",
+        "security": [{"signature": []}],
+        "requestBody": {"required": True, "content": {"application/json": {"schema": request}}},
+        "responses": {
+            "200": _response("Done", link),
+            "400": _response(f"`meta.api_code` is {codes}", refusal),
+            "403": _response("The signature is wrong", refusal),
+        },
+    }
 
 
 def _words(operation: Operation) -> Json:

@@ -32,10 +32,10 @@ _silence: Final = logging.Logger("croupier.operator.http", logging.CRITICAL + 1)
 
 
 class OperatorPort:
-    def __init__(self, table: TableLink, key_file: Path, probes: Iterable[web.RouteDef]) -> None:
+    def __init__(self, table: TableLink, key_file: Path, keyless: Iterable[web.RouteDef]) -> None:
         self._table, self._key_file = table, key_file
         self._app = web.Application(client_max_size=MAX_BODY_BYTES, middlewares=[_refusals])
-        self._app.add_routes([*probes, web.get("/openapi.json", _describe)])
+        self._app.add_routes([*keyless, web.get("/openapi.json", _describe)])
         for operation in OPERATIONS:
             path = operation.path.replace("}", ":[^/]+}")  # Or a name could hold no brace.
             self._app.router.add_route(operation.method, path, partial(self._perform, operation))

@@ -21,11 +21,11 @@ async def parse_request(request: web.Request, model: type[Struct]) -> Struct:
         return _fill(model, texts, texts=texts)
     if request.query:
         raise _bad(f"A {request.method} takes its fields in a JSON body, not in the address.")
-    body = _parse(await _read_body(request))
+    body = _parse(await read_body(request))
     return _fill(model, _each_once([*texts.items(), *body.items()]), texts=texts)
 
 
-async def _read_body(request: web.Request) -> bytes:
+async def read_body(request: web.Request) -> bytes:
     too_large = RefusedError("too_large", f"A body is at most {MAX_BODY_BYTES} bytes long.")
     if (request.content_length or 0) > MAX_BODY_BYTES:
         raise too_large

@@ -34,10 +34,26 @@ def refusal(token):
 
 @pytest.mark.parametrize("key", [OWN, OPERATORS], ids=["own", "operator's"])
 @pytest.mark.parametrize(
-    "changes", [{}, {"aud": "t1"}, {"aud": ["t0", "t1"]}, {"iat": 2**32}, {"iss": "platform"}]
+    "changes",
+    [
+        {},
+        {"aud": "t1"},
+        {"aud": ["t0", "t1"]},
+        {"iat": 2**32},
+        {"iss": "platform"},
+        {"jti": 7},
+        {"exp": 1e30},
+    ],
 )
 def test_either_key_signs_a_player_in(key, changes):
     assert Verifier("t1", KEYS).sign_in(signed(key, **changes)).account == "ada"
+
+
+def test_a_signers_clock_may_be_30_seconds_ahead_but_expiry_has_no_leeway():
+    now = int(time.time())
+    assert Verifier("t1", KEYS).sign_in(signed(nbf=now + 30, iat=now + 30)).account == "ada"
+    assert refusal(signed(nbf=now + 90)) == "token_invalid"
+    assert refusal(signed(exp=now - 1)) == "token_expired"
 
 
 def test_only_a_true_token_is_said_to_have_expired():
