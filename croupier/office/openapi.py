@@ -79,6 +79,7 @@ def _launch(components: Json) -> Json:
         ref_template="#/components/schemas/{name}",
     )
     components.update(models)
+    wrong = _listed(["invalid_argument"])
     codes = "400 (malformed), 404 (unknown casino), 405 (unknown game) or 154 (unlisted currency)"
     return {
         "operationId": "launch",
@@ -87,8 +88,8 @@ def _launch(components: Json) -> Json:
         "requestBody": {"required": True, "content": {"application/json": {"schema": request}}},
         "responses": {
             "200": _response("Done", link),
-            "400": _response(f"`meta.api_code` is {codes}", refusal),
-            "403": _response("The signature is wrong", refusal),
+            "400": _response(f"{wrong}, and `meta.api_code` is {codes}", refusal),
+            "403": _response(f"{wrong}, and the signature is wrong", refusal),
         },
     }
 

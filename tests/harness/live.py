@@ -71,7 +71,7 @@ class LiveTable(Started):
     each process is a new interpreter, for a test of how they start, what they load or their memory.
     """
 
-    def __init__(self, parent, *, publish=(), fresh=False, **sections):
+    def __init__(self, parent, *, publish=(), casino=(), fresh=False, **sections):
         self._fresh = fresh
         self.folder = make_table(Path(parent) / "table")
         self.log = Path(parent) / "serve.log"
@@ -82,7 +82,7 @@ class LiveTable(Started):
             "shoe": {"port": str(self._port), "repeat_ms": 0},
             **{n: {"listen": f"127.0.0.1:{free_port()}"} for n in ("gateway", "staff", "operator")},
         }
-        self.publish = list(publish)
+        self.publish, self.casino = list(publish), list(casino)
         self.configure(**sections)
         if self.sections["shoe"]["port"] == str(self._port):
             self.plug()
@@ -94,6 +94,7 @@ class LiveTable(Started):
             self.sections.setdefault(name, {}).update(values)
         blocks = [(f"[{name}]", values) for name, values in self.sections.items()]
         blocks += [("[[publish]]", values) for values in self.publish]
+        blocks += [("[[casino]]", values) for values in self.casino]
         lines = []
         for title, values in blocks:
             lines += [title, *(f"{key} = {json.dumps(value)}" for key, value in values.items())]
