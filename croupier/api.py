@@ -7,15 +7,31 @@ from croupier.publish.interface import (
     Publisher,
     PublisherOptions,
 )
+from croupier.wallets.interface import (
+    CredentialsError,
+    DeclinedError,
+    Transaction,
+    Wallet,
+    WalletAccount,
+    WalletError,
+    WalletOptions,
+)
 from drivers.reading import Codec, CodecOptions, Reading
 
 __all__ = [
     "Codec",
     "CodecOptions",
+    "CredentialsError",
+    "DeclinedError",
     "DeliveryError",
     "GapError",
     "Message",
     "Publisher",
     "PublisherOptions",
     "Reading",
+    "Transaction",
+    "Wallet",
+    "WalletAccount",
+    "WalletError",
+    "WalletOptions",
 ]

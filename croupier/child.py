@@ -20,7 +20,7 @@ from croupier.logs import set_up_logs
 from croupier.wire.address import Address
 
 GRACE_S: Final = 3.0
-NICENESS: Final = {"gateway": 5, "bridge": 5, "office": 15}
+NICENESS: Final = {"gateway": 5, "bridge": 5, "wallet": 5, "office": 15}
 """When cores are short, the table and the console come first, and then the players."""
 
 

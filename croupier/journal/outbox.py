@@ -5,12 +5,13 @@ It derives from them alone, and no fold reads it, so its size costs the table no
 
 import sqlite3
 from collections.abc import Iterable
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 import msgspec
 
 from croupier.event import Entry
 from croupier.money import payments as ev
+from croupier.money.accounts import SEPARATOR
 from croupier.money.payments import Payment, Unpaid
 
 NUMBERS_AN_ENTRY: Final = 10_000
@@ -28,6 +29,94 @@ CHANGED_BY: Final = (
 _encode: Final = msgspec.json.Encoder().encode
 _decode: Final = msgspec.json.Decoder(Payment).decode
 _ITS_ROW: Final = "WHERE player = ? AND id = ?"
+_IS_DEBIT: Final = "json_extract(CAST(payment AS TEXT), '$.kind') = 'debit'"
+_IS_STAKE: Final = f"{_IS_DEBIT} AND json_extract(CAST(payment AS TEXT), '$.correction') IS NULL"
+_IS_SENDABLE: Final = (
+    "player = ?1 AND status = 'waiting' AND NOT EXISTS (SELECT 1 FROM payments AS earlier"
+    " WHERE earlier.player = ?1 AND earlier.number < payments.number"
+    " AND earlier.status != 'waiting' AND +earlier.round = payments.round)"
+)
+_AT_ONCE: Final = 8
+_STAKE_IS_AMONG_LAST: Final = 100
+
+
+class Start(NamedTuple):
+    """How far the journal had got."""
+
+    position: int
+    coup: int
+
+
+class Tally(NamedTuple):
+    """Of one casino's payments. A debt is not counted among those refused."""
+
+    waiting: int = 0
+    refused: int = 0
+    debts: int = 0
+    held: int = 0
+    oldest_ms: int | None = None
+    """When the oldest of those waiting was ordered."""
+
+
+class Outbox:
+    """As the wallet process reads it."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def start(self) -> Start:
+        position, coup = self._database.execute(
+            "SELECT max(position), (SELECT max(coup) FROM entries WHERE coup IS NOT NULL)"
+            " FROM entries"
+        ).fetchone()
+        return Start(position or 0, coup or 0)
+
+    def is_empty(self) -> bool:
+        return self._database.execute("SELECT 1 FROM payments LIMIT 1").fetchone() is None
+
+    def sendable(self, player: str) -> list[Unpaid]:
+        """The first few that may be sent, and the player's stake however many are before it.
+
+        One that is refused or held holds up only the later ones of its own round.
+        """
+        first = select(self._database, _IS_SENDABLE, player, limit=_AT_ONCE)
+        if len(first) < _AT_ONCE:
+            return first
+        last = "SELECT number FROM payments WHERE player = ?1 ORDER BY number DESC LIMIT ?3"
+        where = f"number IN ({last}) AND +number > ?2 AND {_IS_STAKE} AND {_IS_SENDABLE}"
+        return first + select(self._database, where, player, first[-1].number, _STAKE_IS_AMONG_LAST)
+
+    def players(self, casino: str, after: str, most: int) -> list[str]:
+        """Those of a casino with a payment that is waiting, in the order of their keys."""
+        rows = self._database.execute(
+            "SELECT DISTINCT player FROM payments"
+            " WHERE player > ? AND player < ? AND status = 'waiting' ORDER BY player LIMIT ?",
+            (after or casino + SEPARATOR, casino + chr(ord(SEPARATOR) + 1), most),
+        )
+        return [player for (player,) in rows]
+
+    def players_with_stakes(self) -> list[str]:
+        rows = self._database.execute(f"SELECT player FROM payments WHERE {_IS_STAKE}")
+        return [player for (player,) in rows]
+
+    def tallies(self) -> dict[str, Tally]:
+        """By casino. It reads every row, but sorts none."""
+        tallies, after = {}, ""
+        first = "SELECT min(player) FROM payments WHERE player > ?"
+        while (player := self._database.execute(first, (after,)).fetchone()[0]) is not None:
+            casino = player.partition(SEPARATOR)[0]
+            after = casino + chr(ord(SEPARATOR) + 1)
+            row = self._database.execute(
+                "SELECT count(*) FILTER (WHERE status = 'waiting'),"
+                f" count(*) FILTER (WHERE status = 'refused' AND NOT {_IS_DEBIT}),"
+                f" count(*) FILTER (WHERE status = 'refused' AND {_IS_DEBIT}),"
+                " count(*) FILTER (WHERE status = 'held'),"
+                " min(ordered_ms) FILTER (WHERE status = 'waiting')"
+                " FROM payments WHERE player > ? AND player < ?",
+                (casino, after),
+            ).fetchone()
+            tallies[casino] = Tally(*row)
+        return tallies
 
 
 def keep_up(database: sqlite3.Connection, entry: Entry) -> None:

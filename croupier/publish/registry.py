@@ -2,18 +2,16 @@
 
 import hashlib
 from collections import Counter
-from importlib.metadata import entry_points
 from typing import Final, NamedTuple
-
-from pydantic import ValidationError
 
 from croupier.errors import CroupierError
 from croupier.folder import Folder
+from croupier.plugins import Plugins
 from croupier.publish.interface import Publisher, PublisherOptions
-from croupier.settings import PublishSettings, Settings, explain
+from croupier.settings import PublishSettings, Settings
 
 GROUP: Final = "croupier.publishers"
-_INTERFACE: Final = ("destination", "send", "close")
+_PLUGINS: Final = Plugins(GROUP, "publisher", "kind", ("destination", "send", "close"))
 
 
 class Outlet(NamedTuple):
@@ -37,32 +35,12 @@ def make_outlets(settings: Settings, folder: Folder) -> list[Outlet]:
     for number, (block, name) in enumerate(named, start=1):
         options = PublisherOptions(settings.table.id, block.events, folder.path, block.options)
         try:
-            publisher = _make(f"publish.{number}", block.kind, options)
+            publisher = _PLUGINS.make(f"publish.{number}", block.kind, options)
             outlets.append(Outlet(name, _keys(block, publisher), options, publisher))
             _refuse_twins(outlets)
         except CroupierError as error:
             raise CroupierError(f"In {folder.settings}, {str(error).rstrip('.')}.") from None
     return outlets
-
-
-def _make(place: str, kind: str, options: PublisherOptions) -> Publisher:
-    installed = entry_points(group=GROUP)
-    if kind not in installed.names:
-        kinds = ", ".join(sorted(installed.names))
-        raise CroupierError(f"{place}.kind is wrong: there is no {kind!r}, only {kinds}")
-    try:
-        publisher: Publisher = installed[kind].load()(options)
-    except ValidationError as error:
-        joint = "." if error.errors()[0]["loc"] else ""
-        raise CroupierError(f"{place}{joint}{explain(error)}") from None
-    except (ValueError, CroupierError) as error:
-        cause = str(error).replace("The ", "the ", 1)
-        raise CroupierError(f"{place} is wrong: {cause}") from None
-    except Exception as error:
-        raise CroupierError(f"{place} ({kind}) could not start: {error!r}") from error
-    if missing := [name for name in _INTERFACE if not hasattr(publisher, name)]:
-        raise CroupierError(f"{place} ({kind}) is not a publisher: it lacks {', '.join(missing)}")
-    return publisher
 
 
 def _names(blocks: list[PublishSettings]) -> list[str]:

@@ -5,22 +5,17 @@ import base64
 import binascii
 import contextlib
 import hmac
-import os
 import re
-import ssl
 import time
 from datetime import UTC
 from email.utils import parsedate_to_datetime
-from importlib.metadata import version
 from typing import TYPE_CHECKING, Annotated, Final
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from croupier.folder import Folder
+from croupier.link import http
 from croupier.publish.interface import DeliveryError, Message, PublisherOptions
-from croupier.settings import WebUrl
-from drivers.text import read_file
 
 if TYPE_CHECKING:
     from aiohttp import ClientSession
@@ -45,19 +40,10 @@ def _keys(secret: object) -> tuple[bytes, ...]:
     return tuple(keys)
 
 
-def _has_good_port(url: str) -> str:
-    try:
-        if urlsplit(url).port != 0:
-            return url
-    except ValueError:
-        pass
-    raise ValueError("its port must be a number from 1 to 65535")
-
-
 class WebhookSettings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, hide_input_in_errors=True)
 
-    url: Annotated[WebUrl, AfterValidator(_has_good_port), Field(repr=False)]
+    url: Annotated[http.ServerUrl, Field(repr=False)]
     secret: Annotated[tuple[bytes, ...], BeforeValidator(_keys), Field(repr=False)]
     timeout_s: float = Field(10, ge=0.05, le=60)
     tls_ca: str | None = None
@@ -69,7 +55,7 @@ class WebhookPublisher:
         parts = urlsplit(self._settings.url)
         self.host = parts.netloc.rpartition("@")[2]
         self.destination = parts._replace(netloc=self.host, fragment="").geturl()
-        self._tls = self._trust(options)
+        self._tls = http.trust(options.folder, self._settings.tls_ca)
         self._session: ClientSession | None = None
 
     async def send(self, message: Message) -> None:
@@ -84,7 +70,7 @@ class WebhookPublisher:
                 with contextlib.suppress(aiohttp.ClientError, OSError):
                     await response.content.read(_MOST_READ_BYTES)
         except (aiohttp.ClientError, OSError) as error:
-            raise DeliveryError(f"{self.host} {_describe(error)}") from None
+            raise DeliveryError(f"{self.host} {http.describe(error)}") from None
         if not 200 <= response.status < 300:
             moved = ", and redirects are not followed" if 300 <= response.status < 400 else ""
             raise DeliveryError(
@@ -104,7 +90,7 @@ class WebhookPublisher:
                     ssl=(self._tls or True) if secure else None,
                 )
         except OSError as error:
-            raise DeliveryError(f"{self.host} {_describe(error)}") from None
+            raise DeliveryError(f"{self.host} {http.describe(error)}") from None
         writer.transport.abort()
 
     async def close(self) -> None:
@@ -113,27 +99,8 @@ class WebhookPublisher:
             self._session = None
 
     def _open(self) -> "ClientSession":
-        import aiohttp
-
-        if self._session is None:
-            self._session = aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(ssl=self._tls or True),
-                timeout=aiohttp.ClientTimeout(total=self._settings.timeout_s),
-                headers={"User-Agent": f"croupier/{version('croupier')}"},
-                cookie_jar=aiohttp.DummyCookieJar(),
-                auto_decompress=False,
-            )
+        self._session = self._session or http.open_session(self._tls, self._settings.timeout_s)
         return self._session
-
-    def _trust(self, options: PublisherOptions) -> ssl.SSLContext | None:
-        if self._settings.tls_ca is None:
-            return None
-        path = Folder(options.folder).file(self._settings.tls_ca)
-        try:
-            read_file(path)  # OpenSSL would wait on a pipe for ever.
-            return ssl.create_default_context(cafile=path)
-        except OSError:
-            raise ValueError(f"tls_ca names {path}, which is not a certificate in PEM") from None
 
 
 def signed_headers(message: Message, keys: tuple[bytes, ...], now_s: int) -> dict[str, str]:
@@ -156,20 +123,3 @@ def retry_after_s(header: str, now_s: float) -> float:
         return max(0.0, moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() - now_s)
     except (ValueError, OverflowError):
         return 0.0
-
-
-def _describe(error: Exception) -> str:
-    """aiohttp's own words can hold the whole address, secrets and all."""
-    cause = getattr(error, "certificate_error", None) or getattr(error, "os_error", error)
-    if isinstance(cause, TimeoutError):
-        return "did not answer in time"
-    if isinstance(cause, ssl.SSLCertVerificationError):
-        return f"has a certificate that is not trusted ({cause.verify_message.rstrip('.')})"
-    if isinstance(cause, ssl.SSLError):
-        return f"failed at TLS ({cause.reason})"
-    if isinstance(cause, ConnectionRefusedError):
-        return "refused the connection"
-    if isinstance(cause, OSError) and cause.errno:
-        words = os.strerror(cause.errno) if cause.errno > 0 else "its name is not known"
-        return f"cannot be reached ({words.lower()})"
-    return f"gave no proper answer ({type(error).__name__})"

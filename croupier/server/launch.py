@@ -12,6 +12,7 @@ from typing import Final, TypeAlias
 GATEWAY: Final = "croupier.gateway"
 OFFICE: Final = "croupier.office"
 BRIDGE: Final = "croupier.gateway.bridge"
+WALLET: Final = "croupier.wallets"
 
 Child: TypeAlias = subprocess.Popen[bytes]
 
@@ -32,12 +33,15 @@ def launch(module: str) -> Child:
 def head_start() -> Iterator[dict[str, Child]]:
     """Loading code is most of a restart, so the children do it while the table does."""
     with contextlib.ExitStack() as stack:
-        children = {}
-        for module in (GATEWAY, OFFICE):
-            children[module] = stack.enter_context(launch(module))
-            stack.callback(children[module].kill)
+        children = {module: launch_ahead(stack, module) for module in (GATEWAY, OFFICE)}
         load_lightly()
         yield children
+
+
+def launch_ahead(stack: contextlib.ExitStack, module: str) -> Child:
+    child = stack.enter_context(launch(module))
+    stack.callback(child.kill)
+    return child
 
 
 def load_lightly() -> None:

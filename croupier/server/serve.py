@@ -22,13 +22,14 @@ from croupier.child import Briefing, until_signalled
 from croupier.errors import CroupierError, RefusedError
 from croupier.folder import Folder
 from croupier.journal.lock import sole_writer
+from croupier.journal.outbox import Outbox
 from croupier.journal.writer import Journal
 from croupier.logs import set_up_logs
 from croupier.publish.registry import check_publishers
 from croupier.server import preflight
 from croupier.server.children import keep_running
 from croupier.server.core import Core
-from croupier.server.launch import BRIDGE, GATEWAY, OFFICE, Child
+from croupier.server.launch import BRIDGE, GATEWAY, OFFICE, WALLET, Child, launch_ahead
 from croupier.server.query_router import QueryRouter
 from croupier.server.scheduler import Scheduler, now_ms
 from croupier.server.service_port import ServicePeer, ServicePort
@@ -38,6 +39,7 @@ from croupier.server.table_views import table_info
 from croupier.settings import Settings, load_settings
 from croupier.table import system
 from croupier.table.commands import SYSTEM
+from croupier.wallets.registry import make_wallets
 from croupier.wire import link as wire
 from croupier.wire.address import Address
 from drivers.link import SerialLink
@@ -62,10 +64,13 @@ class _SetUp:
 def serve(folder: Folder, launched: dict[str, Child], *, rebuild: bool = False) -> None:
     settings = load_settings(folder.settings)
     check_publishers(settings, folder)
+    make_wallets(settings, folder)
     preflight.reader_codec(settings, folder)
     Roster(folder.staff).everyone()
     keys, tls = preflight.token_keys(settings, folder), preflight.staff_tls(settings, folder)
     with contextlib.ExitStack() as stack:
+        if settings.casino:
+            launched = launched | {WALLET: launch_ahead(stack, WALLET)}
         stack.enter_context(sole_writer(folder))
         staff = preflight.listener("staff.listen", Address.parse(settings.staff.listen))
         stack.enter_context(staff)
@@ -135,7 +140,7 @@ async def _run(core: Core, set_up: _SetUp, launched: dict[str, Child]) -> None:
             asyncio.create_task(
                 keep_running(name, _briefing_for(name, briefing, settings), launched.get(name))
             )
-            for name in _children(settings)
+            for name in _children(settings, core.journal)
         ]
         stack.push_async_callback(_cancel, tasks)
         if settings.table.mode == "live":
@@ -148,12 +153,14 @@ async def _run(core: Core, set_up: _SetUp, launched: dict[str, Child]) -> None:
         done.pop().result()
 
 
-def _children(settings: Settings) -> list[str]:
+def _children(settings: Settings, journal: Journal) -> list[str]:
     has_remote_gateways = any(
         each.kind == "nats" and each.events == "public" and each.options.get("gateways", True)
         for each in settings.publish
     )
-    return [GATEWAY, OFFICE, BRIDGE] if has_remote_gateways else [GATEWAY, OFFICE]
+    has_payments = bool(settings.casino) or not Outbox(journal.database).is_empty()
+    wanted = {GATEWAY: True, OFFICE: True, BRIDGE: has_remote_gateways, WALLET: has_payments}
+    return [child for child, is_wanted in wanted.items() if is_wanted]
 
 
 def _briefing_for(child: str, briefing: Briefing, settings: Settings) -> Briefing:
