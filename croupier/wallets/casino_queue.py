@@ -45,7 +45,7 @@ class CasinoQueue:
         self._balances_wanted: dict[str, str | None] = {}
         self._wakes: list[tuple[int, str]] = []
         self._first_deadline_ms: int | None = None
-        self._unrecorded = self._next_retry_ms = 0
+        self._unrecorded = self._next_retry_ms = self._next_sweep_ms = 0
         self._sent_up_to = self._first_new = (start.position + 1) * NUMBERS_AN_ENTRY
         """No payment from this number on has been sent and is still in the outbox, but stakes."""
         self._swept_to: str | None = None
@@ -238,7 +238,8 @@ class CasinoQueue:
 
     def _sweep(self) -> None:
         if self._swept_to is None:
-            self._swept_to, self._queues["retry"][_NEXT_PAGE] = "", None
+            self._swept_to, self._sweep_again = "", False
+            heapq.heappush(self._wakes, (self._next_sweep_ms, _NEXT_PAGE))
         else:
             self._sweep_again = True
 
@@ -251,8 +252,7 @@ class CasinoQueue:
                 retries[player] = None
         if len(players) == PLAYERS_A_PAGE:
             self._swept_to, retries[_NEXT_PAGE] = players[-1], None
-        elif self._sweep_again:
-            self._swept_to, self._sweep_again = "", False
-            heapq.heappush(self._wakes, (now + BETWEEN_SWEEPS_MS, _NEXT_PAGE))
-        else:
-            self._swept_to = None
+            return
+        self._swept_to, self._next_sweep_ms = None, now + BETWEEN_SWEEPS_MS
+        if self._sweep_again:
+            self._sweep()
