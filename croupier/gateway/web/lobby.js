@@ -1,11 +1,14 @@
 // The lobby: this gateway's tables, to choose among by kind, limits and recent results.
 
 import { drawBeads } from "./draw/results.js";
-import { takeToken } from "./lib/address.js";
+import { CasinoPage } from "./lib/casino-page.js";
 import { byId, h, redraw } from "./lib/dom.js";
-import { limitsOf, number } from "./lib/format.js";
+import { limitsOf, number, useCurrency } from "./lib/format.js";
 import { msg, offerOtherLanguages, settleLanguage, t } from "./lib/language.js";
+import { drawExit, exitOf, ownLink } from "./lib/links.js";
 import { modeName } from "./lib/names.js";
+import { reloadOnNewToken, takeToken } from "./lib/sign-in.js";
+import { Visitor } from "./play/visitor.js";
 
 const REFRESH_MS = 4000;
 const BEADS = 8;
@@ -20,6 +23,21 @@ const STATES = {
 
 let tables = null;
 let isReachable = true;
+let isStopped = false;
+
+const casinoPage = new CasinoPage({ stop: () => setStopped(true), resume: () => setStopped(false) });
+const visitor = new Visitor(({ info, player }) => {
+  if (player) useCurrency(player.currency, { isAtCasino: Boolean(player.casino) });
+  settleLanguage();
+  casinoPage.greet(info, null);
+  draw();
+});
+
+function setStopped(wanted) {
+  isStopped = wanted;
+  if (isStopped) casinoPage.tell("stopped");
+  draw();
+}
 
 function stateOf({ online, paused, phase }) {
   if (!online) return "offline";
@@ -28,39 +46,49 @@ function stateOf({ online, paused, phase }) {
 }
 
 function drawTable(table) {
-  const { id, mode, limits, currency, players, recent } = table;
-  const fact = (name, value) => h("div", {}, h("dt", {}, name), h("dd", {}, value));
-  const href = `./?${new URLSearchParams({ table: id })}`;
+  const { id, name, mode, terms, href, players, recent } = table;
+  const fact = (term, value) => h("div", {}, h("dt", {}, term), h("dd", {}, value));
   return h(
     "li.listing",
     { "data-table": id },
-    h("h2", {}, id),
+    h("h2", {}, name),
     h("p.lamp", { "data-state": stateOf(table) }, t(STATES[stateOf(table)])),
     h(
       "dl",
       {},
-      fact(t("Limits"), limitsOf(limits, currency)),
+      fact(t("Limits"), terms ? limitsOf(terms.limits, terms.currency) : "–"),
       fact(t("Kind"), modeName(mode)),
       fact(t("Players"), number(players)),
     ),
     drawBeads(recent, BEADS),
-    h("a.button.primary", { href, "aria-label": `${t("Join")} ${id}` }, t("Join")),
+    href && h("a.button.primary", { href, "aria-label": `${t("Join")} ${name}` }, t("Join")),
   );
+}
+
+function newsOf(chosen) {
+  if (isStopped) return t("Your casino has stopped play for now.");
+  if (!isReachable) return t("The table cannot be reached. Trying again…");
+  return tables && !chosen.length && t("There is no such table at the moment.");
 }
 
 function draw() {
   const kind = document.querySelector("[name=kind]:checked").value;
   const chosen = (tables ?? [])
     .filter(({ mode }) => kind === "all" || mode === kind)
-    .sort((a, b) => a.limits.min - b.limits.min || a.id.localeCompare(b.id));
+    .sort((a, b) => a.limits.min - b.limits.min || a.id.localeCompare(b.id))
+    .map((table) => ({
+      ...table,
+      terms: visitor.termsAt(table),
+      href: !isStopped && ownLink("./", { table: table.id }),
+    }));
   const focused = document.activeElement.closest("[data-table]")?.dataset.table;
   redraw(byId("tables"), chosen, () => chosen.map(drawTable));
   if (focused)
     document.querySelector(`[data-table="${focused}"] a`)?.focus({ preventScroll: true });
-  const news = isReachable
-    ? tables && !chosen.length && t("There is no such table at the moment.")
-    : t("The table cannot be reached. Trying again…");
+  const news = newsOf(chosen);
   redraw(byId("notices"), news, () => news && h("p.notice", { "data-tone": "warning" }, news));
+  const home = exitOf("home", null, casinoPage);
+  redraw(byId("exits"), home, () => home && drawExit(home, casinoPage));
 }
 
 async function refresh() {
@@ -74,12 +102,13 @@ async function refresh() {
     isReachable = false;
   }
   setTimeout(refresh, REFRESH_MS);
+  visitor.learn(tables ?? []).then(draw);
   draw();
 }
 
 takeToken();
 settleLanguage();
-addEventListener("hashchange", takeToken);
+reloadOnNewToken();
 offerOtherLanguages(draw);
 byId("kinds").addEventListener("change", draw);
 refresh();

@@ -2,21 +2,27 @@
 
 import { mountRows } from "./draw/rows.js";
 import { Feed } from "./feed/feed.js";
-import { chosenTable, takeToken, tokenInAddress } from "./lib/address.js";
+import { Renewal } from "./feed/renewal.js";
+import { chosenTable } from "./lib/address.js";
+import { CasinoPage } from "./lib/casino-page.js";
 import { byId } from "./lib/dom.js";
 import { useCurrency } from "./lib/format.js";
 import { offerOtherLanguages, settleLanguage } from "./lib/language.js";
+import { reloadOnNewToken, takeToken, token } from "./lib/sign-in.js";
 import { mountPages } from "./pages/pages.js";
 import { Account } from "./play/account.js";
-import { usePayTable } from "./play/bets.js";
+import { usePayTable, useUnit } from "./play/bets.js";
+import { watchCasinoBalance } from "./play/casino-balance.js";
 import { Moves } from "./play/moves.js";
 import { takeNews } from "./play/news.js";
 import { Notices } from "./play/notices.js";
+import { Rounds } from "./play/rounds.js";
 import { noteCommitment } from "./play/shoe.js";
 import { Slip } from "./play/slip.js";
 import { mountDock } from "./table/dock.js";
 import { mountLayout } from "./table/layout.js";
 import { drawMessages } from "./table/messages.js";
+import { drawSeat } from "./table/seat.js";
 import { drawSide } from "./table/side.js";
 import { mountSpeech } from "./table/speech.js";
 import { drawHeadline, drawOutcome, mountCountdown } from "./table/status.js";
@@ -25,17 +31,27 @@ import { drawWallet } from "./table/wallet.js";
 
 const TICK_MS = 200;
 
-const feed = new Feed({ token: takeToken() }, { shown: take, changed: draw });
+takeToken();
+const feed = new Feed({ token }, { shown: take, changed: draw, heard });
+const renewal = new Renewal(feed, draw);
 const notices = new Notices();
 const account = new Account(feed, notices, draw);
 const slip = new Slip(feed, account, notices);
-const game = { feed, notices, account, slip, act };
+const casinoPage = new CasinoPage({
+  refresh_balance: () => game.refreshBalance(),
+  stop: act(() => game.rounds.stop()),
+  resume: act(() => game.rounds.resume()),
+});
+const game = { feed, renewal, notices, account, slip, casinoPage, act, hasOtherTables: false };
 game.moves = new Moves(game);
+game.rounds = new Rounds(game);
+game.refreshBalance = watchCasinoBalance(game);
 
 settleLanguage();
 const pages = mountPages(game);
 const drawRows = mountRows(byId("rows"));
 const parts = [
+  () => game.rounds.report(),
   () => drawHeadline(feed),
   () => drawRows(feed.shown),
   mountCountdown(feed),
@@ -47,11 +63,14 @@ const parts = [
   drawMessages,
   drawWallet,
   drawSide,
+  drawSeat,
   pages.draw,
 ];
 
 function useTerms({ info }) {
-  useCurrency(info.currency);
+  const { currency, unit, casino } = account.terms;
+  useCurrency(currency, { isAtCasino: Boolean(casino) });
+  useUnit(unit);
   usePayTable(info.pay_table);
 }
 
@@ -68,9 +87,15 @@ function act(action) {
   };
 }
 
+/** For what need not wait for the video. */
+function heard(message) {
+  renewal.take(message);
+  if (message.type === "state") settleLanguage(message.info.language);
+}
+
 function take(message) {
   useTerms(feed.live);
-  if (message.type === "state") settleLanguage(message.info.language);
+  if (message.type === "state") casinoPage.greet(message.info, message.table);
   takeNews(message, notices);
   noteCommitment(message, feed);
   account.take(message);
@@ -80,15 +105,11 @@ function take(message) {
 
 async function offerLobby() {
   const tables = await (await fetch("tables")).json();
-  byId("lobby-link").hidden = tables.length < 2;
+  game.hasOtherTables = tables.length > 1;
+  draw();
 }
 
-// A new link opened in the same tab changes only the fragment, and may be another player's.
-addEventListener("hashchange", () => {
-  if (tokenInAddress() === null) return;
-  takeToken();
-  location.reload();
-});
+reloadOnNewToken();
 offerOtherLanguages(draw);
 setInterval(() => feed.msLeft === null || draw(), TICK_MS);
 if (chosenTable) offerLobby().catch(() => {});

@@ -18,7 +18,7 @@ FLAGS = [
     "--disable-sync",
     "--no-pings",
     "--no-proxy-server",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--disable-gpu",
 ]
 
@@ -52,6 +52,10 @@ class Seat:
     def _hear(self, message):
         if message.type == "error":
             self.errors.append(message.text)
+
+    @property
+    def game(self):
+        return self.page
 
     def __call__(self, selector):
         return self.page.locator(selector)
@@ -120,16 +124,16 @@ class Seat:
 
     def barriers(self):
         """What axe-core finds, of any gravity."""
-        if not self.page.evaluate("'axe' in window"):
-            self.page.evaluate(axe_source())
-        found = self.page.evaluate(
+        if not self.game.evaluate("'axe' in window"):
+            self.game.evaluate(axe_source())
+        found = self.game.evaluate(
             "axe.run({resultTypes: ['violations'], iframes: false}).then(r => r.violations)"
         )
         return [(rule["id"], node["html"]) for rule in found for node in rule["nodes"]]
 
     def clipped(self):
         """Whatever makes the page scroll sideways, and any control too small for its words."""
-        return self.page.evaluate(
+        return self.game.evaluate(
             """[document.documentElement, ...document.querySelectorAll(
                  '.button, .notice, .wallet dl, .masthead, .dock, .status, .entry, .chart')]
                .filter(each => each.scrollWidth > each.clientWidth + 1)

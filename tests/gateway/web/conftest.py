@@ -57,8 +57,8 @@ def tab(browser):
     """Opens browsers. An error in the console of any of them fails the test."""
     seats = []
 
-    def open_one(size=PHONE, **options):
-        seats.append(Seat(browser, size, **options))
+    def open_one(size=PHONE, kind=Seat, **options):
+        seats.append(kind(browser, size, **options))
         return seats[-1]
 
     yield open_one

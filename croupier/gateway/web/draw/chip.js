@@ -1,6 +1,7 @@
 // A chip, coloured by the largest denomination that its amount contains.
 
 import { svg } from "../lib/dom.js";
+import { unitsIn } from "../play/bets.js";
 
 const COLOURS = [
   [2000, "#8a5a14"],
@@ -20,11 +21,16 @@ const FONT_SIZES = [0, 42, 38, 30, 23];
 
 const ring = (r, attributes) => svg("circle", { cx: 50, cy: 50, r, ...attributes });
 
+/** Short enough for a chip, and never rounded. */
+function labelOf(amount) {
+  if (amount >= 1e6 && amount % 1e4 === 0) return `${amount / 1e6}M`;
+  return amount >= 1e4 && amount % 100 === 0 ? `${amount / 1e3}k` : String(amount);
+}
+
 /** An unconfirmed chip is only an outline: it differs in shape, and not in colour alone. */
 export function drawChip(cents, { isConfirmed = true } = {}) {
-  const units = cents / 100;
-  const [, colour] = COLOURS.find(([least]) => units >= least);
-  const label = String(units);
+  const [, colour] = COLOURS.find(([least]) => unitsIn(cents) >= least);
+  const label = labelOf(cents / 100);
   const body = isConfirmed
     ? [
         ring(49, { fill: colour }),

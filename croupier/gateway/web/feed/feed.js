@@ -32,8 +32,11 @@ export class Feed {
   #missed = null;
   #newestState = null;
 
-  /** The listener has `shown(message)`, for each message in its turn, and `changed()`. */
-  constructor({ token = null, followsVideo = true }, listener) {
+  /**
+   * `token` gives the newest one. The listener has `shown(message)`, for each message in its turn,
+   * and `changed()`. It may have `heard(message)`, for each as it comes.
+   */
+  constructor({ token = () => null, followsVideo = true }, listener) {
     this.#token = token;
     this.#followsVideo = followsVideo;
     this.#listener = listener;
@@ -79,7 +82,7 @@ export class Feed {
   #greet() {
     this.#missed = [];
     this.signInFault = null;
-    this.#socket.send({ type: "hello", token: this.#token, ...this.#place });
+    this.#socket.send({ type: "hello", token: this.#token(), ...this.#place });
   }
 
   #leave(link) {
@@ -96,6 +99,7 @@ export class Feed {
     else if (message.type === "cut_off" && this.#missed) this.link = "lost";
     else if (this.#missed) this.#missed.push(message);
     else this.#pass(message);
+    this.#listener.heard?.(message);
     this.#listener.changed();
   }
 

@@ -3,25 +3,40 @@
 import { locale } from "./language.js";
 
 const formats = new Map();
-let tableCurrency = "EUR";
+let currencyInUse = "EUR";
+let currencyDisplay = "symbol";
 
-function format(value, options) {
+function formatter(options) {
   const key = JSON.stringify([locale(), options]);
   if (!formats.has(key)) formats.set(key, new Intl.NumberFormat(locale(), options));
-  return formats.get(key).format(value);
+  return formats.get(key);
 }
+
+const format = (value, options) => formatter(options).format(value);
 
 const decimals = (digits) => ({ minimumFractionDigits: digits, maximumFractionDigits: digits });
 
-export function useCurrency(code) {
-  tableCurrency = code;
+/** A casino's player knows which dollar or yen theirs is, so its sign can be the short one. */
+export function useCurrency(code, { isAtCasino = false } = {}) {
+  currencyInUse = code;
+  currencyDisplay = isAtCasino ? "narrowSymbol" : "symbol";
 }
 
-export function money(cents, { currency = tableCurrency, signed = false, exact = false } = {}) {
-  const digits = decimals(exact || cents % 100 ? 2 : 0);
+const hasCents = (currency) =>
+  formatter({ style: "currency", currency }).resolvedOptions().maximumFractionDigits > 0;
+
+/** The decimals of an amount in full. `cents` are hundredths even where no such coin exists. */
+export const decimalsOf = (cents, currency = currencyInUse) =>
+  cents % 100 || hasCents(currency) ? 2 : 0;
+
+/** Rounded down to what can be paid. */
+export const payable = (cents) => (hasCents(currencyInUse) ? cents : Math.floor(cents / 100) * 100);
+
+export function money(cents, { currency = currencyInUse, signed = false, exact = false } = {}) {
+  const digits = decimals(exact || cents % 100 ? decimalsOf(cents, currency) : 0);
   const signDisplay = signed ? "exceptZero" : "auto";
-  const text = format(cents / 100, { style: "currency", currency, signDisplay, ...digits });
-  return text.replace("-", "−");
+  const options = { style: "currency", currency, currencyDisplay, signDisplay, ...digits };
+  return format(cents / 100, options).replace("-", "−");
 }
 
 export const signedMoney = (cents) => money(cents, { signed: true });

@@ -2,6 +2,7 @@
 // language. Until the feed names the table's language, it is the one that the page came with.
 
 import catalogues from "../catalogues.js";
+import { session } from "./sign-in.js";
 import { thisBrowser } from "./storage.js";
 
 const TRANSLATED = Object.keys(catalogues);
@@ -52,11 +53,14 @@ function nearest(wanted, among = LANGUAGES) {
 
 const nextLanguage = () => LANGUAGES[(LANGUAGES.indexOf(language()) + 1) % LANGUAGES.length];
 
+export const languageAskedFor = () =>
+  nearest(thisBrowser.get("language")) ?? nearest(new URLSearchParams(location.search).get("lang"));
+
 /** Many browsers say English whoever uses them, so that does not outweigh the table's language. */
 export function settleLanguage(tableLanguage = language()) {
   root.lang =
-    nearest(thisBrowser.get("language")) ??
-    nearest(new URLSearchParams(location.search).get("lang")) ??
+    languageAskedFor() ??
+    nearest(session().locale) ??
     nearest(navigator.language, TRANSLATED) ??
     nearest(tableLanguage) ??
     "en";

@@ -25,6 +25,7 @@ const RELEASES = {
   forfeited: msg("31–31: to prison, lost in coup {coup}"),
   surrendered: msg("31–31: to prison, half returned on cashing out"),
 };
+const CASINO_RELEASES = { ...RELEASES, surrendered: msg("31–31: to prison, surrendered for half") };
 const MOVEMENTS = {
   transfer: msg("Money in"),
   withdrawal: msg("Money out"),
@@ -35,9 +36,9 @@ const MOVEMENTS = {
 
 const signed = (cents) => h("b.signed", { "data-sign": signOf(cents) }, signedMoney(cents));
 
-function drawBet(bet) {
+function drawBet(bet, releases) {
   const { release } = bet;
-  const fate = release ? t(RELEASES[release.fate], release) : t(FATES[bet.fate]);
+  const fate = release ? t(releases[release.fate], release) : t(FATES[bet.fate]);
   const premium = bet.premium > 0 && t("insurance {premium}", { premium: money(bet.premium) });
   const what = t("{stake} on {side}", { stake: money(bet.stake), side: betName(bet) });
   const detail = [fate, premium].filter(Boolean).join(" · ");
@@ -63,7 +64,8 @@ function disputeControl({ coup: { coup }, disputed }, requests) {
   return button;
 }
 
-function drawPlayed(entry, requests) {
+function drawPlayed(entry, requests, isAtCasino) {
+  const bets = entry.bets.map((bet) => drawBet(bet, isAtCasino ? CASINO_RELEASES : RELEASES));
   const total =
     entry.bets.length > 1 && h("li.sum", {}, h("div", {}, t("Your net")), signed(entry.net));
   return h(
@@ -74,15 +76,17 @@ function drawPlayed(entry, requests) {
     h(
       "div",
       {},
-      h("ul.entry-bets", {}, entry.bets.map(drawBet), total),
+      h("ul.entry-bets", {}, bets, total),
       disputeControl(entry, requests),
     ),
   );
 }
 
-function drawMoved({ kind, at, cents, balance, coup }) {
+/** The table has no record of what a casino's player then had. */
+function drawMoved({ kind, at, cents, balance, coup }, isAtCasino) {
   const name = kind === "transfer" && cents < 0 ? "withdrawal" : kind;
-  const after = t("Balance after: {balance}", { balance: money(balance) });
+  const after = !isAtCasino && t("Balance after: {balance}", { balance: money(balance) });
+  const title = isAtCasino && kind === "cash_out" ? msg("Stake in prison surrendered") : MOVEMENTS[name];
   const note = kind === "correction" && h("small", {}, t("The bets listed already include this."));
   return h(
     "li.entry.moved",
@@ -90,7 +94,7 @@ function drawMoved({ kind, at, cents, balance, coup }) {
     h(
       "div.entry-head",
       {},
-      h("h3", {}, t(MOVEMENTS[name], { coup })),
+      h("h3", {}, t(title, { coup })),
       h("time.quiet", { datetime: at }, moment(at)),
     ),
     h("ul.entry-bets", {}, h("li", {}, h("div", {}, after, note), signed(cents))),
@@ -114,8 +118,9 @@ function downloadControl({ feed, account }) {
   const button = h("button.button.small", { id: "download" }, t("Download CSV"));
   const say = (text) => (progress.textContent = text);
   button.addEventListener("click", async () => {
-    const { table, info } = feed.shown;
-    const about = { table, player: account.player.name, currency: info.currency };
+    const { table } = feed.shown;
+    const { player, isAtCasino } = account;
+    const about = { table, player: player.name, currency: player.currency, isAtCasino };
     button.disabled = true;
     try {
       const entries = await everyEntry(feed.requests, (count) =>
@@ -135,16 +140,19 @@ export function bettingListPage(game) {
   const { feed, account } = game;
   const title = h("h2", {}, t("Betting list"));
   if (!account.player) return { content: [title, h("p", {}, t("Sign in to see your bets."))] };
+  const { isAtCasino } = account;
   const drawEntry = (entry) =>
-    entry.entry === "coup" ? drawPlayed(entry, feed.requests) : drawMoved(entry);
+    entry.entry === "coup"
+      ? drawPlayed(entry, feed.requests, isAtCasino)
+      : drawMoved(entry, isAtCasino);
   const list = paged(
     feed,
     () => ({ ask: "betting_list" }),
     "entries",
     drawEntry,
-    t("You have no bets or transfers yet."),
+    isAtCasino ? t("You have no bets yet.") : t("You have no bets or transfers yet."),
   );
-  const owner = h("p.quiet.owner", {}, h("bdi", {}, account.player.name));
+  const owner = h("p.quiet.owner", {}, h("bdi", {}, account.shownName));
   return {
     content: [
       h("div.page-head", {}, h("div", {}, title, owner), downloadControl(game)),

@@ -1,5 +1,6 @@
 // The betting list as CSV: a row for each bet and each movement of money, the oldest first.
 
+import { decimalsOf } from "../lib/format.js";
 import { coverOf, isEven } from "../play/bets.js";
 
 const COLUMNS = `time table player currency entry id coup revision black red black_total red_total
@@ -9,7 +10,7 @@ const COLUMNS = `time table player currency entry id coup revision black red bla
 const BEFORE_FORMULA = /[;\t\r\n](?=[\s\p{Cc}"]*[=+\-@＝＋－＠])/gu;
 
 /** Marks a figure of our own, whose minus sign needs no guarding. */
-const amount = (cents) => ({ figure: (cents / 100).toFixed(2) });
+const amount = (cents) => ({ figure: (cents / 100).toFixed(decimalsOf(cents)) });
 
 function cell(value) {
   if (value?.figure) return value.figure;
@@ -41,14 +42,15 @@ function betRows({ at, slip, coup, bets }) {
   }));
 }
 
-function moneyRow({ at, kind, id, coup, cents, balance }) {
-  return { time: at, entry: kind, id, coup, amount: amount(cents), balance: amount(balance) };
+function moneyRow({ at, kind, id, coup, cents, balance }, { isAtCasino }) {
+  const after = isAtCasino ? null : amount(balance);
+  return { time: at, entry: kind, id, coup, amount: amount(cents), balance: after };
 }
 
 export function bettingListCsv(entries, about) {
   const rows = [...entries]
     .reverse()
-    .flatMap((entry) => (entry.entry === "coup" ? betRows(entry) : moneyRow(entry)))
+    .flatMap((entry) => (entry.entry === "coup" ? betRows(entry) : moneyRow(entry, about)))
     .map((row) => COLUMNS.map((column) => cell({ ...about, ...row }[column])));
   // The mark tells a spreadsheet that "après" is in UTF-8.
   return `\ufeff${[COLUMNS, ...rows].map((row) => `${row.join(",")}\r\n`).join("")}`;

@@ -27,12 +27,12 @@ const CONDITIONS = {
 
 const COVERED = { insured: msg("Even chance, insured"), prison: msg("Even chance, prison") };
 
-function factsOf(terms, info) {
+function factsOf(terms, info, { limits, unit }) {
   const seconds = (ms) => number(ms / 1000);
   return {
-    min: money(terms.limits.min),
-    max: money(terms.limits.max),
-    unit: money(terms.unit),
+    min: money(limits.min),
+    max: money(limits.max),
+    unit: money(unit),
     premium: percent(info.pay_table.premium_percent / 100, 0),
     chances: evenChanceNames(),
     totals: listOf(terms.exact_totals.map(String)),
@@ -60,8 +60,9 @@ function paceOf({ mode, betting_ms }) {
     : msg("Betting lasts from the croupier’s “Faites vos jeux” to “Rien ne va plus”.");
 }
 
-function drawTerms(terms, info) {
-  const facts = factsOf(terms, info);
+function drawTerms(terms, info, account) {
+  const { isAtCasino } = account;
+  const facts = factsOf(terms, info, account.player ?? terms);
   const say = (...texts) => texts.filter(Boolean).map((text) => h("p", {}, t(text, facts)));
   const section = (title, ...parts) => h("section", {}, h("h3", {}, title), parts);
   const define = (name, ...texts) => [
@@ -125,6 +126,10 @@ function drawTerms(terms, info) {
           "Choose a chip, place it on the layout, and press Confirm. Only a confirmed slip plays: dashed chips cost nothing and win nothing. Until betting closes you can change your slip, or clear it, and confirm again.",
         ),
         msg("Each bet is from {min} to {max}, in steps of {unit}."),
+        isAtCasino &&
+          msg(
+            "Your casino keeps your money. A slip is confirmed once the casino has taken its stake, and what it returns is paid to your casino account.",
+          ),
         paceOf(terms),
         msg(
           "By keyboard: Tab moves, the arrows choose a chip, Enter or Space places it, and Delete takes a bet back.",
@@ -161,8 +166,11 @@ function drawTerms(terms, info) {
         define(
           t("Prison"),
           msg(
-            "The stake waits for the next coup that is not a tie, even if you leave. It comes back, without winnings, if its side wins, and is lost otherwise. Cashing out gives it up for half.",
+            "The stake waits for the next coup that is not a tie, even if you leave. It comes back, without winnings, if its side wins, and is lost otherwise.",
           ),
+          isAtCasino
+            ? msg("When the table closes, or after 24 hours, it is surrendered for half.")
+            : msg("Cashing out gives it up for half."),
         ),
       ),
     ),
@@ -220,8 +228,8 @@ function drawTerms(terms, info) {
   );
 }
 
-export function helpPage({ feed }) {
-  const draw = (answer) => drawTerms(answer, feed.shown.info);
+export function helpPage({ feed, account }) {
+  const draw = (answer) => drawTerms(answer, feed.shown.info, account);
   const terms = loaded(() => feed.requests.query({ ask: "help" }), draw);
   return { content: [h("h2", {}, t("How to play")), terms.element], refresh: terms.refresh };
 }

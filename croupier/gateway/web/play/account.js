@@ -4,6 +4,7 @@ import { lastCoup } from "../feed/view.js";
 import { listOf, money, signedMoney } from "../lib/format.js";
 import { msg, t } from "../lib/language.js";
 import { betName } from "../lib/names.js";
+import { session } from "../lib/sign-in.js";
 import { wins } from "./bets.js";
 
 const ENTRIES_TO_RECALL = 20;
@@ -40,6 +41,25 @@ export class Account {
     this.#changed = changed;
   }
 
+  get isAtCasino() {
+    return Boolean(this.player?.casino);
+  }
+
+  get shownName() {
+    return this.player ? session().nickname || this.player.name : "";
+  }
+
+  /** `{currency, unit, limits}`: the player's own, or for a watcher the table's. */
+  get terms() {
+    const { live } = this.#feed;
+    return this.player ?? live?.player ?? (live && { ...live.info, limits: live.limits });
+  }
+
+  /** While the balance is not known, it is for the casino to say. */
+  covers(cents) {
+    return this.player.balance === null || cents <= this.player.balance;
+  }
+
   setBalance(balance) {
     this.player = { ...this.player, balance };
   }
@@ -49,8 +69,8 @@ export class Account {
       this.player = message.player ?? null;
       this.#recall();
     } else if (this.player && message.type === "balance") {
-      const { balance, prison, blocked } = message;
-      this.player = { ...this.player, balance, prison, blocked };
+      const { balance, prison, blocked, debt = 0 } = message;
+      this.player = { ...this.player, balance, prison, blocked, debt };
     } else if (this.player && message.type === "settled") this.#settle(message);
   }
 

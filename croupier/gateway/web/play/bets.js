@@ -1,14 +1,21 @@
 // Lists of bets, in the feed's own form, and what the table's pay table says of them.
 // No function changes a list.
 
-const UNIT_CENTS = 100;
 const CHIP_UNITS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000];
 
 let payTable = { payoffs: [], premium_percent: 0 };
+let unitCents = 100;
 
 export function usePayTable(sent) {
   payTable = sent;
 }
+
+export function useUnit(cents) {
+  unitCents = cents;
+}
+
+/** An amount in the units of the limits table, which are the same in every currency. */
+export const unitsIn = (cents) => cents / unitCents;
 
 export const payoffOf = ({ on }) => payTable.payoffs.find((payoff) => payoff.on === on);
 
@@ -63,6 +70,6 @@ export const isSameSlip = (one, other) =>
 
 /** In cents: from the chip below the minimum, for fine steps, up to the maximum. */
 export function chipsFor({ min, max }) {
-  const chips = CHIP_UNITS.map((units) => units * UNIT_CENTS).filter((cents) => cents <= max);
+  const chips = CHIP_UNITS.map((units) => units * unitCents).filter((cents) => cents <= max);
   return chips.slice(Math.max(chips.findIndex((cents) => cents >= min) - 1, 0));
 }

@@ -30,9 +30,9 @@ export class Moves {
   }
 
   place(spot) {
-    const { feed, slip, notices } = this.#game;
+    const { account, slip, notices } = this.#game;
     if (!slip.canEdit || !this.isOffered(spot)) return;
-    const { min, max } = feed.live.limits;
+    const { min, max } = account.terms.limits;
     const wanted = (betOn(slip.bets, spot)?.stake ?? 0) + this.chip;
     const stake = Math.min(Math.max(wanted, min), max);
     if (this.#afford(withStake(slip.bets, spot, stake)) && stake !== wanted) {
@@ -67,9 +67,12 @@ export class Moves {
   #afford(bets) {
     const { account, slip, notices } = this.#game;
     if (!slip.canEdit) return false;
-    const isAffordable = costOf(bets) <= account.player.balance + costOf(slip.confirmed);
-    if (isAffordable) slip.edit(bets);
-    else notices.post("slip", "warning", () => t("Your balance does not cover that."), "cashier");
-    return isAffordable;
+    if (account.covers(costOf(bets) - costOf(slip.confirmed))) {
+      slip.edit(bets);
+      return true;
+    }
+    notices.post("slip", "warning", () => t("Your balance does not cover that."), "cashier");
+    this.#game.refreshBalance();
+    return false;
   }
 }

@@ -17,9 +17,13 @@ const REFUSALS = {
   not_signed_in: msg("Slip refused: you are not signed in."),
   rate_limited: msg("Slip refused: the table is busy. Please confirm again."),
   player_blocked: msg("Slip refused: your account may not bet at this table."),
+  limit_reached: msg("Slip refused: it would pass a limit on your casino account."),
+  wallet_unavailable: msg(
+    "Slip refused: your casino did not confirm the stake. Anything taken for it comes back.",
+  ),
 };
 
-export function refusalWords({ code, message }, limits, player) {
+export function refusalWords({ code, message }, { terms: { limits }, player }) {
   if (!REFUSALS[code]) return message;
   return t(REFUSALS[code], {
     min: money(limits.min),

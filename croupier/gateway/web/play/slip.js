@@ -19,6 +19,9 @@ function newId() {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
+const accountKey = ({ name, casino, currency }) =>
+  casino ? JSON.stringify([casino, currency, name]) : name;
+
 export class Slip {
   stands = null;
   sent = null;
@@ -32,6 +35,8 @@ export class Slip {
   /** The last slip known to stand in each of the last two coups played, the newest first. */
   #played = [];
   #timer = 0;
+  #lastCoup = Infinity;
+  #sentIds = new Set();
 
   constructor(feed, account, notices) {
     this.#feed = feed;
@@ -54,7 +59,8 @@ export class Slip {
 
   get canEdit() {
     const { player } = this.#account;
-    return Boolean(player) && !player.blocked && this.#feed.takesBets;
+    const mayBet = Boolean(player) && !player.blocked && !player.debt;
+    return mayBet && this.#feed.takesBets && this.#feed.shown.coup <= this.#lastCoup;
   }
 
   get canUndo() {
@@ -83,6 +89,16 @@ export class Slip {
     this.#send();
   }
 
+  stopAfter(coup) {
+    this.#lastCoup = coup;
+    if (this.draft?.coup > coup) this.#dropDraft();
+    this.#save();
+  }
+
+  isOver(coup) {
+    return coup !== this.#feed.shown.coup || ["idle", "closed"].includes(this.#feed.shown.phase);
+  }
+
   take(message) {
     const isOurs = this.sent !== null && message.id === this.sent.id;
     if (message.type === "state") this.#takeState(message);
@@ -92,6 +108,7 @@ export class Slip {
     else if (isOurs && message.type === "pending") this.#sendSoon();
     else if (isOurs && message.type === "accepted") this.#takeAcceptance(message);
     else if (isOurs && message.type === "refused") this.#takeRefusal(message);
+    else if (message.type === "refused") this.#takeOtherRefusal(message);
     this.#save();
   }
 
@@ -127,6 +144,7 @@ export class Slip {
     if (!this.sent || !this.#feed.isReady) return;
     const { id, coup, bets, replaces } = this.sent;
     this.sent.tries += 1;
+    this.#sentIds.add(id);
     this.#save();
     this.#feed.send({ type: "bet", id, coup, bets, replaces });
     this.#sendIn(ANSWER_MS);
@@ -144,7 +162,7 @@ export class Slip {
 
   #takeState({ table, player, phase, coup, cut_off }) {
     if (cut_off) return;
-    const key = player ? `slip:${table}:${player.name}` : null;
+    const key = player ? `slip:${table}:${accountKey(player)}` : null;
     if (key !== this.#key) this.#load(key);
     this.stands = player?.slip ?? null;
     if (phase !== "idle" && phase !== "closed") this.#remember({ coup, bets: this.confirmed });
@@ -158,14 +176,10 @@ export class Slip {
     const isOvertaken = sent.coup === coup && stands !== null && stands.id !== sent.replaces;
     if (sent.id === stands?.id || sent.answer?.type === "accepted") {
       this.sent = null;
-      if (this.#isOver(sent.coup)) this.#remember(sent);
+      if (this.isOver(sent.coup)) this.#remember(sent);
     } else if (sent.answer) this.#refuse(sent.answer);
     else if (isOvertaken) this.#refuse({ code: "stale_slip" });
     else this.#send();
-  }
-
-  #isOver(coup) {
-    return coup !== this.#feed.shown.coup || ["idle", "closed"].includes(this.#feed.shown.phase);
   }
 
   // The answer to a resent slip is the first answer over again, and its balance may be out of date.
@@ -185,6 +199,16 @@ export class Slip {
     if (isResent && (answer.code === "rate_limited" || !this.#feed.isReady)) this.#sendSoon();
     else if (isResent || answer.code === "stale_slip") this.#askForTruth(answer);
     else this.#refuse(answer);
+  }
+
+  // A casino's answer goes to all the player's connections, since the sender's may be gone.
+  #takeOtherRefusal(answer) {
+    if (!answer.id || this.#sentIds.has(answer.id)) return;
+    const words = () =>
+      answer.code === "betting_closed"
+        ? t("Slip refused: betting had closed.")
+        : refusalWords(answer, this.#account);
+    this.#notices.post("slip", "warning", this.#andWhatStands(words, this.#feed.shown.coup));
   }
 
   #takeOther(slip, isOurs) {
@@ -216,7 +240,7 @@ export class Slip {
     }
     if (code === "stale_slip") this.#dropDraft();
     else if (shown.phase === "betting" && shown.coup === coup) this.draft ??= { coup, bets };
-    const why = () => refusalWords({ code, message }, shown.limits, this.#account.player);
+    const why = () => refusalWords({ code, message }, this.#account);
     const link = code === "insufficient_funds" ? "cashier" : null;
     this.#notices.post("slip", "warning", this.#andWhatStands(why, coup), link);
   }

@@ -41,7 +41,7 @@ function confirmState(slip) {
 }
 
 export function mountDock(game) {
-  const { slip, moves, feed } = game;
+  const { slip, moves, account } = game;
   const buttons = {
     undo: [() => slip.undo(), () => slip.canUndo],
     clear: [() => moves.clear(), () => moves.canClear],
@@ -52,7 +52,7 @@ export function mountDock(game) {
     byId(id).addEventListener("click", game.act(press));
   }
   return () => {
-    const { limits } = feed.live ?? {};
+    const { limits } = account.terms ?? {};
     const state = confirmState(slip);
     redraw(byId("rack"), [limits, money(0)], () => limits && rack(limits, moves));
     for (const [id, [, isPossible]] of Object.entries(buttons)) setEnabled(byId(id), isPossible());

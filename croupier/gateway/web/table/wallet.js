@@ -1,19 +1,22 @@
-// What is always in view: who is playing, their money, and the table's limits.
+// What is always in view: the player's money, and the limits.
 
 import { byId, setText } from "../lib/dom.js";
-import { limitsOf, money } from "../lib/format.js";
-import { modeName } from "../lib/names.js";
+import { limitsOf, money, payable } from "../lib/format.js";
+import { t } from "../lib/language.js";
 import { costOf, stakeOf } from "../play/bets.js";
 
-export function drawWallet({ feed: { live }, account: { player }, slip }) {
+function balanceOf({ balance, casino }) {
+  if (balance === null) return t("Not known");
+  return money(casino ? payable(balance) : balance, { exact: true });
+}
+
+export function drawWallet({ account: { player, terms }, slip }) {
   const figures = {
-    balance: player && money(player.balance, { exact: true }),
+    balance: player && balanceOf(player),
     "at-stake": player && money(costOf(slip.confirmed)),
     "in-prison": player && money(stakeOf(player.prison)),
-    limits: live && limitsOf(live.limits),
+    limits: terms && limitsOf(terms.limits),
   };
   for (const [id, text] of Object.entries(figures)) setText(byId(id), text ?? "–");
   byId("in-prison").classList.toggle("is-held", Boolean(player?.prison.length));
-  setText(byId("player"), player?.name ?? "");
-  setText(byId("table-name"), live ? `${live.table} · ${modeName(live.info.mode)}` : "");
 }
