@@ -15,15 +15,19 @@ from croupier.game.coup import lay_out
 from croupier.screens.supervisor.accounts import Who
 from croupier.screens.supervisor.alarms import AlarmsPage
 from croupier.screens.supervisor.log import LogPage
+from croupier.screens.supervisor.payments import PaymentsPage
 from croupier.screens.supervisor.players import PlayersPage
 from croupier.screens.supervisor.proving import ProvingPage
 from croupier.screens.supervisor.reports import ReportsPage
 from croupier.screens.supervisor.review import ReviewPage
 from croupier.screens.theme import apply_theme
+from simulators.casino.faults import Switch
+from simulators.casino.ledger import Code
 from simulators.shoe.cards import Shoe
 from tests.gateway.web import browsing
 from tests.gateway.web.places import ready
-from tests.harness import PIN, RED_COULEUR, LiveTable
+from tests.harness import PIN, RED_COULEUR, RED_INVERSE, LiveTable
+from tests.screens.casinos import BLACK_WINS, bet_on_red, with_casinos
 from tests.screens.console.seat import Seat
 from tests.screens.supervisor.sitting import Sitting, click, write
 from tests.screens.support import playing, wait
@@ -124,6 +128,43 @@ def supervisor(table, players):
     simon.close()
 
 
+def casinos(studio):
+    """One casino refuses a win, and a correction leaves a debt at the other."""
+    table = studio.table
+    bet_on_red(studio)
+    table.deal(RED_COULEUR)
+    wait(lambda: not studio.acme.ledger.open_rounds() + studio.lucky.ledger.open_rounds())
+    studio.acme.switches.on.append(Switch(Code.PLAYER_DISABLED, on="win"))
+    bet_on_red(studio)
+    table.deal(RED_INVERSE)
+    wait(lambda: not studio.lucky.ledger.open_rounds())
+    studio.lucky.ledger.deposit("ada", "JPY", -13_000_00)
+    simon = Sitting(table).sign_in()
+    simon.window.open_coup(simon.window.link, 1)
+    record = simon.page.record
+    wait(lambda: record.bets.records)
+    record.tabs.setCurrentIndex(1)
+    save(simon.window, "supervisor-casinos-review")
+    record.save_pdf(Path("coup-casinos.pdf"))
+    click(record, "Correct…")
+    form = simon.form()
+    write(form.cards, BLACK_WINS)
+    save(wait(lambda: form.previewed and form), "supervisor-casinos-correct")
+    simon.commit(reason="The video shows the 2 of clubs")
+    simon.sees("1 debt")
+    payments = simon.open(PaymentsPage)
+    wait(lambda: payments.listing.pick(lambda each: each.is_debt))
+    save(simon.window, "supervisor-payments")
+    click(payments, "Open the player")
+    save(simon.window, "supervisor-casinos-player")
+    for kind, name in ((AlarmsPage, "alarms"), (ReportsPage, "reports"), (LogPage, "log")):
+        simon.open(kind)
+        save(simon.window, f"supervisor-casinos-{name}")
+    simon.window.tabs.setCurrentIndex(0)
+    save(simon.window, "supervisor-casinos-live")
+    simon.close()
+
+
 def main(folder):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     apply_theme(QApplication(["croupier"]))
@@ -138,6 +179,9 @@ def main(folder):
         play(table, players, 110)
         page_and_console(table, browser, players)
         supervisor(table, players)
+        casinos(
+            stack.enter_context(with_casinos(stack.enter_context(tempfile.TemporaryDirectory())))
+        )
 
 
 if __name__ == "__main__":

@@ -185,7 +185,7 @@ class SignInPanel(QWidget):
             draw_text(
                 painter, box(0, 58, WIDTH, 70), title, 58 * unit, theme.GOLD, CENTRE, spoken=True
             )
-            table = welcome.info.id if welcome else ""
+            table = welcome.info.title if welcome else ""
             draw_text(painter, box(0, 128, WIDTH, 34), table, 24 * unit, theme.MUTED, CENTRE)
             draw_box(painter, box(30, 180, 400, 440), 14 * unit, theme.PANEL)
             field = box(450, 180, 380, 78)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator
 from typing import Final, cast
 
 from msgspec import Raw
+from msgspec.structs import replace
 
 from croupier.errors import RefusedError
 from croupier.money.accounts import account_key
@@ -110,6 +111,9 @@ class Clients:
             self.show()
         elif peer is self.casino_players.wallet:
             self.casino_players.wallet = None
+            fault = "the table's wallet process has stopped"
+            self.casinos = tuple(replace(each, fault=fault) for each in self.casinos)
+            self.show()
         elif self.gateways.pop(peer, None) is not None:
             self.show()
 

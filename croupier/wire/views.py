@@ -82,6 +82,11 @@ class TableInfo(Struct, frozen=True):
     name: str = ""
     frame_origins: tuple[str, ...] = ()
 
+    @property
+    def title(self) -> str:
+        """A table of the first release sends no `name`."""
+        return self.name or self.id
+
 
 class PublicView(Struct, kw_only=True):
     """True as of the public event `seq`. Between coups the rows are empty: see `recent`."""

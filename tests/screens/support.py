@@ -46,9 +46,15 @@ class Player:
 @contextlib.contextmanager
 def playing(table, name, cents=100_00):
     table.fund(name, cents)
+    with signed_in(table, table.token(name)) as player:
+        yield player
+
+
+@contextlib.contextmanager
+def signed_in(table, token):
     table.until(lambda view: view.gateways)
     with connect(table.feed, max_queue=None, proxy=None) as feed:
         player = Player(feed)
-        feed.send(json.dumps({"type": "hello", "token": table.token(name)}))
+        feed.send(json.dumps({"type": "hello", "token": token}))
         player.next("state")
         yield player

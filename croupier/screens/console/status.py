@@ -34,7 +34,7 @@ class Lamp(NamedTuple):
 
 def lamps(now: Situation) -> tuple[Lamp, ...]:
     say, view = now.say, now.view
-    titles = [f"{view.table} · {now.me}", say(_SHOE), say(_FEED), say(_PUBLISHERS)]
+    titles = [f"{now.info.title} · {now.me}", say(_SHOE), say(_FEED), say(_PUBLISHERS)]
     lag = max((each.lag for each in view.health.publishers), default=0)
     states = [_table(now), _shoe(now), _feed(now), _publishers(now, lag)]
     if view.casinos:

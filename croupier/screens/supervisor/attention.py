@@ -48,7 +48,9 @@ def _of_casinos(casinos: tuple[CasinoHealth, ...]) -> list[str]:
     """Two at most, however many casinos there are."""
     texts = []
     if len(failing := [each for each in casinos if each.fault]) == 1:
-        texts.append(f"The wallet of {failing[0].id} is failing: {failing[0].fault}")
+        texts.append(
+            f"The wallet of {failing[0].id} is failing: {str(failing[0].fault).rstrip('.')}."
+        )
     elif failing:
         texts.append(f"The wallets of {', '.join(each.id for each in failing)} are failing.")
     if unpaid := [f"At {each.id}: {what}." for each in casinos if (what := _unpaid_at(each))]:

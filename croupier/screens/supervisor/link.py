@@ -42,7 +42,6 @@ class SupervisorLink(TableLink):
         super().__init__(target, parent)
         self.books: list[Books] = []
         """The casinos and currencies that have played."""
-        self._has_unpaid = False
         self._archive_online = False
         self._settling = QTimer(self, singleShot=True, interval=ARCHIVE_LAG_MS)
         self._settling.timeout.connect(self.changed)
@@ -53,26 +52,21 @@ class SupervisorLink(TableLink):
 
     @property
     def title(self) -> str:
-        return self.welcome.info.id if self.welcome else str(self.target.address)
+        return self.welcome.info.title if self.welcome else str(self.target.address)
 
     @property
     def has_payments(self) -> bool:
-        """A casino that is taken out of the settings may leave some unpaid."""
-        return self._has_unpaid or bool(self.state and self.state.casinos)
+        """A casino that is taken out of the settings is reported on while it has some."""
+        return bool(self.state and self.state.casinos)
 
     def list_books(self) -> None:
         def note_books(answer: replies.BooksList) -> None:
             self.books = list(map(books_of, answer.books))
             self.books_listed.emit()
 
-        def note_unpaid(page: replies.PaymentPage) -> None:
-            self._has_unpaid = bool(page.payments)
-            self.books_listed.emit()
-
         # If the archive is not running, the page on show says so.
         if self.live:
             self.ask(self, queries.Books(), note_books, lambda _: None)
-            self.ask(self, queries.Payments(limit=1), note_unpaid, lambda _: None)
 
     def staff(self, role: str) -> list[str]:
         members = self.welcome.staff if self.welcome else ()

@@ -56,7 +56,7 @@ def write_pdf(record: WholeRecord, path: Path) -> None:
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
     writer.setPageMargins(QMarginsF())
     writer.setResolution(720)
-    writer.setTitle(f"Coup {record.summary.coup} at {record.info.id}")
+    writer.setTitle(f"Coup {record.summary.coup} at {record.info.title}")
     writer.setCreator("Croupier")
     with painter_on(writer) as painter:
         _paint_head(painter, record)
@@ -86,7 +86,7 @@ def _paint_head(painter: QPainter, record: WholeRecord) -> None:
     draw_text(painter, _band(490, 290, 0.45), words.result(coup), 170, theme.INK, RIGHT, bold=True)
     _rule(painter, 820, theme.INK)
     facts = (
-        ("Table", record.info.id, 0, 0.17),
+        ("Table", record.info.title, 0, 0.17),
         ("Betting opened", formats.moment(coup.opened_at), 0.17, 0.42),
         ("Shoe", str(coup.shoe), 0.43, 0.51),
         ("Croupier", coup.croupier or "Virtual shoe", 0.51, 0.71),
@@ -197,6 +197,6 @@ def _paint_foot(painter: QPainter, record: WholeRecord) -> None:
     _rule(painter, 7960)
     made = f"Saved by {record.made_by} on {formats.moment(record.made_at)}."
     last = max((step.position for step in record.steps), default=0)
-    source = f"Journal entries up to {last}. Times are {record.info.time_zone}."
+    source = f"Journal of {record.info.id}, up to entry {last}. Times are {record.info.time_zone}."
     draw_text(painter, _band(7990, 110, 0, 0.5), made, 70, _GREY)
     draw_text(painter, _band(7990, 110, 0.5), source, 70, _GREY, RIGHT)

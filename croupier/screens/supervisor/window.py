@@ -106,7 +106,6 @@ class SupervisorWindow(QWidget):
             link.player_wanted.connect(partial(self.open_player, link))
             link.proof_wanted.connect(partial(self._go, link, ProvingPage))
             link.payments_wanted.connect(partial(self._go, link, PaymentsPage))
-            link.books_listed.connect(self._route)
             tile.sign_in_wanted.connect(partial(self._go, link, ReviewPage))
         for index in range(len(_PAGES)):
             shortcut = QShortcut(QKeySequence(f"Ctrl+{index + 1}"), self, autoRepeat=False)

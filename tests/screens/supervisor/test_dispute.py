@@ -12,12 +12,11 @@ from croupier.screens.supervisor.players import PlayersPage
 from croupier.screens.supervisor.reports import ReportsPage
 from croupier.screens.supervisor.review import ReviewPage
 from tests.harness import BLACK_COULEUR, RED_COULEUR, RED_INVERSE
+from tests.screens.casinos import BLACK_WINS
 from tests.screens.supervisor.sitting import cells, click, words, write
 from tests.screens.support import playing, wait
 
 ADA = "<b>ada</b>"
-BLACK_WINS = "KD QS 9H 2C JH JC 8S 5D"
-"""`RED_COULEUR`, had its 7♣ been a 2♣."""
 
 
 @pytest.fixture
