@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 import tomllib
+from collections.abc import Mapping
 from datetime import time
 from difflib import get_close_matches
 from itertools import accumulate
@@ -28,10 +29,19 @@ from croupier.game.coup import TOTALS
 from croupier.locales import ENGLISH, LANGUAGES
 from croupier.table.state import Rules
 from croupier.wire.address import Address
+from drivers.codes import MAX_CODE_BYTES
+from drivers.port_options import USUAL_FRAMING, Flow, PortOptions, parse_framing
+from drivers.reading import Check, CodecOptions
 from drivers.text import read_text
 
 MAX_DEPTH: Final = 16
 MAX_WORD: Final = 100
+
+_NOT_FOR_PROTOCOL: Final = {
+    "ssi": ("end_ms", "check"),
+    "beetek": ("end_ms", "check", "no_read", "ignore"),
+    "angel-eye": ("end_ms", "check", "no_read", "ignore"),
+}
 
 # Each may lack its end, so that no text is gone over twice.
 _STRING_OR_COMMENT: Final = re.compile(
@@ -115,6 +125,13 @@ def _whole(figure: object) -> object:
     return int(figure) if isinstance(figure, float) else figure
 
 
+def _message(text: str) -> str:
+    if not (text.strip() and text.isprintable() and len(text.encode()) <= MAX_CODE_BYTES):
+        raise ValueError(f"use 1 to {MAX_CODE_BYTES} printable characters, with no line ending")
+    return text
+
+
+Messages = Annotated[list[Annotated[str, AfterValidator(_message)]], Field(max_length=100)]
 Figure = Annotated[int, BeforeValidator(_whole), Field(ge=1, le=10**6)]
 Listen = Annotated[str, AfterValidator(_address)]
 WebUrl = Annotated[str, AfterValidator(_web_url)]
@@ -158,6 +175,67 @@ class ShoeSettings(_Section):
     baud: int | None = Field(None, ge=50, le=4_000_000)
     repeat_ms: int = Field(250, ge=0, le=10_000)
     code_map: str | None = None
+    framing: Annotated[str, AfterValidator(parse_framing)] = USUAL_FRAMING
+    flow: Flow = "none"
+    rts: bool | None = None
+    dtr: bool = True
+    no_read: Messages = []
+    ignore: Messages = []
+    end_ms: int = Field(0, ge=0, le=5000)
+    check: Check = "none"
+    unique_codes: bool = False
+
+    @model_validator(mode="after")
+    def _suits_the_protocol(self) -> Self:
+        protocol = f'protocol = "{self.protocol}"'
+        if key := self._first_changed(_NOT_FOR_PROTOCOL.get(self.protocol, ())):
+            raise ValueError(f"{key} does nothing with {protocol}")
+        if self.framing.startswith("7") and self.protocol in ("ssi", "angel-eye"):
+            raise ValueError(f"framing must have 8 data bits with {protocol}")
+        if self.unique_codes and self.protocol not in ("line", "ssi"):
+            raise ValueError(f"unique_codes is for line and ssi, not for {protocol}")
+        if self.unique_codes and not self.code_map:
+            raise ValueError("unique_codes needs a code_map, with the code of each physical card")
+        return self
+
+    @model_validator(mode="after")
+    def _suits_the_port(self) -> Self:
+        is_raw_socket = self.port.lower().startswith("socket://")
+        if is_raw_socket and (key := self._first_changed(("flow", "rts", "dtr"))):
+            raise ValueError(f"socket:// cannot carry {key}: set it on the box, or use rfc2217://")
+        if self.flow == "rtscts" and self.rts is False:
+            raise ValueError('rts cannot be held low, since flow = "rtscts" drives it')
+        two_bytes_ms = -(-20_000 // (self.baud or 9600))
+        if 0 < self.end_ms < two_bytes_ms:
+            raise ValueError(f"an end_ms under {two_bytes_ms} would cut codes up at this baud rate")
+        return self
+
+    def _first_changed(self, keys: tuple[str, ...]) -> str | None:
+        fields = ShoeSettings.model_fields
+        return next((key for key in keys if getattr(self, key) != fields[key].default), None)
+
+    @property
+    def port_options(self) -> PortOptions:
+        return PortOptions(self.framing, self.flow, self.rts, self.dtr)
+
+    def codec_options(self, code_map: Mapping[str, str], memory: str = "") -> CodecOptions:
+        return CodecOptions(
+            code_map,
+            self.repeat_ms,
+            memory,
+            framing=self.framing,
+            flow=self.flow,
+            no_read=tuple(self.no_read),
+            ignore=tuple(self.ignore),
+            end_ms=self.end_ms,
+            check=self.check,
+            unique_codes=self.unique_codes,
+        )
+
+
+class WitnessSettings(ShoeSettings):
+    port: str = Field("/dev/ttyUSB1", min_length=1)
+    lag_s: float = Field(5, gt=0, le=600)
 
 
 class GatewaySettings(_Section):
@@ -245,12 +323,19 @@ class Settings(_Section):
     table: TableSettings = TableSettings()
     timed: TimedSettings = TimedSettings()
     shoe: ShoeSettings = ShoeSettings()
+    witness: WitnessSettings | None = None
     gateway: GatewaySettings = GatewaySettings()
     staff: StaffSettings = StaffSettings()
     operator: OperatorSettings = OperatorSettings()
     publish: list[PublishSettings] = []
     casino: list[CasinoSettings] = []
     currencies: dict[Annotated[str, AfterValidator(_currency)], Figure] = {}
+
+    @model_validator(mode="after")
+    def _two_readers_two_ports(self) -> Self:
+        if self.witness and self.witness.port == self.shoe.port:
+            raise ValueError("witness.port is the shoe's port: a witness is a second reader")
+        return self
 
     @model_validator(mode="after")
     def _casinos_can_be_paid(self) -> Self:
@@ -298,7 +383,7 @@ class Settings(_Section):
         record = {
             f"{section}.{key}": json.dumps(value, ensure_ascii=False)
             for section, values in sections.items()
-            for key, value in values.items()
+            for key, value in (values or {}).items()
         }
         for number, each in enumerate(self.publish, start=1):
             record[f"publish.{number}"] = (
@@ -345,7 +430,8 @@ def explain(error: ValidationError) -> str:
     fault = error.errors()[0]
     key = ".".join(str(part + 1 if isinstance(part, int) else part) for part in fault["loc"])[:200]
     if fault["type"] == "extra_forbidden":
-        near = get_close_matches(key, Settings().for_the_record(), n=1, cutoff=0.75)
+        known = Settings(witness=WitnessSettings()).for_the_record()
+        near = get_close_matches(key, known, n=1, cutoff=0.75)
         return f"{key} is not a setting" + (f" (perhaps {near[0]})" if near else "")
     if fault["type"] == "missing":
         return f"{key} is missing"

@@ -16,7 +16,7 @@ class LineCodec:
     baud = 9600
 
     def __init__(self, options: CodecOptions) -> None:
-        self._codes = CodeBook(options.code_map)
+        self._codes = CodeBook(options)
         self._framer = TextFramer(b"\r\n\t" + STX + ETX, self._read_frame)
         self._repeat_s = options.repeat_ms / 1000
         self._last_code = ""

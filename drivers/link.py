@@ -13,6 +13,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Final
 
@@ -20,6 +21,7 @@ from drivers import DriverError
 from drivers.backoff import Backoff
 from drivers.codes import DECK
 from drivers.flood import FloodGate
+from drivers.port_options import PortOptions
 from drivers.ports import Port
 from drivers.reading import Codec, Reading
 from drivers.transports import Transport
@@ -46,11 +48,15 @@ class SerialLink:
         deliver: Callable[[list[Reading]], None],
         *,
         baud: int | None = None,
+        options: PortOptions | None = None,
     ) -> None:
         self._port = Port(port)
         self._codec = codec
         self._deliver = deliver
         self._baud = baud or codec.baud
+        self._options = options or PortOptions()
+        if self._options.rts is None:
+            self._options = replace(self._options, rts=getattr(codec, "rts", True))
         self._gate = FloodGate()
         self._online: bool | None = None
         self._opened_at = 0.0
@@ -109,7 +115,7 @@ class SerialLink:
     def _connect(self) -> bool:
         """Open the port and read it for as long as it lasts. Returns whether it opened."""
         try:
-            transport = self._port.open(self._baud)
+            transport = self._port.open(self._baud, self._options)
         except DriverError as error:
             self._report(online=False, detail=str(error))
             return False

@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 from serial.tools import list_ports
 
 from drivers import DriverError, transports
+from drivers.port_options import PortOptions
 from drivers.transports import Transport
 
 BY_ID: Final = Path("/dev/serial/by-id")
@@ -55,10 +56,10 @@ class Port:
         self._address = _network_address(name) if "://" in name else None
         self._adapter: Adapter | None = None
 
-    def open(self, baud: int) -> Transport:
+    def open(self, baud: int, options: PortOptions | None = None) -> Transport:
         """Raises DriverError, with the cause and the cure."""
         try:
-            return self._open(baud)
+            return self._open(baud, options or PortOptions())
         except DriverError:
             raise
         except Exception as error:  # pyserial also lets ValueError and termios.error through.
@@ -69,15 +70,15 @@ class Port:
         cause = _words(_root_cause(error))
         return f"The link to {self.name} was lost ({cause}): check the reader's cable and power."
 
-    def _open(self, baud: int) -> Transport:
+    def _open(self, baud: int, options: PortOptions) -> Transport:
         if self._address and self.name.lower().startswith("socket:"):
             return transports.RawSocket(*self._address)
         if self._address:
-            return transports.Rfc2217(self.name, baud)
+            return transports.Rfc2217(self.name, baud, options)
         device = self._find_device()
         if sys.platform == "win32":
-            return transports.PolledDevice(device, baud)
-        opened = transports.PosixDevice(device, baud)
+            return transports.PolledDevice(device, baud, options)
+        opened = transports.PosixDevice(device, baud, options)
         # No lock turns out a program that was there first, and it would steal cards.
         if users := _other_users(Path(device)):
             opened.close()

@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, Protocol, TypeAlias
 
+from drivers.port_options import USUAL_FRAMING, Flow
+
+Check: TypeAlias = Literal["none", "xor"]
 Kind: TypeAlias = Literal[
     "card", "unread", "repeat", "corrupt", "cut", "notice", "online", "offline", "reply"
 ]
@@ -26,14 +29,27 @@ class Reading:
     memory: str | None = None
     """Stored with the reading, and given back to the codec after a restart. None keeps the last."""
     code: str = ""
-    """The barcode that was scanned, known or not, for building a code map."""
+    """The code that was scanned, known or not, in the form that a code map is keyed by."""
+    lingering: bool = False
+    """With unique codes: the tag has not left the reader's field since it was last heard."""
+    just_opened: bool = False
+    """It lingers only in that it was there as the link opened, so it may be a new card."""
 
 
 @dataclass(frozen=True, slots=True)
 class CodecOptions:
+    """The reader's settings of the same names, and the last `memory` that was recorded."""
+
     code_map: Mapping[str, str] = field(default_factory=dict)
     repeat_ms: int = 250
     memory: str = ""
+    framing: str = USUAL_FRAMING
+    flow: Flow = "none"
+    no_read: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    end_ms: int = 0
+    check: Check = "none"
+    unique_codes: bool = False
 
 
 class Codec(Protocol):

@@ -20,6 +20,8 @@ def make_codec(protocol: str, options: CodecOptions) -> Codec:
         raise DriverError(f"There is no protocol {protocol!r}: use {', '.join(protocols())}.")
     try:
         codec: Codec = installed[protocol].load()(options)
+    except DriverError:
+        raise
     except Exception as error:
         raise DriverError(f"The driver for {protocol!r} could not start: {error}.") from error
     if missing := [name for name in _INTERFACE if not hasattr(codec, name)]:

@@ -27,7 +27,7 @@ class SsiCodec:
     baud = 9600
 
     def __init__(self, options: CodecOptions) -> None:
-        self._codes = CodeBook(options.code_map)
+        self._codes = CodeBook(options)
         self._finder = packets.PacketFinder(packets.FROM_SCANNER)
         self._last, self._fragments = _recall(options.memory)
         self._last_at: float | None = None

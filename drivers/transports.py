@@ -12,11 +12,14 @@ import queue
 import select
 import socket
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Final, Protocol, cast
 
 import serial
 import serial.rfc2217
+
+from drivers.port_options import USUAL_FRAMING, PortOptions
 
 if sys.platform != "win32":
     import fcntl
@@ -51,9 +54,12 @@ class _QueueKeepingSerial(serial.Serial):
 
 
 class PosixDevice:
-    def __init__(self, path: str, baud: int) -> None:
+    def __init__(self, path: str, baud: int, options: PortOptions) -> None:
         self._path = Path(path)
-        self._serial = _QueueKeepingSerial(path, baud, timeout=0, exclusive=True)
+        if is_pty(self._path):  # It has no framing, and some systems refuse to give it one.
+            options = replace(options, framing=USUAL_FRAMING)
+        self._serial = _QueueKeepingSerial(None, baud, timeout=0, exclusive=True)
+        _open(self._serial, path, options)
         self._fd = self._serial.fileno()
         try:
             self._tune()
@@ -65,6 +71,9 @@ class PosixDevice:
         # Leave DTR up on closing, so that the next opening does not reset the reader.
         attributes = termios.tcgetattr(self._fd)
         attributes[2] &= ~termios.HUPCL
+        # pyserial has parity go unchecked. Checked, a bad byte comes as NUL, which is in no code.
+        if attributes[2] & termios.PARENB:
+            attributes[0] = attributes[0] & ~termios.IGNPAR | termios.INPCK
         termios.tcsetattr(self._fd, termios.TCSANOW, attributes)
         # An FTDI adapter otherwise holds bytes for 16 ms. Other ports have no such mode.
         with contextlib.suppress(ValueError, NotImplementedError):
@@ -100,8 +109,9 @@ class PosixDevice:
 class PolledDevice:
     """A port with no descriptor to wait on, such as COM3."""
 
-    def __init__(self, name: str, baud: int) -> None:
-        self._serial = serial.Serial(name, baud, timeout=POLL_S, write_timeout=1, exclusive=True)
+    def __init__(self, name: str, baud: int, options: PortOptions) -> None:
+        self._serial = serial.Serial(None, baud, timeout=POLL_S, write_timeout=1, exclusive=True)
+        _open(self._serial, name, options)
 
     def read(self, timeout_s: float, bell: socket.socket) -> bytes:
         return self._serial.read(min(READ_BYTES, self._serial.in_waiting) or 1)
@@ -146,8 +156,9 @@ class Rfc2217:
     """`rfc2217://`. pyserial's `read` hides a closed link and the last bytes before it, so this
     takes them from the queue that pyserial's thread fills."""
 
-    def __init__(self, url: str, baud: int) -> None:
-        self._serial = cast(Any, _QueueKeepingRfc2217(url, baud))
+    def __init__(self, url: str, baud: int, options: PortOptions) -> None:
+        self._serial = cast(Any, _QueueKeepingRfc2217(None, baud))
+        _open(self._serial, url, options)
         self._received: queue.Queue[bytes | None] = self._serial._read_buffer
         self._received.maxsize = 16 * READ_BYTES
         self._ended = False
@@ -181,6 +192,16 @@ class Rfc2217:
 
 def is_pty(path: Path) -> bool:
     return os.path.realpath(path).startswith(("/dev/pts/", "/dev/ttys"))
+
+
+def _open(port: serial.SerialBase, name: str, options: PortOptions) -> None:
+    """All is set first, since pyserial raises RTS and DTR as it opens unless told otherwise."""
+    data_bits, port.parity, stop_bits = options.framing
+    port.bytesize, port.stopbits = int(data_bits), int(stop_bits)
+    port.rtscts = options.flow == "rtscts"
+    port.rts, port.dtr = options.rts is not False, options.dtr
+    port.port = name
+    cast(serial.Serial, port).open()
 
 
 def _keep_alive(connection: socket.socket) -> None:

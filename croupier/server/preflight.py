@@ -1,12 +1,14 @@
 """All that can be wrong with a table's set-up, found before anything is changed."""
 
+import contextlib
 import errno
 import os
 import socket
 import ssl
 import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Final
+from typing import Final, Literal, TypeAlias
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
@@ -15,15 +17,19 @@ from croupier.auth.sessions import Renewer, Verifier
 from croupier.auth.tokens import load_private_key, load_public_key
 from croupier.errors import CroupierError
 from croupier.folder import Folder
-from croupier.settings import Settings
+from croupier.settings import Settings, ShoeSettings
 from croupier.wallets.secret import casino_secret
 from croupier.wire.address import Address
 from drivers import DriverError
 from drivers.code_map import load_code_map
+from drivers.codes import CodeBook
+from drivers.link import SerialLink
 from drivers.ports import Port
-from drivers.reading import Codec, CodecOptions
+from drivers.reading import Codec, Reading
 from drivers.registry import make_codec
 from drivers.text import read_file, read_text
+
+Section: TypeAlias = Literal["shoe", "witness"]
 
 OPERATOR_ADDRESS: Final = Address("127.0.0.1", 8050)
 ORPHANS_LEAVE_S: Final = 2.0
@@ -70,14 +76,57 @@ def address_of(listening: socket.socket) -> Address:
     return Address(*listening.getsockname()[:2])
 
 
-def reader_codec(settings: Settings, folder: Folder, memory: str = "") -> Codec:
-    shoe = settings.shoe
+def check_readers(settings: Settings, folder: Folder) -> None:
+    reader_codec(settings, folder)
+    if witness := settings.witness:
+        reader_codec(settings, folder, section="witness")
+        if os.path.realpath(witness.port) == os.path.realpath(settings.shoe.port):
+            raise CroupierError(
+                f"In {folder.settings}, witness.port is another name for the shoe's port: "
+                "a witness is a second reader."
+            )
+
+
+def reader_codes(settings: Settings, folder: Folder, section: Section = "shoe") -> dict[str, str]:
+    """Each code of the map that names a card, as `Reading.code` gives it, with that card."""
+    with _reader(settings, folder, section) as reader:
+        return CodeBook(reader.codec_options(_code_map(reader, folder))).mapped_cards()
+
+
+def reader_codec(
+    settings: Settings, folder: Folder, memory: str = "", section: Section = "shoe"
+) -> Codec:
+    with _reader(settings, folder, section) as reader:
+        Port(reader.port)
+        return make_codec(reader.protocol, reader.codec_options(_code_map(reader, folder), memory))
+
+
+def reader_link(
+    settings: Settings,
+    folder: Folder,
+    deliver: Callable[[list[Reading]], None],
+    memory: str = "",
+    section: Section = "shoe",
+) -> SerialLink:
+    """Not yet started."""
+    codec = reader_codec(settings, folder, memory, section)
+    with _reader(settings, folder, section) as reader:
+        return SerialLink(
+            reader.port, codec, deliver, baud=reader.baud, options=reader.port_options
+        )
+
+
+@contextlib.contextmanager
+def _reader(settings: Settings, folder: Folder, section: Section) -> Iterator[ShoeSettings]:
+    """A section's settings. A driver's complaint about them is given the section's name."""
     try:
-        Port(shoe.port)
-        code_map = load_code_map(folder.file(shoe.code_map)) if shoe.code_map else {}
-        return make_codec(shoe.protocol, CodecOptions(code_map, shoe.repeat_ms, memory))
+        yield getattr(settings, section)
     except DriverError as error:
-        raise CroupierError(f"In {folder.settings}, under [shoe]: {error}") from None
+        raise CroupierError(f"In {folder.settings}, under [{section}]: {error}") from None
+
+
+def _code_map(reader: ShoeSettings, folder: Folder) -> dict[str, str]:
+    return load_code_map(folder.file(reader.code_map)) if reader.code_map else {}
 
 
 def token_keys(settings: Settings, folder: Folder) -> Renewer:

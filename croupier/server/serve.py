@@ -42,7 +42,6 @@ from croupier.table.commands import SYSTEM
 from croupier.wallets.registry import make_wallets
 from croupier.wire import link as wire
 from croupier.wire.address import Address
-from drivers.link import SerialLink
 
 CHILDREN_PATIENCE_S: Final = 15.0
 REBUILD_PATIENCE_S: Final = 120
@@ -65,7 +64,7 @@ def serve(folder: Folder, launched: dict[str, Child], *, rebuild: bool = False) 
     settings = load_settings(folder.settings)
     check_publishers(settings, folder)
     make_wallets(settings, folder)
-    preflight.reader_codec(settings, folder)
+    preflight.check_readers(settings, folder)
     Roster(folder.staff).everyone()
     keys, tls = preflight.token_keys(settings, folder), preflight.staff_tls(settings, folder)
     with contextlib.ExitStack() as stack:
@@ -170,11 +169,8 @@ def _briefing_for(child: str, briefing: Briefing, settings: Settings) -> Briefin
 
 
 def _start_reader(stack: contextlib.AsyncExitStack, scheduler: Scheduler, set_up: _SetUp) -> None:
-    shoe = set_up.settings.shoe
-    codec = preflight.reader_codec(
-        set_up.settings, set_up.folder, scheduler.core.state.reader_memory
-    )
-    link = SerialLink(shoe.port, codec, scheduler.hear, baud=shoe.baud)
+    memory = scheduler.core.state.reader_memory
+    link = preflight.reader_link(set_up.settings, set_up.folder, scheduler.hear, memory)
     scheduler.on_durable = link.acknowledge
     link.start()
     stack.callback(scheduler.step)  # Records what the reader delivers as it stops.

@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from drivers import DriverError, ports, transports
+from drivers.port_options import PortOptions
 from drivers.ports import Adapter, Port, explain
 from tests.drivers.support import Pty, listening, told
 
@@ -78,14 +79,14 @@ def test_a_real_device_is_shut_to_programs_that_ask_for_no_lock(pty, monkeypatch
         return struct.unpack("i", fcntl.ioctl(pty.slave, TIOCGEXCL, b"\0" * 4))[0]
 
     monkeypatch.setattr(transports, "is_pty", lambda _: False)
-    opened = transports.PosixDevice(pty.name, 9600)
+    opened = transports.PosixDevice(pty.name, 9600, PortOptions())
     assert is_exclusive()
     opened.close()
     assert not is_exclusive()
 
 
 def test_a_port_with_no_descriptor_is_read_by_polling(pty):
-    opened = transports.PolledDevice(pty.name, 9600)
+    opened = transports.PolledDevice(pty.name, 9600, PortOptions())
     assert opened.read(1, None) == b""
     pty.send(b"AS\r")
     assert opened.read(1, None) + opened.read(1, None) == b"AS\r"
