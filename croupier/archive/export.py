@@ -4,15 +4,21 @@ from collections.abc import Callable, Iterator
 from typing import Final, NamedTuple, TypeAlias
 
 import msgspec
+from msgspec.structs import replace
 
 from croupier.archive.days import Period
+from croupier.archive.event_details import books_concerned, details_of
 from croupier.archive.fates import Fates
+from croupier.archive.payment_endings import endings
+from croupier.journal import outbox
 from croupier.journal.history import History
 from croupier.journal.schema import damaged
+from croupier.money.accounts import split_key
 from croupier.money.ledger import MONEY_EVENTS, postings
 from croupier.table import events as ev
 from croupier.table.history import PastCoups, as_changed, as_ended
 from croupier.table.state import FinishedCoup
+from croupier.wire.accounts import books_fields
 from croupier.wire.public import AnyPublicEvent, Result, Void
 from croupier.wire.times import timestamp
 from croupier.wire.views import past_coup
@@ -24,6 +30,7 @@ OnProgress: TypeAlias = Callable[[int, int], None]
 _ENTRIES_A_READ: Final = 5_000
 _NEWS_OF_AN_ENDING: Final = 8
 _read_public: Final = msgspec.json.Decoder[AnyPublicEvent](AnyPublicEvent).decode
+_BETWEEN_COUPS: Final = (ev.CashedOut, ev.Surrendered)
 _NOT_SECRET: Final = tuple(kind for kind in ev.EVENT_TYPES.values() if kind is not ev.ShoeSealed)
 
 
@@ -47,6 +54,10 @@ class Export(NamedTuple):
             for last in self.journal.of_coup(finished.coup, ev.Revised):
                 finished = as_changed(finished, last.event)
             yield timestamp(entry.at_ms), finished, last
+
+
+def _books(key: str) -> Row:
+    return tuple(books_fields(key).values())
 
 
 def _coups(export: Export) -> Iterator[Row]:
@@ -81,33 +92,76 @@ def _bets(export: Export) -> Iterator[Row]:
             for bet in fates.of(player, slip.bets):
                 release = bet.release
                 yield (
-                    *(*coup, player, slip.id, bet.on, bet.total, bet.stake, bet.premium),
+                    *(
+                        *coup,
+                        split_key(player).player,
+                        slip.id,
+                        bet.on,
+                        bet.total,
+                        bet.stake,
+                        bet.premium,
+                    ),
                     *(bet.insured, bet.prison, bet.fate, bet.returned),
                     *((release.fate, release.coup, release.returned) if release else [None] * 3),
-                    bet.net,
+                    *(bet.net, *_books(player)),
                 )
 
 
 def _ledger(export: Export) -> Iterator[Row]:
     for entry in export.entries(*MONEY_EVENTS):
         event = entry.event
-        coup = None if isinstance(event, ev.CashedOut) else getattr(event, "coup", None)
-        cause = (
-            export.table,
-            entry.position,
-            timestamp(entry.at_ms),
-            coup,
-            getattr(event, "id", None),
-        )
+        about = getattr(event, "payment", event)
+        coup = None if isinstance(event, _BETWEEN_COUPS) else getattr(about, "coup", None) or None
+        id_ = getattr(about, "id", None)
+        cause = export.table, entry.position, timestamp(entry.at_ms), coup, id_
         for posting in postings(event):
-            yield *cause, *posting
+            yield *cause, split_key(posting.player).player, *posting[1:], *_books(posting.player)
+
+
+def _payments(export: Export) -> Iterator[Row]:
+    """It holds in memory only what the outbox held at the time."""
+    unpaid: dict[str, ev.Unpaid] = {}
+
+    def row(each: ev.Unpaid, status: str, ended_ms: int | None) -> Row:
+        payment, ended_at = each.payment, None if ended_ms is None else timestamp(ended_ms)
+        return (
+            *(export.table, payment.id, payment.round, payment.coup or None),
+            *(split_key(payment.player).player, payment.kind, payment.cents, payment.original),
+            *(payment.finished, payment.correction, status, each.message),
+            *(timestamp(each.ordered_ms), ended_at, *_books(payment.player)),
+        )
+
+    for entry in export._replace(period=Period()).entries(*outbox.CHANGED_BY):
+        _follow(unpaid, entry)
+        for id_, ending in endings(entry.event):
+            ended = unpaid.pop(id_)
+            if export.period.holds(entry.at_ms):
+                yield row(ended, ending, entry.at_ms)
+    for each in unpaid.values():
+        if each.ordered_ms < export.period.until_ms:
+            yield row(each, each.status, None)
+
+
+def _follow(unpaid: dict[str, ev.Unpaid], entry: ev.Entry) -> None:
+    match event := entry.event:
+        case ev.PaymentsOrdered():
+            for payment in event.payments:
+                unpaid[payment.id] = ev.Unpaid(entry.position, entry.at_ms, payment, "waiting", "")
+        case ev.PaymentRefused(payment=ev.Payment(id=id_)):
+            unpaid[id_] = replace(unpaid[id_], status="refused", message=event.message)
+        case ev.PaymentRetried(payment=ev.Payment(id=id_)):
+            unpaid[id_] = replace(unpaid[id_], status="waiting", message="")
+        case ev.PaymentsHeld():
+            unpaid |= {id_: replace(each, status="held") for id_, each in unpaid.items()}
 
 
 def _events(export: Export) -> Iterator[Row]:
     for entry in export.entries(*_NOT_SECRET):
-        details = msgspec.to_builtins(entry.event, str_keys=True)
+        details = details_of(entry.event)
         kind, coup = details.pop("kind"), details.pop("coup", None)
-        yield export.table, entry.position, timestamp(entry.at_ms), entry.actor, kind, coup, details
+        place = export.table, entry.position, timestamp(entry.at_ms)
+        actor = split_key(entry.actor).player
+        yield *place, actor, kind, coup, details, *_books(books_concerned(entry))
 
 
 class Sheet(NamedTuple):
@@ -128,8 +182,15 @@ SHEETS: Final = {
     "bets": Sheet(
         _bets,
         "table coup revision ended_at player slip on total stake premium insured prison fate "
-        "returned release release_coup released net",
+        "returned release release_coup released net casino currency",
     ),
-    "ledger": Sheet(_ledger, "table position at coup id player reason source target cents"),
-    "events": Sheet(_events, "table position at actor kind coup details"),
+    "ledger": Sheet(
+        _ledger, "table position at coup id player reason source target cents casino currency"
+    ),
+    "events": Sheet(_events, "table position at actor kind coup details casino currency"),
+    "payments": Sheet(
+        _payments,
+        "table id round coup player kind cents original finished correction status message "
+        "ordered_at ended_at casino currency",
+    ),
 }

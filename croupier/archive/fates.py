@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from croupier.game.bets import Bet
+from croupier.money.accounts import is_at_casino, split_key
 from croupier.money.prison import Prisoner, is_decided, surrender_value
 from croupier.money.settlement import Settlement
 from croupier.table.history import PastCoups
+from croupier.wire.accounts import books_fields
 from croupier.wire.queries.replies import PlayerBets, Release, SettledBet
 
 
@@ -28,8 +30,8 @@ class Fates:
         return SettledBet(*terms, fate, returned, net, release)
 
     def _release(self, player: str, bet: Bet) -> Release:
-        cashed_out, decider = self._aftermath
-        if player in cashed_out:
+        cashed_out, up_to, decider = self._aftermath
+        if player in cashed_out or (is_at_casino(player) and self._settlement.coup <= up_to):
             return Release("surrendered", surrender_value(bet.stake))
         if decider is None:
             return Release("waiting")
@@ -37,14 +39,16 @@ class Fates:
         return Release("freed" if freed else "forfeited", freed, decider.coup)
 
     @cached_property
-    def _aftermath(self) -> tuple[set[str], Settlement | None]:
-        """Who cashed out before the next decided coup; and that coup, if there has been one."""
-        past, cashed_out = self._past, set[str]()
+    def _aftermath(self) -> tuple[set[str], int, Settlement | None]:
+        """Before the next decided coup, who cashed out, and up to which coup casinos' players
+        surrendered; and that decided coup, if there has been one."""
+        past, cashed_out, up_to = self._past, set[str](), 0
         coup = self._settlement.coup
         while coup and not is_decided(past.settlement(coup).outcome):
             cashed_out.update(player for _, player in past.cash_outs(coup))
+            up_to = max(up_to, past.surrendered_up_to(coup))
             coup = past.after(coup)
-        return cashed_out, past.settlement(coup) if coup else None
+        return cashed_out, up_to, past.settlement(coup) if coup else None
 
 
 class CoupAccounts:
@@ -57,7 +61,7 @@ class CoupAccounts:
             for player, bet in _prisoners_before(past, coup):
                 if bet.release and bet.release.coup == coup:
                     self._prisoners.setdefault(player, []).append(bet)
-        self.players = sorted({*self._slips, *self._prisoners})
+        self.players = sorted({*self._slips, *self._prisoners}, key=split_key)
 
     def of(self, player: str) -> PlayerBets:
         slip, prisoners = self._slips.get(player), self._prisoners.get(player, [])
@@ -66,7 +70,8 @@ class CoupAccounts:
         freed = sum(bet.release.returned for bet in prisoners if bet.release)
         forfeited = sum(bet.stake for bet in prisoners) - freed
         money = staked, returned, freed, forfeited, returned + freed - staked
-        return PlayerBets(player, slip.id if slip else None, bets, *money)
+        name, books = split_key(player).player, books_fields(player)
+        return PlayerBets(name, slip.id if slip else None, bets, *money, **books)
 
 
 def _prisoners_before(past: PastCoups, coup: int) -> Iterator[tuple[str, SettledBet]]:

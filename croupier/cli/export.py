@@ -23,6 +23,7 @@ class Subject(StrEnum):
     bets = "bets"
     ledger = "ledger"
     events = "events"
+    payments = "payments"
 
 
 def run(

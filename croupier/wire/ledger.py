@@ -2,9 +2,10 @@
 
 from typing import TypeAlias
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from croupier.game.bets import Bet
+from croupier.money.payments import PaymentKind
 from croupier.wire.views import InPrison
 
 
@@ -25,6 +26,9 @@ class LedgerEntry(Struct, tag_field="type", kw_only=True, gc=False):
 
     `cents` is the change to the balance, and `balance` what it then was. `position` is the place
     in the journal, as on a statement.
+
+    Only a casino's player has `casino` and `currency`. Their `balance` is not the casino's: it is
+    what the table owes them and has not yet paid there.
     """
 
     id: str
@@ -37,6 +41,8 @@ class LedgerEntry(Struct, tag_field="type", kw_only=True, gc=False):
     cents: int
     balance: int
     postings: tuple[Posting, ...]
+    casino: str | UnsetType = UNSET
+    currency: str | UnsetType = UNSET
 
 
 class Stake(LedgerEntry, tag="stake"):
@@ -88,4 +94,51 @@ class Adjustment(LedgerEntry, tag="adjustment"):
     reason: str
 
 
-AnyLedgerEntry: TypeAlias = Stake | Settlement | Correction | Transfer | CashOut | Adjustment
+class _OfPayment(LedgerEntry):
+    """`reference` and `round` are the ids that the casino was sent."""
+
+    reference: str
+    round: str
+    coup: int | None
+    kind: PaymentKind
+    amount: int
+    original: str | None
+    finished: bool
+    correction: bool
+
+
+class Payment(_OfPayment, tag="payment"):
+    """A casino confirmed a call to its wallet. One that moved nothing has no postings."""
+
+
+class WriteOff(_OfPayment, tag="write_off"):
+    """A supervisor gave up a payment that the casino had refused."""
+
+    reason: str
+
+
+class Netting(LedgerEntry, tag="netting"):
+    """A correction was set against an earlier one that never reached the casino."""
+
+    coup: int
+    cancelled: tuple[str, ...]
+
+
+class Surrender(LedgerEntry, tag="surrender"):
+    """`stakes`, by the coup that sent them to prison, were given up for half."""
+
+    stakes: dict[int, int]
+
+
+AnyLedgerEntry: TypeAlias = (
+    Stake
+    | Settlement
+    | Correction
+    | Transfer
+    | CashOut
+    | Adjustment
+    | Payment
+    | WriteOff
+    | Netting
+    | Surrender
+)

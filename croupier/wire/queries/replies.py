@@ -41,6 +41,8 @@ Topic: TypeAlias = Literal[
     "alarm",
     "casino",
 ]
+Ending: TypeAlias = Literal["made", "declined", "unanswered", "written_off", "cancelled"]
+"""Of a payment. Only a stake is `declined` or left `unanswered`: others wait in the outbox."""
 AlarmKind: TypeAlias = Literal[
     "missing_card",
     "extra_card",
