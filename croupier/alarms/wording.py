@@ -7,13 +7,23 @@ the journal, and comes out the same whenever the archive is rebuilt.
 from typing import Final
 
 from croupier.alarms.detectors.finding import Finding
+from croupier.money.accounts import split_key
 from croupier.table import events as ev
 from croupier.table.state import Proof
+from croupier.wire.accounts import account_fields, in_words
 from croupier.wire.queries.replies import Alarm, AlarmKind
 from croupier.wire.times import timestamp
 
-PLAIN_FACTS: Final[tuple[AlarmKind, ...]] = ("negative_balance", "dispute", "failed_proof")
-"""The kinds that follow from one event. The others are the detectors'."""
+PLAIN_FACTS: Final[tuple[AlarmKind, ...]] = (
+    "negative_balance",
+    "dispute",
+    "failed_proof",
+    "debt",
+    "refused_payment",
+    "failing_casino",
+    "held_payments",
+)
+"""The kinds that follow from events alone. The others are the detectors'."""
 
 _LABELS: Final = {
     "copies_seen": "Copies seen in each shoe",
@@ -53,10 +63,10 @@ def dispute(entry: ev.Entry, event: ev.Disputed) -> Alarm:
         key=f"dispute:{entry.position}",
         kind="dispute",
         at=timestamp(entry.at_ms),
-        title=f"{event.player} queries coup {event.coup}.",
+        title=f"{in_words(event.player)} queries coup {event.coup}.",
         evidence=(f"They wrote: {event.text}" if event.text else "They gave no reason.",),
         coup=event.coup,
-        player=event.player,
+        **account_fields(event.player),
     )
 
 
@@ -75,19 +85,25 @@ def failed_proof(entry: ev.Entry, event: ev.ProofEnded) -> Alarm:
 def from_finding(finding: Finding, at_ms: int, coup: int, shoe: int) -> Alarm:
     evidence = dict(finding.evidence)
     player, croupier = evidence.pop("player", None), evidence.pop("croupier", None)
+    key, title, whose = finding.key, finding.summary, {}
+    if isinstance(player, str):
+        casino, currency, name = split_key(player)
+        title, whose = title.replace(player, in_words(player), 1), account_fields(player)
+        # A key has the name last, so that no name can pass for a casino's.
+        key = f"{casino}/{currency}/{key.removesuffix(player)}{name}" if casino else key
     return Alarm(
-        key=finding.key,
+        key=key,
         kind="missing_card" if finding.kind == "missing_cards" else finding.kind,
         at=timestamp(at_ms),
-        title=finding.summary,
+        title=title,
         evidence=tuple(
             f"{_LABELS.get(name) or name.replace('_', ' ').capitalize()}: {_figure(name, value)}."
             for name, value in evidence.items()
         ),
         coup=coup or None,
         shoe=shoe or None,
-        player=None if player is None else str(player),
         croupier=None if croupier is None else str(croupier),
+        **whose,
     )
 
 

@@ -15,8 +15,10 @@ from croupier.archive.indexer import Indexer, progress_of
 from croupier.errors import CroupierError
 from croupier.folder import Folder
 from croupier.journal.reader import JournalReader
+from croupier.wire.accounts import in_words
 
 _COUP_COLUMNS: Final = ", ".join(name for name in CoupRow.__struct_fields__ if name != "drift")
+_SHARE_COLUMNS: Final = "coup, books, players, staked, paid, bought_out, expected"
 _TOTAL_COLUMNS: Final = "croupier, started_ms, ended_ms, first_coup, last_coup, counts"
 
 # What the detectors found, and the drift that they add, are opinions and not records.
@@ -26,6 +28,18 @@ _COMPARED: Final = {
     "the records at coup {0}": "SELECT * FROM runs ORDER BY 1",
     "the play of {0} in coup {1}": "SELECT * FROM plays ORDER BY 1, 2",
     "the statement of {0}": "SELECT * FROM lines ORDER BY 1, 2",
+    "the holding of {0}": "SELECT * FROM holdings ORDER BY 1",
+    "the books of {0}": "SELECT * FROM books ORDER BY 1",
+    "the share of {1} in coup {0}": f"SELECT {_SHARE_COLUMNS} FROM shares ORDER BY 1, 2",
+    "the totals of {0} for {1} {2}": (
+        "SELECT books, grouping, key, staked, paid, expected FROM share_totals ORDER BY 1, 2, 3"
+    ),
+    "the round {0}": "SELECT * FROM rounds ORDER BY 1",
+    "the open round {0}": "SELECT * FROM open_rounds ORDER BY 1",
+    "the unpaid payment {0}": "SELECT * FROM unpaid ORDER BY 1",
+    "the payment of entry {0}": "SELECT * FROM payments ORDER BY 1",
+    "the sums paid by {1}": "SELECT * FROM payment_totals ORDER BY 1, 2, 3, 4, 5",
+    "the alarm of entry {0}": "SELECT * FROM cases ORDER BY 1",
     "the opening of shoe {0}": "SELECT * FROM revealed ORDER BY 1",
     "the log of entry {0}": "SELECT * FROM log ORDER BY 1",
     "the hour of entry {0}": "SELECT * FROM hours ORDER BY 1",
@@ -87,5 +101,8 @@ def _faults(
         for subject, query in _COMPARED.items():
             for has, should in zip_longest(found.execute(query), derived.execute(query)):
                 if has != should:
-                    yield f"in {subject.format(*(should or has))}"
+                    names = (
+                        in_words(it).strip() if isinstance(it, str) else it for it in should or has
+                    )
+                    yield f"in {subject.format(*names)}"
                     break

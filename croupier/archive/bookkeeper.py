@@ -1,6 +1,7 @@
-"""Indexing the money: each player's statement, the coups that they played, and each coup's sums."""
+"""Indexing the money: each player's statement, holding and coups, and each coup's sums."""
 
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Final
@@ -9,12 +10,22 @@ from croupier.archive.coup_book import CoupBook
 from croupier.archive.coups import PARTS_A_CENT
 from croupier.game.bets import PAY_TABLE, Bet, PayTable
 from croupier.game.odds import fresh_shoe
-from croupier.money.ledger import PLAYER, postings
+from croupier.money.accounts import is_at_casino
+from croupier.money.ledger import PLAYER, PRISON, STAKES, postings
 from croupier.money.prison import surrender_value
 from croupier.table import events as ev
 
 LINES_AN_ENTRY: Final = 2
 """The most that one entry adds to one statement. A line is numbered from its entry's position."""
+
+_HELD: Final = {PLAYER: 0, STAKES: 1, PRISON: 2}
+"""The accounts that hold a player's money, by their place among the columns of `holdings`."""
+_HOLD: Final = """
+INSERT INTO holdings VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+    balance = balance + excluded.balance, at_stake = at_stake + excluded.at_stake,
+    in_prison = in_prison + excluded.in_prison
+"""
+_RELEASE: Final = "DELETE FROM holdings WHERE player = ? AND NOT (balance OR at_stake OR in_prison)"
 
 Slips = dict[str, tuple[int, tuple[Bet, ...]]]
 
@@ -32,7 +43,8 @@ class Bookkeeper:
         self._pay_table = PAY_TABLE
         self.slips: Slips = {}
         """The position and the bets of each slip that stands in the latest coup."""
-        self._lines: list[tuple[str, int, int, str, int, int, int | None, str | None]] = []
+        self._lines: list[tuple[str, int, int, str, int, int | None, int | None, str | None]] = []
+        self._held = defaultdict[str, list[int]](lambda: [0, 0, 0])
         self._plays: list[tuple[str, int, int | None, int]] = []
 
     def open_coup(self, pay_table: PayTable) -> None:
@@ -44,20 +56,19 @@ class Bookkeeper:
                 self._stand(entry, entry.event)
 
     def slip_accepted(self, entry: ev.Entry, event: ev.SlipAccepted) -> None:
-        row = self._coups.edit(event.coup)
+        row = self._coups.sums(event.coup, event.player)
+        row.players += bool(event.bets) - (event.player in self.slips)
         for bet in self.slips[event.player][1] if event.player in self.slips else ():
             row.expected -= expectation(bet, self._pay_table)
         self._stand(entry, event)
         for bet in event.bets:
             row.expected += expectation(bet, self._pay_table)
-        row.players = len(self.slips)
         row.staked += event.cost - event.refund
         self._post(entry, {event.player: event.balance}, event.coup, event.id)
 
     def settled(self, entry: ev.Entry, event: ev.Settled) -> None:
-        row = self._coups.edit(event.coup)
         for payout in event.payouts:
-            row.paid += payout.returned + payout.freed
+            self._coups.sums(event.coup, payout.player).paid += payout.returned + payout.freed
             slip = self.slips.get(payout.player)
             self._plays.append((payout.player, event.coup, slip[0] if slip else None, payout.net))
         self._post(entry, {each.player: each.balance for each in event.payouts}, event.coup)
@@ -68,8 +79,9 @@ class Bookkeeper:
             by_coups = sum(
                 self._restate(difference.player, coup, net) for coup, net in difference.nets.items()
             )
-            # What the coups do not explain is a change in what a cash-out surrendered.
-            self._coups.edit(event.coup).bought_out += difference.cents - by_coups
+            # What the coups do not explain is a change in what was surrendered.
+            sums = self._coups.sums(event.coup, difference.player)
+            sums.bought_out += difference.cents - by_coups
         self._post(entry, {each.player: each.balance for each in event.differences}, event.coup)
 
     def moved(self, entry: ev.Entry, event: ev.Transferred | ev.Adjusted) -> None:
@@ -79,7 +91,28 @@ class Bookkeeper:
         self._coups.edit(event.coup).bought_out += surrender_value(event.surrendered)
         self._post(entry, {event.player: 0}, None, event.id)
 
+    def surrendered(self, entry: ev.Entry, event: ev.Surrendered) -> None:
+        for each in event.surrenders:
+            cents = surrender_value(sum(each.stakes.values()))
+            self._coups.sums(event.coup, each.player).bought_out += cents
+        self._post(entry, {each.player: each.balance for each in event.surrenders}, None)
+
+    def paid(self, event: ev.PaymentMade) -> None:
+        """It is on no statement: the stake or the payout that it carries already is."""
+        self._held[event.player][_HELD[PLAYER]] -= event.payment.to_casino
+
+    def written_off(self, entry: ev.Entry, event: ev.PaymentWrittenOff) -> None:
+        payment = event.payment
+        self._post(entry, {event.player: event.balance}, payment.coup or None, payment.id)
+
+    def netted(self, entry: ev.Entry, event: ev.DifferenceNetted) -> None:
+        self._post(entry, {event.player: event.balance}, event.coup)
+
     def flush(self) -> None:
+        held = [(player, *cents) for player, cents in self._held.items() if any(cents)]
+        self._database.executemany(_HOLD, held)
+        self._database.executemany(_RELEASE, [row[:1] for row in held])
+        self._held.clear()
         self._database.executemany("INSERT INTO plays VALUES (?, ?, ?, ?)", self._plays)
         self._database.executemany("INSERT INTO lines VALUES (?, ?, ?, ?, ?, ?, ?, ?)", self._lines)
         self._plays.clear()
@@ -99,7 +132,7 @@ class Bookkeeper:
             "INSERT INTO plays VALUES (?, ?, NULL, ?) ON CONFLICT DO UPDATE SET net = excluded.net",
             (player, coup, net),
         )
-        self._coups.edit(coup).paid += net - before
+        self._coups.sums(coup, player).paid += net - before
         return int(net - before)
 
     def _post(
@@ -108,13 +141,17 @@ class Bookkeeper:
         """An event gives only the final balances, so its postings are taken backwards."""
         first_line, later = entry.position * LINES_AN_ENTRY, None
         for player, reason, source, target, cents in reversed(list(postings(entry.event))):
+            held = self._held[player]
+            if source in _HELD:
+                held[_HELD[source]] -= cents
+            if target in _HELD:
+                held[_HELD[target]] += cents
             if source == PLAYER:
                 cents = -cents
             elif target != PLAYER:
                 continue
             line = first_line + (player != later)
-            self._lines.append(
-                (player, line, entry.at_ms, reason, cents, balances[player], coup, id_)
-            )
+            balance = None if is_at_casino(player) else balances[player]
+            self._lines.append((player, line, entry.at_ms, reason, cents, balance, coup, id_))
             balances[player] -= cents
             later = player

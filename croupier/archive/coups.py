@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 
 from croupier.game.cards import Card
 from croupier.game.coup import Colour, Outcome, Winner
-from croupier.wire.queries.replies import CoupRecord, CoupSummary, Incident
+from croupier.wire.queries.replies import CoupRecord, CoupSummary, CoupSums, Incident
 from croupier.wire.times import timestamp
 from croupier.wire.views import past_coup
 
@@ -21,7 +21,7 @@ PARTS_A_CENT: Final = 1_000
 
 
 class CoupRow(Struct, gc=False):
-    """Its fields are the columns of `coups`, in order."""
+    """Its fields are the columns of `coups`, in order. Its money is of the table's own accounts."""
 
     coup: int
     shoe: int
@@ -76,7 +76,7 @@ class CoupRow(Struct, gc=False):
         shown = past_coup(self.coup, self.revision, tuple(self.cards.split()))
         return CoupRecord(**asdict(shown), at=at, shoe=self.shoe)
 
-    def summary(self) -> CoupSummary:
+    def summary(self, casinos: tuple[CoupSums, ...]) -> CoupSummary:
         shown = asdict(past_coup(self.coup, self.revision, tuple(self.cards.split())))
         if self.ended_ms is None:
             shown["status"] = "in_play"
@@ -90,6 +90,7 @@ class CoupRow(Struct, gc=False):
             staked=self.staked,
             paid=self.paid,
             incidents=self.its_incidents,
+            casinos=casinos,
         )
 
 

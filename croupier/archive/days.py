@@ -43,19 +43,22 @@ class GamingDays:
     """A gaming day is named after the date on which it starts."""
 
     def __init__(self, time_zone: str, day_starts: time) -> None:
-        self._zone = ZoneInfo(time_zone)
-        self._starts = day_starts
+        self.zone = ZoneInfo(time_zone)
+        self.starts = day_starts
         self._day = date.min
         self._its_period = Period(0, 0)
 
     def day_of(self, at_ms: int) -> date:
         if not self._its_period.holds(at_ms):
-            day = datetime.fromtimestamp(at_ms // 1000, self._zone).date() + _DAY
+            day = datetime.fromtimestamp(at_ms // 1000, self.zone).date() + _DAY
             while self._start_ms(day) > at_ms:
                 day -= _DAY
             self._day = day
-            self._its_period = Period(self._start_ms(day), self._start_ms(day + _DAY))
+            self._its_period = self.period_of(day)
         return self._day
+
+    def period_of(self, day: date) -> Period:
+        return Period(self._start_ms(day), self._start_ms(day + _DAY))
 
     def row_for(self, at_ms: int, last: DayRow) -> DayRow:
         """The last row goes on only if it began in this same day, as days now run."""
@@ -74,7 +77,7 @@ class GamingDays:
         return period
 
     def _start_ms(self, day: date) -> int:
-        return round(datetime.combine(day, self._starts, self._zone).timestamp() * 1000)
+        return round(datetime.combine(day, self.starts, self.zone).timestamp() * 1000)
 
     def _moment_ms(self, text: str, *, days_on: int) -> int:
         try:
@@ -83,7 +86,7 @@ class GamingDays:
             if not match[1]:
                 return self._start_ms(date.fromisoformat(match[0]) + days_on * _DAY)
             moment = datetime.fromisoformat(match[0].upper())
-            return round(moment.replace(tzinfo=moment.tzinfo or self._zone).timestamp() * 1000)
+            return round(moment.replace(tzinfo=moment.tzinfo or self.zone).timestamp() * 1000)
         except (ValueError, OverflowError):
             raise ValueError(
                 f"{text[:40]!r} is not a day or a time: write 2026-03-01 or 2026-03-01T21:30."

@@ -8,19 +8,23 @@ from typing import Any, Final
 
 from msgspec import Struct
 
-from croupier.alarms import wording
+from croupier.alarms import casinos, wording
 from croupier.archive import alarms, store
 from croupier.archive.bookkeeper import Bookkeeper
 from croupier.archive.coup_book import CoupBook
 from croupier.archive.coups import INCIDENT_BITS, CoupRow
 from croupier.archive.days import HOUR_MS, DayRow, GamingDays
-from croupier.archive.narration import TOPIC_OF
+from croupier.archive.gathered_alarms import GatheredAlarms
+from croupier.archive.narration import TOPIC_OF, topic_of
+from croupier.archive.payment_book import PaymentBook
 from croupier.game.coup import Outcome, outcome_of_cards
 from croupier.journal.reader import JournalReader
 from croupier.journal.schema import GENESIS
+from croupier.money.accounts import account_key, books_of, is_at_casino
 from croupier.table import events as ev
 from croupier.table.commands import SYSTEM
 from croupier.table.history import PastCoups
+from croupier.wire.queries.replies import AlarmKind
 
 ENTRIES_A_BATCH: Final = 10_000
 
@@ -53,6 +57,8 @@ class Indexer:
         self._days = GamingDays(progress.time_zone, progress.day_starts)
         self._coups = CoupBook(database)
         self._money = money = Bookkeeper(database, self._coups)
+        self._payments = PaymentBook(database)
+        self._gathered = GatheredAlarms(database, reader)
         money.open_coup(PastCoups(reader).pay_table(progress.coup))
         money.recall_slips(reader.at(progress.position).of_coup(progress.coup, ev.SlipAccepted))
         self._folds: dict[type[ev.Event], Callable[[ev.Entry, Any], None]] = {
@@ -78,6 +84,14 @@ class Indexer:
             ev.Transferred: money.moved,
             ev.Adjusted: self._adjusted,
             ev.CashedOut: money.cashed_out,
+            ev.Surrendered: money.surrendered,
+            ev.PaymentsOrdered: self._payments.ordered,
+            ev.PaymentMade: self._payment_made,
+            ev.PaymentRefused: self._payment_refused,
+            ev.PaymentWrittenOff: self._written_off,
+            ev.DifferenceNetted: self._netted,
+            ev.PaymentsHeld: self._payments_held,
+            ev.CasinoReported: self._casino_reported,
         }
         self._kinds = tuple({**TOPIC_OF, **self._folds})
 
@@ -94,11 +108,13 @@ class Indexer:
             kind = type(entry.event)
             if fold := self._folds.get(kind):
                 fold(entry, entry.event)
-            if topic := TOPIC_OF.get(kind):
+            if kind in TOPIC_OF and (topic := topic_of(entry)):
                 logged.append((entry.position, entry.at_ms, topic))
         database.executemany("INSERT INTO log VALUES (?, ?, ?)", logged)
         self._money.flush()
         self._coups.flush()
+        self._payments.flush()
+        self._gathered.flush()
         progress.position, progress.hash = last, self._reader.hash_at(last) or b""
         store.save(database, "index", progress)
 
@@ -176,6 +192,7 @@ class Indexer:
 
     def _acknowledged(self, entry: ev.Entry, event: ev.AlarmAcknowledged) -> None:
         alarms.acknowledge(self._database, entry.position, event.alarm)
+        self._gathered.acknowledged(event.alarm)
 
     def _resettled(self, entry: ev.Entry, event: ev.Resettled) -> None:
         self._money.resettled(entry, event)
@@ -187,6 +204,34 @@ class Indexer:
         self._watch_balance(entry, event)
 
     def _watch_balance(self, entry: ev.Entry, change: ev.Difference | ev.Adjusted) -> None:
-        if change.cents < 0 and change.balance < 0:
+        if change.cents < 0 and change.balance < 0 and not is_at_casino(change.player):
             alarm = wording.negative_balance(entry, change.player, change.cents, change.balance)
             alarms.sound(self._database, entry.position, alarm)
+
+    def _payment_made(self, entry: ev.Entry, event: ev.PaymentMade) -> None:
+        self._payments.ended(entry, event)
+        self._money.paid(event)
+
+    def _payment_refused(self, entry: ev.Entry, event: ev.PaymentRefused) -> None:
+        self._payments.ended(entry, event)
+        if not (payment := event.payment).is_stake:
+            kind: AlarmKind = "debt" if payment.kind == "debit" else "refused_payment"
+            books = books_of(payment.player)
+            self._gathered.add(entry.position, kind, books, payment.id, payment.cents)
+
+    def _written_off(self, entry: ev.Entry, event: ev.PaymentWrittenOff) -> None:
+        self._payments.ended(entry, event)
+        self._money.written_off(entry, event)
+
+    def _netted(self, entry: ev.Entry, event: ev.DifferenceNetted) -> None:
+        self._payments.ended(entry, event)
+        self._money.netted(entry, event)
+
+    def _payments_held(self, entry: ev.Entry, _: ev.PaymentsHeld) -> None:
+        if counts := self._payments.count_unpaid():
+            alarms.sound(self._database, entry.position, casinos.held_payments(entry, counts))
+
+    def _casino_reported(self, entry: ev.Entry, event: ev.CasinoReported) -> None:
+        if event.fault:
+            books = account_key("", event.casino, "")
+            self._gathered.add(entry.position, "failing_casino", books, str(entry.position))

@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from typing import Final
 
+from croupier.alarms.casinos import payment_in_words
 from croupier.alarms.wording import money, proof_in_words
 from croupier.game.bets import Bet
 from croupier.game.cards import UNREAD, Card
 from croupier.table import events as ev
+from croupier.table.commands import WALLET
 from croupier.table.state import Hold
+from croupier.wire.accounts import in_words
 from croupier.wire.queries.replies import Change, Topic
 from croupier.wire.views import past_coup
 
@@ -34,9 +37,20 @@ _TOPICS: Final[dict[Topic, tuple[type[ev.Event], ...]]] = {
     "correction": (ev.Voided, ev.FeltCorrected, ev.Revised, ev.Noted),
     "account": (ev.Adjusted, ev.Blocked, ev.Disputed),
     "alarm": (ev.AlarmAcknowledged,),
+    "casino": (
+        ev.CasinoReported,
+        ev.PaymentsOrdered,
+        ev.PaymentMade,
+        ev.PaymentRefused,
+        ev.PaymentRetried,
+        ev.PaymentWrittenOff,
+        ev.PaymentsHeld,
+        ev.DifferenceNetted,
+        ev.Surrendered,
+    ),
 }
 TOPIC_OF: Final = {kind: topic for topic, kinds in _TOPICS.items() for kind in kinds}
-"""The significant events."""
+"""The kinds of event that may be significant."""
 
 _HOLDS: Final[dict[Hold, str]] = {
     "unread_card": "an unread card",
@@ -79,7 +93,20 @@ _PLAIN: Final[dict[type[ev.Event], str]] = {
     ev.Closed: "Betting closed.",
     ev.FeltCorrected: "The cards of the coup in play were corrected.",
     ev.Noted: "A note was added.",
+    ev.PaymentsHeld: "After the restore, every unpaid payment was held for a supervisor.",
 }
+
+
+def topic_of(entry: ev.Entry) -> Topic | None:
+    """None unless it is significant, which casinos' everyday payments are not."""
+    match event := entry.event:
+        case ev.PaymentMade() | ev.PaymentsOrdered() if entry.actor == WALLET.name:
+            return None
+        case ev.PaymentRefused() if event.payment.is_stake:
+            return None
+        case ev.Surrendered(surrenders=()):
+            return None
+    return TOPIC_OF.get(type(event))
 
 
 def sentence(event: ev.Event) -> str:
@@ -89,6 +116,7 @@ def sentence(event: ev.Event) -> str:
         or _of_coup(event)
         or _of_table(event)
         or _of_people(event)
+        or _of_casinos(event)
         or ev.kind_of(type(event)).replace("_", " ").capitalize() + "."
     )
 
@@ -101,6 +129,8 @@ def written(event: ev.Event) -> str:
         case ev.AlarmAcknowledged():
             return event.note
         case ev.Voided() | ev.Amended() | ev.Adjusted() | ev.Blocked() | ev.AccountsReconciled():
+            return event.reason
+        case ev.PaymentWrittenOff():
             return event.reason
     return ""
 
@@ -232,13 +262,51 @@ def _of_people(event: ev.Event) -> str | None:
         case ev.AlarmAcknowledged():
             return f"The alarm {event.alarm} was acknowledged."
         case ev.Disputed():
-            return f"{event.player} queried coup {event.coup}."
+            return f"{in_words(event.player)} queried coup {event.coup}."
         case ev.Adjusted():
-            return f"The balance of {event.player} was adjusted by {money(event.cents)}."
+            return f"The balance of {in_words(event.player)} was adjusted by {money(event.cents)}."
         case ev.Blocked():
-            return f"{event.player} was {'blocked' if event.on else 'unblocked'}."
+            return f"{in_words(event.player)} was {'blocked' if event.on else 'unblocked'}."
         case ev.SlipAccepted(bets=bets):
-            return f"{event.player} placed {_bets(bets)}." if bets else f"{event.player} withdrew."
+            return (
+                f"{in_words(event.player)} placed {_bets(bets)}."
+                if bets
+                else f"{in_words(event.player)} withdrew."
+            )
         case ev.SlipRefused():
-            return f"A slip from {event.player} was refused ({event.code}): {event.message}"
+            return (
+                f"A slip from {in_words(event.player)} was refused ({event.code}): {event.message}"
+            )
+    return None
+
+
+def _of_casinos(event: ev.Event) -> str | None:
+    match event:
+        case ev.SlipAwaited(bets=bets):
+            asked = f"place {_bets(bets)}" if bets else "withdraw"
+            return f"{in_words(event.player)} asked to {asked}."
+        case ev.PaymentsOrdered(payments=(first, *others)):
+            more = f", and {len(others)} more" if others else ""
+            return f"A {payment_in_words(first)} was ordered, in round {first.round}{more}."
+        case ev.PaymentMade():
+            return f"The {payment_in_words(event.payment)} was made."
+        case ev.PaymentRefused():
+            how = "went unanswered" if event.cause == "unanswered" else "was refused"
+            return f"The {payment_in_words(event.payment)} {how}. {event.message}".strip()
+        case ev.PaymentRetried():
+            return f"The {payment_in_words(event.payment)} was to be sent again."
+        case ev.PaymentWrittenOff():
+            return f"The {payment_in_words(event.payment)} was written off."
+        case ev.DifferenceNetted():
+            return (
+                f"A correction of coup {event.coup} for {in_words(event.player)} was set against"
+                f" one that the casino never made, which left {money(event.cents)}."
+            )
+        case ev.CasinoReported(fault=fault):
+            news = f"began to fail: {fault}" if fault else "recovered."
+            return f"The wallet of {event.casino} {news}"
+        case ev.Surrendered(surrenders=surrenders):
+            few = len(surrenders) == 1
+            who = in_words(surrenders[0].player) if few else f"{len(surrenders)} casinos' players"
+            return f"{who} surrendered for half the stakes in prison up to coup {event.up_to}."
     return None

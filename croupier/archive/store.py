@@ -13,7 +13,7 @@ from typing import Final, TypeVar
 import msgspec
 
 APPLICATION_ID: Final = 0x33307141
-VERSION: Final = 2
+VERSION: Final = 3
 """Raise it whenever a table, or what goes into one, changes. The file is then rebuilt."""
 
 _T = TypeVar("_T")
@@ -46,11 +46,52 @@ CREATE TABLE plays (
 ) WITHOUT ROWID;
 CREATE TABLE lines (
     player TEXT, line INTEGER, at_ms INTEGER NOT NULL, reason TEXT NOT NULL,
-    cents INTEGER NOT NULL, balance INTEGER NOT NULL, coup INTEGER, id TEXT,
+    cents INTEGER NOT NULL, balance INTEGER, coup INTEGER, id TEXT,
     PRIMARY KEY (player, line)
 ) WITHOUT ROWID;
 CREATE INDEX lines_listed ON lines (player, line)
     WHERE reason IN ('transfer', 'cash_out', 'adjustment', 'correction');
+CREATE TABLE holdings (
+    player TEXT PRIMARY KEY, balance INTEGER NOT NULL, at_stake INTEGER NOT NULL,
+    in_prison INTEGER NOT NULL
+) WITHOUT ROWID;
+CREATE TABLE books (name TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE shares (
+    coup INTEGER, books TEXT, players INTEGER NOT NULL, staked INTEGER NOT NULL,
+    paid INTEGER NOT NULL, bought_out INTEGER NOT NULL, expected INTEGER NOT NULL,
+    drift INTEGER NOT NULL, PRIMARY KEY (coup, books)
+) WITHOUT ROWID;
+CREATE INDEX shares_by_books ON shares (books, coup);
+CREATE TABLE share_totals (
+    books TEXT, grouping TEXT, key INTEGER, staked INTEGER NOT NULL, paid INTEGER NOT NULL,
+    expected INTEGER NOT NULL, drift INTEGER NOT NULL, PRIMARY KEY (books, grouping, key)
+) WITHOUT ROWID;
+CREATE TABLE rounds (id TEXT PRIMARY KEY, coup INTEGER NOT NULL, player TEXT NOT NULL)
+    WITHOUT ROWID;
+CREATE TABLE open_rounds (
+    id TEXT NOT NULL UNIQUE, number INTEGER PRIMARY KEY, opened_ms INTEGER NOT NULL,
+    player TEXT NOT NULL, coup INTEGER NOT NULL, is_known INTEGER NOT NULL,
+    is_ending INTEGER NOT NULL
+);
+CREATE TABLE unpaid (
+    id TEXT PRIMARY KEY, number INTEGER NOT NULL, ordered_ms INTEGER NOT NULL,
+    player TEXT NOT NULL, coup INTEGER NOT NULL, round TEXT NOT NULL, finished INTEGER NOT NULL
+) WITHOUT ROWID;
+CREATE TABLE payments (
+    position INTEGER PRIMARY KEY, at_ms INTEGER NOT NULL, ordered_ms INTEGER NOT NULL,
+    coup INTEGER NOT NULL, player TEXT NOT NULL, is_unsure INTEGER NOT NULL
+);
+CREATE INDEX payments_by_coup ON payments (coup);
+CREATE TABLE payment_totals (
+    minute INTEGER, books TEXT, kind TEXT, correction INTEGER, ordered INTEGER,
+    count INTEGER NOT NULL, cents INTEGER NOT NULL,
+    PRIMARY KEY (minute, books, kind, correction, ordered)
+) WITHOUT ROWID;
+CREATE TABLE cases (
+    position INTEGER PRIMARY KEY, kind TEXT NOT NULL, books TEXT NOT NULL, id TEXT NOT NULL,
+    cents INTEGER NOT NULL
+);
+CREATE INDEX cases_by_alarm ON cases (kind, books);
 CREATE TABLE revealed (shoe INTEGER PRIMARY KEY, position INTEGER NOT NULL);
 CREATE TABLE log (position INTEGER PRIMARY KEY, at_ms INTEGER NOT NULL, topic TEXT NOT NULL);
 CREATE INDEX log_by_topic ON log (topic);

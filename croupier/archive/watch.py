@@ -211,7 +211,8 @@ class Watch:
             for bet in slip.bets:
                 if not pay_table.of[bet.on].even:
                     stakes[player] = stakes.get(player, 0) + bet.stake
-                    self._coups.edit(event.coup).drift += _drift(shoe.at_opening, bet, pay_table)
+                    sums = self._coups.sums(event.coup, player)
+                    sums.drift += _drift(shoe.at_opening, bet, pay_table)
         if shoe.apres_off:
             return
         if shoe.unweighed is not None and not stakes:

@@ -142,6 +142,11 @@ def keep_up(database: sqlite3.Connection, entry: Entry) -> None:
             database.execute("UPDATE payments SET status = 'held'")
 
 
+def exists(database: sqlite3.Connection) -> bool:
+    """A journal of format 1 has none until a table opens it."""
+    return bool(database.execute("SELECT 1 FROM sqlite_schema WHERE name = 'payments'").fetchone())
+
+
 def select(database: sqlite3.Connection, where: str, *values: Any, limit: int = -1) -> list[Unpaid]:
     """In the order that they were ordered."""
     rows = database.execute(

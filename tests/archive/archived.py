@@ -107,7 +107,7 @@ def play_night(table, seed, coups=40, between=lambda: None):
         table.now += chance.choice([40_000, 40_000, 9 * 3_600_000])
         table.do("open")
         for name in chance.choices(PLAYERS, k=4):
-            table.bet(name, *_slip(chance))
+            table.bet(name, *random_slip(chance))
         between()
         if chance.random() < 0.1:
             table.do("cancel")
@@ -131,7 +131,7 @@ def play_night(table, seed, coups=40, between=lambda: None):
                 table.attempt("dispute", by=player(name), coup=coup, text="why?")
 
 
-def _slip(chance):
+def random_slip(chance):
     if chance.random() < 0.1:
         return []
     sides = chance.sample(["red", "black", "couleur", "inverse"], chance.randint(1, 2))

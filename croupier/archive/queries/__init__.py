@@ -9,14 +9,22 @@ from typing import Any, Final
 
 from msgspec import Struct
 
-from croupier.archive.queries import accounts, oversight, public, review, search
+from croupier.archive.queries import (
+    accounts,
+    casinos,
+    day_totals,
+    oversight,
+    public,
+    review,
+    search,
+)
 from croupier.archive.queries.sources import Sources
 from croupier.table.commands import kinds_of
 from croupier.wire.queries import Query
 
 HANDLERS: Final[dict[type[Query], Callable[[Sources, Any], Struct]]] = {
     kind: function
-    for module in (accounts, oversight, public, review, search)
+    for module in (accounts, casinos, day_totals, oversight, public, review, search)
     for name, function in getmembers(module, isfunction)
     for kind in function.__annotations__.values()
     if not name.startswith("_") and kind in kinds_of(Query)

@@ -7,31 +7,36 @@ from operator import itemgetter
 from croupier.archive.bookkeeper import LINES_AN_ENTRY
 from croupier.archive.coups import INCIDENT_BITS, CoupRow
 from croupier.archive.fates import Fates
+from croupier.archive.queries.naming import one_account
 from croupier.archive.queries.sources import LAST, Sources, number_in, page
 from croupier.errors import RefusedError
+from croupier.money.accounts import split_key
 from croupier.table import events as ev
 from croupier.table.commands import Actor
 from croupier.table.history import PastCoups
 from croupier.wire import queries as q
+from croupier.wire.accounts import books_fields
 from croupier.wire.queries import replies as r
 from croupier.wire.times import timestamp
 
 
-def _whose(asker: Actor, named: str | None) -> str:
+def _whose(asker: Actor, query: q.BettingList | q.Statement) -> str:
     if asker.role != "player":
-        if named is None:
+        if query.player is None:
             raise RefusedError("bad_query", "Name the player.")
-        return named
+        return one_account(query, query.player)
     if not asker.name:
         raise RefusedError("not_signed_in", "Sign in to see your own bets.")
-    if named not in (None, asker.name):
+    named = query.casino, query.currency and query.currency.upper(), query.player
+    if any(said not in (None, own) for said, own in zip(named, split_key(asker.name), strict=True)):
         raise RefusedError("wrong_role", "A player sees only their own account.")
     return asker.name
 
 
 def betting_list(sources: Sources, query: q.BettingList) -> r.BettingPage:
-    player = _whose(sources.asker, query.player)
-    return r.BettingPage(player, *page(query, _entries(sources, player, query)))
+    player = _whose(sources.asker, query)
+    entries = page(query, _entries(sources, player, query))
+    return r.BettingPage(split_key(player).player, *entries, **books_fields(player))
 
 
 def _entries(
@@ -90,7 +95,7 @@ def _moved(
 
 
 def statement(sources: Sources, query: q.Statement) -> r.StatementPage:
-    player = _whose(sources.asker, query.player)
+    player = _whose(sources.asker, query)
     reach = sources.reach(query.since, query.until)
     first, last = reach.first_position * LINES_AN_ENTRY, reach.last_position * LINES_AN_ENTRY
     if query.oldest_first:
@@ -107,4 +112,4 @@ def statement(sources: Sources, query: q.Statement) -> r.StatementPage:
         (line, r.StatementLine(line // LINES_AN_ENTRY, timestamp(at_ms), *rest))
         for line, at_ms, *rest in rows
     )
-    return r.StatementPage(player, *page(query, lines))
+    return r.StatementPage(split_key(player).player, *page(query, lines), **books_fields(player))

@@ -9,11 +9,15 @@ from croupier.archive import narration
 from croupier.archive.alarms import count_open
 from croupier.archive.coups import INCIDENT_BITS, PARTS_A_CENT
 from croupier.archive.days import day_of_key
+from croupier.archive.event_details import books_concerned
+from croupier.archive.queries.naming import one_account
 from croupier.archive.queries.sources import LAST, Sources, number_in, page
 from croupier.archive.totals import read_counts
+from croupier.money.accounts import split_key
 from croupier.table import events as ev
 from croupier.table.commands import SYSTEM
 from croupier.wire import queries as q
+from croupier.wire.accounts import books_fields
 from croupier.wire.queries import replies as r
 from croupier.wire.times import timestamp
 
@@ -48,13 +52,22 @@ def reports(sources: Sources, query: q.Reports) -> r.ReportPage:
         " ORDER BY key DESC LIMIT ?",
         (query.by, number_in(query.cursor, LAST), *period, query.limit + 1),
     ).fetchall()
-    return r.ReportPage(query.by, *page(query, ((row[0], _report(query.by, row)) for row in rows)))
+    books = one_account(query, "")
+    found = ((row[0], _report(sources, books, query.by, row)) for row in rows)
+    return r.ReportPage(query.by, *page(query, found), **books_fields(books))
 
 
-def _report(by: r.Grouping, row: tuple[Any, ...]) -> r.ReportRow:
+def _report(sources: Sources, books: str, by: r.Grouping, row: tuple[Any, ...]) -> r.ReportRow:
     key, croupier, started_ms, ended_ms, first_coup, last_coup, drift, stored = row
     counts = read_counts(stored)
     staked, paid, void = (counts.get(name, 0) for name in ("staked", "paid", "void"))
+    expected = counts.get("expected", 0) + drift
+    if books:
+        staked, paid, expected = sources.database.execute(
+            "SELECT staked, paid, expected + drift FROM share_totals"
+            " WHERE books = ? AND grouping = ? AND key = ?",
+            (books, by, key),
+        ).fetchone() or (0, 0, 0)
     if by == "turn":
         label = croupier or SYSTEM.name
     else:
@@ -70,7 +83,7 @@ def _report(by: r.Grouping, row: tuple[Any, ...]) -> r.ReportRow:
         staked=staked,
         paid=paid,
         house=staked - paid,
-        expected=round((counts.get("expected", 0) + drift) / PARTS_A_CENT),
+        expected=round(expected / PARTS_A_CENT),
         incidents={incident: counts[incident] for incident in INCIDENT_BITS if incident in counts},
     )
 
@@ -93,11 +106,12 @@ def _logged(entry: ev.Entry, topic: r.Topic) -> r.Logged:
     return r.Logged(
         position=entry.position,
         at=timestamp(entry.at_ms),
-        actor=entry.actor,
+        actor=split_key(entry.actor).player,
         topic=topic,
         kind=ev.kind_of(type(event)),
         text=narration.sentence(event),
         coup=(event.coup or None) if isinstance(event, ev.CoupEvent) else None,
         reason=narration.written(event),
         changes=narration.changes(event),
+        **books_fields(books_concerned(entry)),
     )

@@ -4,24 +4,30 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from typing import Final
 
+from msgspec.structs import replace
+
 from croupier.archive import narration
 from croupier.archive.coups import CoupRow, find_coup
 from croupier.archive.fates import CoupAccounts
+from croupier.archive.queries.naming import accounts_named, cursor_of, key_in, one_account
 from croupier.archive.queries.sources import Sources, number_in, page
+from croupier.archive.shares import summary
 from croupier.errors import RefusedError
 from croupier.game.cards import UNREAD, Card
+from croupier.money.accounts import split_key
 from croupier.table import events as ev
 from croupier.table.apply import apply
 from croupier.table.history import PastCoups
 from croupier.table.holds import survey
 from croupier.table.state import Slot, State
 from croupier.wire import queries as q
+from croupier.wire.accounts import books_fields
 from croupier.wire.queries import replies as r
 from croupier.wire.times import timestamp
 from croupier.wire.views import Place, before_and_after
 
-_SLIPS: Final = (ev.SlipAccepted, ev.SlipRefused)
-_MONEY: Final = (*_SLIPS, ev.Settled, ev.Resettled, ev.CashedOut, ev.SlipAwaited, ev.Surrendered)
+_SLIPS: Final = (ev.SlipAwaited, ev.SlipAccepted, ev.SlipRefused)
+_MONEY: Final = (*_SLIPS, ev.Settled, ev.Resettled, ev.CashedOut, ev.Surrendered)
 _STEPS: Final = tuple(
     kind
     for kind in ev.EVENT_TYPES.values()
@@ -58,31 +64,48 @@ def coup_bets(sources: Sources, query: q.CoupBets) -> r.BetsPage:
     if row.ended_ms is None:
         return r.BetsPage(row.coup, (), None)
     accounts = CoupAccounts(PastCoups(sources.journal), row.coup)
+    named, after = accounts_named(query, query.player), split_key(key_in(query.cursor))
     players = (
-        (player, accounts.of(player))
+        (cursor_of(player), accounts.of(player))
         for player in accounts.players
-        if player > (query.cursor or "") and query.player in (None, player)
+        if split_key(player) > after and named.hold(player)
     )
     return r.BetsPage(row.coup, *page(query, players))
 
 
 def timeline(sources: Sources, query: q.Timeline) -> r.TimelinePage:
     row = _require_coup(sources, query.coup)
-    return r.TimelinePage(row.summary(), *page(query, _steps(sources, row, query)))
+    steps = page(query, _steps(sources, row, query))
+    return r.TimelinePage(summary(sources.database, row), *steps)
+
+
+def _entries_of(sources: Sources, coup: int, player: str) -> Iterator[ev.Entry]:
+    """A player's slips, and at a casino their payments and what they surrendered."""
+    for entry in sources.journal.of_coup(coup, *_SLIPS, ev.Surrendered):
+        event = entry.event
+        if isinstance(event, _SLIPS) and event.player == player:
+            yield entry
+        elif isinstance(event, ev.Surrendered):
+            for theirs in (each for each in event.surrenders if each.player == player):
+                yield replace(entry, event=replace(event, surrenders=(theirs,)))
+    query = "SELECT position FROM payments WHERE coup = ? AND player = ?"
+    for (position,) in sources.database.execute(query, (coup, player)).fetchall():
+        yield sources.journal.entry_at(position)
 
 
 def _steps(sources: Sources, row: CoupRow, query: q.Timeline) -> Iterator[tuple[int, r.Step]]:
     after, replay, proving = number_in(query.cursor, 0), _Replay(), False
-    for entry in sources.journal.of_coup(row.coup, *_STEPS, *(_SLIPS if query.player else ())):
+    entries = sources.journal.of_coup(row.coup, *_STEPS)
+    if query.player is not None:
+        entries += _entries_of(sources, row.coup, one_account(query, query.player))
+    for entry in sorted(entries, key=lambda entry: entry.position):
         event = entry.event
         if isinstance(event, ev.CardRead):
             proving = event.proving
-        if isinstance(event, _SLIPS):
-            if event.player != query.player:
-                continue
-        elif proving and isinstance(event, _OF_A_PROOF):
+        if proving and isinstance(event, _OF_A_PROOF):
             continue
-        elif row.cleared is None or entry.position < row.cleared or isinstance(event, ev.Revised):
+        in_view = row.cleared is None or entry.position < row.cleared
+        if isinstance(event, _STEPS) and (in_view or isinstance(event, ev.Revised)):
             replay.play(event)
         if entry.position > after:
             yield entry.position, replay.step(entry)
@@ -116,7 +139,7 @@ class _Replay:
         return r.Step(
             position=entry.position,
             at=timestamp(entry.at_ms),
-            actor=entry.actor,
+            actor=split_key(entry.actor).player,
             kind=ev.kind_of(type(event)),
             text=narration.sentence(event),
             card=getattr(event, "card", None),
@@ -131,6 +154,7 @@ class _Replay:
             ),
             black_total=view.coup.black_total,
             red_total=view.coup.red_total,
+            **books_fields(entry.actor),
         )
 
 

@@ -3,7 +3,9 @@
 from typing import Final, NamedTuple
 
 from croupier.archive.coups import INCIDENT_BITS, CoupRow
+from croupier.archive.queries.naming import one_account
 from croupier.archive.queries.sources import LAST, Reach, Sources, number_in, page
+from croupier.archive.shares import summary
 from croupier.wire import queries as q
 from croupier.wire.queries import replies as r
 
@@ -29,6 +31,10 @@ _CONDITIONS: Final = {
     "player": _Condition(
         "plays AS listed WHERE listed.player = :player",
         "EXISTS (SELECT 1 FROM plays WHERE player = :player AND plays.coup = coups.coup)",
+    ),
+    "books": _Condition(
+        "shares AS listed INDEXED BY shares_by_books WHERE listed.books = :books",
+        "EXISTS (SELECT 1 FROM shares WHERE books = :books AND shares.coup = coups.coup)",
     ),
     "croupier": _Condition(
         "coups AS listed INDEXED BY coups_by_croupier WHERE listed.croupier = :croupier",
@@ -57,7 +63,8 @@ def search(sources: Sources, query: q.Search) -> r.SearchPage:
         " ORDER BY listed.coup DESC LIMIT :limit",
         values,
     ).fetchall()
-    return r.SearchPage(*page(query, ((row[0], CoupRow(*row).summary()) for row in rows)))
+    found = ((row[0], summary(sources.database, CoupRow(*row))) for row in rows)
+    return r.SearchPage(*page(query, found))
 
 
 def _values(query: q.Search, reach: Reach) -> dict[str, object]:
@@ -69,7 +76,8 @@ def _values(query: q.Search, reach: Reach) -> dict[str, object]:
         "until": reach.period.until_ms,
         "shoe": query.shoe,
         "incident": bits,
-        "player": query.player,
+        "player": query.player and one_account(query, query.player),
+        "books": None if query.player else one_account(query, "") or None,
         "croupier": query.croupier,
         "limit": query.limit + 1,
     }

@@ -3,8 +3,8 @@
 A paged answer has `next`. Send the same query again with that as its `cursor` for the following
 page, until `next` is null. A page may be shorter than `limit`, to stay under `MAX_ANSWER_BYTES`.
 
-A casino's player is named by `player`, `casino` and `currency` together. With no `casino`, a query
-means the table's own accounts.
+A casino's player is named by `player`, `casino` and `currency` together. With no `casino`, a
+`player` or a report means the table's own accounts, and a list whose rows name theirs has everyone.
 
 Refusals have the codes `bad_query`, `wrong_role`, `not_signed_in`, `not_found`, `bad_account`
 and `archive_offline`.
@@ -29,6 +29,8 @@ Cursor: TypeAlias = Annotated[str, Meta(max_length=300)]
 Moment: TypeAlias = Annotated[str, Meta(max_length=40)]
 """A gaming day, `2026-03-01`, or an RFC 3339 time, which is the table's local time if it has no
 offset. `since` and `until` both include the day that they name; `until` excludes a time."""
+
+TimeOfDay: TypeAlias = Annotated[str, Meta(pattern=r"^([01][0-9]|2[0-3]):[0-5][0-9]$(?!\n)")]
 
 _EVERYONE: Final[tuple[Role, ...]] = ("player", "croupier", "supervisor", "operator")
 _ACCOUNT: Final[tuple[Role, ...]] = ("player", "supervisor", "operator")
@@ -173,6 +175,7 @@ class CoupBets(OfBooks, tag="coup_bets", frozen=True, kw_only=True):
     """
 
     usage = f"bets COUP [--player NAME] {_BOOKS}"
+    roles = _OFFICE
     answer = replies.BetsPage
     coup: Number
     player: Name | None = None
@@ -193,6 +196,7 @@ class Reports(OfBooks, tag="reports", frozen=True, kw_only=True):
     """
 
     usage = f"reports [--by day|turn|shoe] {_BOOKS} {_PERIOD}"
+    roles = _OFFICE
     answer = replies.ReportPage
     by: Grouping = "day"
     since: Moment | None = None
@@ -214,6 +218,60 @@ class Payments(OfBooks, tag="payments", frozen=True, kw_only=True):
     answer = replies.PaymentPage
     status: PaymentStatus | None = None
     player: Name | None = None
+
+
+class PastPayments(OfBooks, tag="past_payments", frozen=True, kw_only=True):
+    """List the payments that have ended, the oldest first."""
+
+    usage = f"past-payments {_BOOKS} {_PERIOD} [--exceptions-only]"
+    roles = _OFFICE
+    answer = replies.PastPaymentPage
+    since: Moment | None = None
+    until: Moment | None = None
+    exceptions_only: bool = False
+    """Only those ordered before `since`, and rollbacks of bets that were never confirmed."""
+
+
+class Totals(OfBooks, tag="totals", frozen=True, kw_only=True):
+    """Sum the payments that casinos confirmed, by day, casino and currency."""
+
+    usage = f"totals {_BOOKS} {_PERIOD} [--time-zone ZONE] [--day-starts HH:MM]"
+    roles = _OFFICE
+    answer = replies.TotalsPage
+    since: Moment | None = None
+    until: Moment | None = None
+    time_zone: Name | None = None
+    day_starts: TimeOfDay | None = None
+    """With `time_zone`, for days other than the table's gaming days."""
+
+
+class OpenRounds(OfBooks, tag="open_rounds", frozen=True, kw_only=True):
+    """List the rounds that are open at casinos, the oldest first."""
+
+    usage = f"open-rounds {_BOOKS}"
+    roles = _OFFICE
+    answer = replies.RoundPage
+
+
+class Round(Query, tag="round", frozen=True, kw_only=True):
+    """Show one player's round, by its id or by coup and player."""
+
+    usage = f"round [--round ID] [--coup N] [--player NAME] {_BOOKS}"
+    roles = _OFFICE
+    answer = replies.RoundRecord
+    round: Name | None = None
+    coup: Number | None = None
+    player: Name | None = None
+    casino: Name | None = None
+    currency: Name | None = None
+
+
+class Holdings(OfBooks, tag="holdings", frozen=True, kw_only=True):
+    """List the accounts for which the table holds money."""
+
+    usage = f"holdings {_BOOKS}"
+    roles = _OFFICE
+    answer = replies.HoldingPage
 
 
 class EventLog(Paged, tag="event_log", frozen=True, kw_only=True):

@@ -387,28 +387,129 @@ class BooksList(Struct, frozen=True):
     books: tuple[Books, ...]
 
 
-class UnpaidPayment(Struct, frozen=True, kw_only=True):
+class _Payment(Struct, frozen=True, kw_only=True):
     id: str
-    """What `retry` and `write-off` take."""
+    """As the casino was sent it, as is `round`. `retry` and `write-off` take it."""
     round: str
     coup: int | None
     """Null for a round that was forgotten in a restore."""
     kind: PaymentKind
     cents: int
+    """For a rollback, 0 unless the bet was confirmed."""
+    original: str | None = None
+    """The bet that a rollback undoes."""
     correction: bool
-    status: PaymentStatus
-    is_debt: bool
-    """A correction that the casino refused to take from the player."""
     player: str
     casino: str
     currency: str
     ordered_at: str
+
+
+class UnpaidPayment(_Payment, frozen=True, kw_only=True):
+    status: PaymentStatus
+    is_debt: bool
+    """A correction that the casino refused to take from the player."""
     message: str
     """The casino's refusal, if there was one."""
 
 
 class PaymentPage(Struct, frozen=True):
     payments: tuple[UnpaidPayment, ...]
+    next: str | None
+
+
+class PaymentRecord(_Payment, frozen=True, kw_only=True):
+    """Only one that was `made` moved money at the casino."""
+
+    status: Literal[Ending, "unpaid"]
+    ended_at: str | None
+
+
+class PastPaymentPage(Struct, frozen=True):
+    payments: tuple[PaymentRecord, ...]
+    next: str | None
+
+
+class Sum(Struct, frozen=True):
+    count: int
+    cents: int
+
+
+class Turnover(Struct, frozen=True):
+    bets: Sum
+    wins: Sum
+    rollbacks: Sum
+
+
+class DayTotals(Struct, frozen=True, kw_only=True):
+    """The payments that a casino confirmed from `since` to just before `until`.
+
+    `net` is the bets, less the wins and the rollbacks. `corrections` and `ordered_earlier` are
+    parts of those sums: the casino may have booked the latter before this day. `unsure_rollbacks`
+    counts rollbacks of bets that it never confirmed: neither they nor those bets are in any sum.
+    """
+
+    day: str
+    casino: str
+    currency: str
+    since: str
+    until: str
+    bets: Sum
+    wins: Sum
+    rollbacks: Sum
+    net: int
+    corrections: Turnover
+    ordered_earlier: Turnover
+    unsure_rollbacks: int
+
+
+class TotalsPage(Struct, frozen=True):
+    totals: tuple[DayTotals, ...]
+    next: str | None
+
+
+class OpenRound(Struct, frozen=True):
+    """It awaits its coup's `result`, the deciding of a stake in `prison`, or a `payment`."""
+
+    round: str
+    coup: int | None
+    opened_at: str
+    awaits: Literal["result", "prison", "payment"]
+    player: str
+    casino: str
+    currency: str
+
+
+class RoundPage(Struct, frozen=True):
+    rounds: tuple[OpenRound, ...]
+    next: str | None
+
+
+class RoundRecord(Struct, frozen=True, kw_only=True):
+    """One player's play in one coup, with its corrections. In play, it has no result or bets."""
+
+    player: str
+    casino: str | None
+    currency: str | None
+    coup: int | None
+    result: CoupRecord | None
+    bets: tuple[SettledBet, ...]
+    payments: tuple[PaymentRecord, ...]
+
+
+class Holding(Struct, frozen=True):
+    """At a casino, `balance` is what the table has yet to pay there, or if negative to collect."""
+
+    balance: int
+    at_stake: int
+    in_prison: int
+    player: str
+    casino: str | None
+    currency: str | None
+
+
+class HoldingPage(Struct, frozen=True):
+    accounts: tuple[Holding, ...]
     next: str | None
 
 
