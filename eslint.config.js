@@ -7,7 +7,7 @@ const extraction = "Babel would miss this text: give each call one plain string,
 
 export default [
   {
-    files: ["croupier/gateway/web/**/*.js"],
+    files: ["croupier/gateway/web/**/*.js", "simulators/casino/web/*.js"],
     languageOptions: { ecmaVersion: 2022, sourceType: "module", globals: globals.browser },
     rules: {
       ...js.configs.recommended.rules,

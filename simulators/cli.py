@@ -9,12 +9,13 @@ COMMANDS = {
     "dealer": "simulators.dealer.cli",
     "trial": "simulators.dealer.trial",
     "players": "simulators.players.cli",
+    "casino": "simulators.casino.cli",
     "night": "simulators.night.cli",
 }
 
 
 def _about() -> None:
-    """Simulate a table's shoe, dealer and players, from outside, through its real interfaces."""
+    """Simulate a table's shoe, dealer, players and casino, through its real interfaces."""
 
 
 def _run() -> None:

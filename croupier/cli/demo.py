@@ -27,6 +27,9 @@ def run(
     timed: Annotated[
         bool, typer.Option("--timed", help="The timed version, with its own secret shuffle.")
     ] = False,
+    casino: Annotated[
+        bool, typer.Option("--casino", help="Add a timed table, and a casino that frames both.")
+    ] = False,
     fullscreen: Annotated[bool, typer.Option("--fullscreen", help="Fill the screen.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print each result as JSON.")] = False,
 ) -> None:
@@ -35,11 +38,14 @@ def run(
     import secrets
 
     from croupier.child import until_signalled
+    from croupier.cli.demos.casino import prepare_with_casino
     from croupier.cli.demos.folder import prepare
     from croupier.cli.demos.show import Plan, Show
     from croupier.cli.demos.window import run_with_console
     from croupier.screens.launch import has_display
 
+    if casino and not has_display():
+        headless = True
     if not (headless or has_display()):
         coups = coups or COUPS_WITH_NO_DISPLAY
         print(
@@ -51,7 +57,11 @@ def run(
     plan = Plan(seed, coups, timed, window=not (headless or coups), as_json=as_json)
     with contextlib.ExitStack() as stack:
         path = directory or stack.enter_context(tempfile.TemporaryDirectory(prefix="croupier-"))
-        show = Show(prepare(Path(path), timed=timed, full_speed=bool(coups)), plan)
+        if casino:
+            both = prepare_with_casino(Path(path), timed=timed, full_speed=bool(coups))
+            show = Show(both.tables[0], plan, both)
+        else:
+            show = Show(prepare(Path(path), timed=timed, full_speed=bool(coups)), plan)
         if plan.window:
             run_with_console(show, fullscreen=fullscreen)
         else:

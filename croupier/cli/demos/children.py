@@ -37,7 +37,7 @@ class Children:
                 except subprocess.TimeoutExpired:
                     child.kill()
 
-    def start(self, name: str, *arguments: object) -> None:
+    def start(self, name: str, *arguments: object, environment: Mapping[str, str] = {}) -> None:
         with self._log(name).open("wb") as log:
             self._running[name] = subprocess.Popen(
                 [sys.executable, "-P", "-m", *map(str, arguments)],
@@ -45,7 +45,7 @@ class Children:
                 stdout=subprocess.DEVNULL,
                 stderr=log,
                 bufsize=0,
-                env=self._environment,
+                env={**self._environment, **environment},
                 # Out of the reach of Ctrl-C, so that the demo can stop them in order.
                 start_new_session=sys.platform == "linux",
                 preexec_fn=_ending_with_us(),
@@ -70,7 +70,7 @@ class Children:
         """Raise CroupierError, in the child's own words, when one fails or the table stops."""
         while True:
             for name, child in self._running.items():
-                if child.poll() or (name == "table" and child.returncode == 0):
+                if child.poll() or (name.endswith("table") and child.returncode == 0):
                     lines = self._log(name).read_text(errors="replace").splitlines()
                     words = lines[-1] if lines and not lines[-1].startswith("{") else ""
                     raise CroupierError(f"The {name} stopped. {words}".strip())

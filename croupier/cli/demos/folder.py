@@ -23,13 +23,29 @@ START_PATIENCE_S: Final = 120
 
 _MARK: Final = "# Written by `croupier demo`, each time that it runs here."
 _QUICK_CYCLE: Final = "\n[timed]\nbetting_s = 0.01\npause_s = 0\ndraw_s = 0.02\n"
+_handed_out: Final[set[Address]] = set()
+
+
+class Wallet(NamedTuple):
+    casino: str
+    address: Address
+    secret: str
+
+    @property
+    def settings(self) -> str:
+        return (
+            f'\n[[casino]]\nid = "{self.casino}"\nurl = "http://{self.address}/wallet"\n'
+            f'secret = "{self.secret}"\n\n[currencies]\nJPY = 100\n'
+        )
 
 
 class DemoTable(NamedTuple):
+    id: str
     folder: Folder
     pin: str
     shoe_port: str
     gateway: Address
+    operator: Address
 
     async def until_ready(self) -> None:
         try:
@@ -41,7 +57,14 @@ class DemoTable(NamedTuple):
 
 
 def prepare(
-    path: Path, *, timed: bool, full_speed: bool, protocol: str = "line", repeat_ms: int = 0
+    path: Path,
+    *,
+    timed: bool,
+    full_speed: bool,
+    protocol: str = "line",
+    repeat_ms: int = 0,
+    table_id: str = TABLE_ID,
+    wallet: Wallet | None = None,
 ) -> DemoTable:
     """Make a table, or take up that of an earlier demo. A real table is never touched."""
     folder = Folder(path.absolute())
@@ -51,23 +74,26 @@ def prepare(
         raise CroupierError(f"{path} holds a table that is not a demo's: name another folder.")
     elif _answers(folder.address_of("staff")):
         raise CroupierError(f"The table in {path} is running: stop it, or name another folder.")
-    gateway, staff, operator, box = _free_addresses(4)
+    gateway, staff, operator, box = free_addresses(4)
     port = f"socket://{box}" if sys.platform == "win32" else str(folder.path / "shoe")
+    framing = f'frame_origins = ["http://{wallet.address}"]\n' if wallet else ""
     folder.settings.write_text(
         f"{_MARK}\n\n"
-        f'[table]\nid = "{TABLE_ID}"\nmode = "{"timed" if timed else "live"}"\n\n'
+        f'[table]\nid = "{table_id}"\nmode = "{"timed" if timed else "live"}"\n\n'
         f'[shoe]\nport = {json.dumps(port, ensure_ascii=False)}\nprotocol = "{protocol}"\n'
         f"repeat_ms = {repeat_ms}\n\n"
-        f'[gateway]\nlisten = "{gateway}"\n\n'
+        f'[gateway]\nlisten = "{gateway}"\n{framing}\n'
         f'[staff]\nlisten = "{staff}"\n\n'
-        f'[operator]\nlisten = "{operator}"\n' + (_QUICK_CYCLE if timed and full_speed else ""),
+        f'[operator]\nlisten = "{operator}"\n'
+        + (_QUICK_CYCLE if timed and full_speed else "")
+        + (wallet.settings if wallet else ""),
         encoding="utf-8",
     )
     # A demo that was killed leaves these, and its pty's number may be another's by now.
     folder.addresses.unlink(missing_ok=True)
     if (folder.path / "shoe").is_symlink():
         (folder.path / "shoe").unlink()
-    return DemoTable(folder, _enrol_staff(Roster(folder.staff)), port, gateway)
+    return DemoTable(table_id, folder, _enrol_staff(Roster(folder.staff)), port, gateway, operator)
 
 
 def _enrol_staff(roster: Roster) -> str:
@@ -87,14 +113,15 @@ def _answers(address: Address | None) -> bool:
     return False
 
 
-def _free_addresses(count: int) -> list[Address]:
+def free_addresses(count: int) -> list[Address]:
     """Away from a real table's ports, and below those that the system hands to clients."""
     free: set[Address] = set()
     for _ in range(1000):
         address = Address("127.0.0.1", random.SystemRandom().randrange(20_000, 32_000))
         with contextlib.suppress(OSError), socket.socket() as trial:
             trial.bind(address)
-            free.add(address)
+            free |= {address} - _handed_out
         if len(free) == count:
+            _handed_out.update(free)
             return sorted(free)
     raise CroupierError("The demo cannot listen on 127.0.0.1: check the loopback interface.")

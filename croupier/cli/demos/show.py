@@ -11,6 +11,7 @@ from typing import Any, Final, NamedTuple
 
 from croupier.auth.tokens import sign_token
 from croupier.cli.demos import player
+from croupier.cli.demos.casino import DemoCasino
 from croupier.cli.demos.children import Children
 from croupier.cli.demos.folder import CROUPIER, SUPERVISOR, TABLE_ID, DemoTable
 from croupier.cli.pin import VARIABLE as PIN_VARIABLE
@@ -36,9 +37,10 @@ class Plan(NamedTuple):
 
 
 class Show:
-    def __init__(self, table: DemoTable, plan: Plan) -> None:
+    def __init__(self, table: DemoTable, plan: Plan, casino: DemoCasino | None = None) -> None:
         self.table = table
         self.plan = plan
+        self._casino = casino
         self._children = Children(table.folder.path, {PIN_VARIABLE: table.pin})
         self._shoe_by_hand: int | None = None
         key = table.folder.token_key.read_bytes()
@@ -49,6 +51,8 @@ class Show:
 
     async def run(self, on_ready: Callable[[], object] = lambda: None) -> None:
         with self._children:
+            if self._casino:
+                self._casino.start(self._children)
             self._children.start("table", "croupier", "serve", self.table.folder.path)
             await self._children.beside(self._play(on_ready))
 
@@ -62,6 +66,8 @@ class Show:
                 if self.plan.window and not self.plan.timed:
                     await self._lay_out_a_shoe(supervisor)
             self._start_simulators()
+            if self._casino:
+                await self._casino.until_ready()
             self._invite()
             on_ready()
             await self._print_results(feed)
@@ -96,6 +102,11 @@ class Show:
             f"Open the supervisor's screen (the PIN of all the staff is {self.table.pin}):",
             f"  {_command_name()} supervisor {folder}",
         ]
+        if self._casino:
+            lines[:2] = [
+                "Play at the casino, on two tables with one balance:",
+                f"  {self._casino.page}",
+            ]
         if self.plan.window and not self.plan.timed:
             lines.append(
                 "In the console, Enter opens, closes and confirms, and Space draws a card."
