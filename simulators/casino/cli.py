@@ -51,7 +51,7 @@ def run(
         wallet.ledger.deposit(name, currency, int(units) * 100)
     example = f"table-1=http://{LOOPBACK}:8050"
     tables = [_parts(r"([^=]+)=(https?://\S+)", each, "--table", example) for each in table or ()]
-    lobby = Lobby(casino_id, wallet, {game: url for game, url in tables})
+    lobby = Lobby(casino_id, wallet, {each[0]: each[1] for each in tables})
     asyncio.run(until_signalled(_serve(wallet, lobby, address)))
     ledger = wallet.ledger
     still_open = [each.id for each in ledger.open_rounds()]
