@@ -1,6 +1,7 @@
 """A casino's books. They refuse what real wallets let pass, and list it among the `breaches`."""
 
 import uuid
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -62,6 +63,7 @@ class _Call(NamedTuple):
 class Ledger:
     def __init__(self) -> None:
         self.balances: dict[Account, int] = {}
+        self.deposited = Counter[Account]()
         self.rounds: dict[str, Round] = {}
         self.breaches: list[str] = []
         self._calls: dict[str, _Call] = {}
@@ -72,7 +74,9 @@ class Ledger:
     def deposit(self, player: str, currency: str, cents: int) -> None:
         """Opens the account if it is new. A negative sum is spent elsewhere, as far as it goes."""
         account = Account(player, currency)
-        self.balances[account] = max(0, self.balances.get(account, 0) + cents)
+        cents = max(cents, -self.balances.setdefault(account, 0))
+        self.balances[account] += cents
+        self.deposited[account] += cents
 
     def balance(self, player: str, currency: str) -> int:
         if (cents := self.balances.get(Account(player, currency))) is None:

@@ -1,6 +1,6 @@
 """Checks the table's invariants after every step, from what went in and what came out."""
 
-from collections import deque
+from collections import Counter, deque
 from typing import Any, Final, cast
 
 import msgspec
@@ -17,21 +17,15 @@ from croupier.table.state import RECENT_COUPS, State
 from croupier.wire import private
 from croupier.wire.views import Receipt
 from drivers.reading import Reading
+from simulators.night.breach import require
+from simulators.night.casinos import Casinos
 from simulators.night.model import PLAYERS, Model
+from simulators.night.reconciler import Reconciler
 
 _HEAD: Final = (
     "SELECT position, hash, (SELECT body FROM entries WHERE seq = ?) FROM entries"
     " ORDER BY position DESC LIMIT 1"
 )
-
-
-class BreachError(Exception):
-    """An invariant does not hold."""
-
-
-def require(truth: object, breach: str) -> None:
-    if not truth:
-        raise BreachError(breach)
 
 
 class _News(msgspec.Struct):
@@ -53,8 +47,9 @@ def _as_seen(state: State) -> object:
 class Inspector:
     """Give it each step. With one command to a step, it knows in what order things happened."""
 
-    def __init__(self) -> None:
+    def __init__(self, casinos: Casinos, tally: Counter[str]) -> None:
         self.model = Model()
+        self.reconciler = Reconciler(self.model, casinos, tally)
         self.public: list[bytes] = []
         self._unrecorded: deque[Reading] = deque()
         self._head: tuple[int, bytes | None] = (0, bytes(32))
@@ -71,15 +66,19 @@ class Inspector:
         require(core.journal.hash_at(position) == digest, "the journal lost what was made known")
         require(_as_seen(core.state) == self._seen, "the table came back with other cards")
 
-    def inspect(self, core: Core, inputs: Inputs, effects: Effects) -> None:
+    def inspect(self, core: Core, inputs: Inputs, effects: Effects, now: int) -> None:
         self._check_readings(inputs, effects)
+        self.reconciler.hear_answers(effects)
         for body in effects.public:
-            self._hear(body)
+            self._hear(body, now)
         self._check_durable(core, effects)
         for ticket, reply in effects.replies:
             self._check_command(GivenCommand(ticket, *cast(Any, ticket)), reply)
-        for (_, slip), (_, answer) in zip(inputs.slips, effects.answers, strict=True):
-            self._check_slip(slip, answer)
+        answers = dict(effects.answers)
+        for ticket, slip in inputs.slips:
+            if slip.player in PLAYERS:
+                self._check_slip(slip, answers[ticket])
+        self.reconciler.check_step(core.state, effects, now)
         self._check_cards(core.state, effects)
         self._check_step(core.state, effects)
         self._check_money(core.state, effects)
@@ -110,7 +109,7 @@ class Inspector:
             )
             self._head = position, digest
 
-    def _hear(self, body: bytes) -> None:
+    def _hear(self, body: bytes, now: int) -> None:
         news = _read_news(body)
         self.public.append(body)
         require(news.seq == len(self.public), "the public events have a gap or a repeat")
@@ -122,6 +121,8 @@ class Inspector:
         if news.type in ("result", "void"):
             self._revisions[news.coup] += 1
             require(news.revision == self._revisions[news.coup], "a revision was given twice")
+            if news.revision == 1:
+                self.reconciler.end_coup(news.coup, now, is_void=news.type == "void")
             self.model.result(news.coup, news.black + news.red)
 
     def _check_command(self, given: GivenCommand, reply: object) -> None:
@@ -202,9 +203,8 @@ class Inspector:
         require(held + others == 0, "money was made or lost")
         if not effects.notices:
             return
-        require(
-            books.stakes == sum(slip.cost for slip in state.money.slips.values()), "stakes differ"
-        )
+        staked = sum(slip.cost for player, slip in state.money.slips.items() if player in PLAYERS)
+        require(books.stakes == staked, "stakes differ")
         in_prison = 0
         for player in PLAYERS:
             view = player_view(state, player)

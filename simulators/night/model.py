@@ -4,7 +4,7 @@ A revision is not reasoned about: the whole history is simply played again.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Final, Protocol
 
@@ -47,28 +47,33 @@ class Model:
 
     def _start(self) -> None:
         self._money: defaultdict[str, int] = defaultdict(int)
-        self._prison: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
+        self._prison: defaultdict[str, list[tuple[str, int, int]]] = defaultdict(list)
         self._record: defaultdict[str, list[tuple[bool, int]]] = defaultdict(list)
 
     def balance(self, player: str) -> int:
         return self._money[player] - price(self.slips.get(player, ()))
 
     def in_prison(self, player: str) -> list[tuple[str, int]]:
-        return self._prison[player]
+        return [(side, stake) for side, stake, _ in self._prison[player]]
 
-    def cap(self, player: str) -> int | None:
+    def cap(self, player: str, unit: int = 100) -> int | None:
         match self._record[player][-3:]:
             case [(True, first), (True, second), (True, third)]:
                 if second >= 2 * first and third >= 2 * second:
-                    return (third + third // 2) // 100 * 100
+                    return (third + third // 2) // unit * unit
         return None
 
     def transfer(self, player: str, cents: int) -> None:
         self._happen(partial(self._move, player, cents))
 
     def cash_out(self, player: str, cents: int) -> None:
-        self._happen(partial(self._surrender, player))
+        self._happen(partial(self._surrender, player, None))
         self.transfer(player, -cents)
+
+    def surrender(self, players: Iterable[str], up_to: int) -> None:
+        """They give up the stakes that went to prison up to that coup."""
+        for player in players:
+            self._happen(partial(self._surrender, player, up_to))
 
     def result(self, coup: int, cards: Sequence[str]) -> None:
         is_revision = coup in self.cards
@@ -88,8 +93,10 @@ class Model:
     def _move(self, player: str, cents: int) -> None:
         self._money[player] += cents
 
-    def _surrender(self, player: str) -> None:
-        self._money[player] += sum(stake for _, stake in self._prison.pop(player, ())) // 2
+    def _surrender(self, player: str, up_to: int | None) -> None:
+        held = self._prison[player]
+        self._prison[player] = [each for each in held if up_to is not None and each[2] > up_to]
+        self._money[player] += sum(e[1] for e in held if e not in self._prison[player]) // 2
 
     def _settle(self, coup: int, slips: dict[str, Sequence[Wager]]) -> None:
         if not (cards := self.cards[coup]):
@@ -101,13 +108,13 @@ class Model:
             first = "red" if cards[0][1] in "HD" else "black"
             winners = {row, "couleur" if first == row else "inverse"}
             for player, held in self._prison.items():
-                self._money[player] += sum(stake for side, stake in held if side in winners)
+                self._money[player] += sum(stake for side, stake, _ in held if side in winners)
             self._prison.clear()
         for player, slip in slips.items():
-            self._settle_slip(player, slip, winners, tie=black if black == red else None)
+            self._settle_slip(coup, player, slip, winners, tie=black if black == red else None)
 
     def _settle_slip(
-        self, player: str, slip: Sequence[Wager], winners: set[str], tie: int | None
+        self, coup: int, player: str, slip: Sequence[Wager], winners: set[str], tie: int | None
     ) -> None:
         staked = gained = 0
         for bet in slip:
@@ -121,7 +128,7 @@ class Model:
                     gained += bet.stake if bet.on in winners else -bet.stake
                 elif tie == 31 and bet.prison:
                     gained -= bet.stake
-                    self._prison[player].append((bet.on, bet.stake))
+                    self._prison[player].append((bet.on, bet.stake, coup))
                 elif tie == 31 and not bet.insured:
                     gained -= bet.stake // 2
                 if bet.insured and tie in (None, 31):

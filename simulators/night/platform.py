@@ -6,7 +6,7 @@ import msgspec
 
 from croupier.publish.cursors import Cursor
 from croupier.publish.outbox import LONGEST_WAIT_S, Outbox
-from simulators.night.inspector import require
+from simulators.night.breach import require
 from simulators.night.model import PLAYERS
 from simulators.night.studio import Studio
 
@@ -14,6 +14,7 @@ from simulators.night.studio import Studio
 class _LedgerLine(msgspec.Struct):
     player: str
     balance: int
+    casino: str | None = None
 
 
 class Platform:
@@ -63,7 +64,7 @@ class Platform:
             require(bodies == self._studio.inspector.public, "the publisher and the feed differ")
             return
         lines = [msgspec.json.decode(body, type=_LedgerLine) for body in bodies]
-        told = {line.player: line.balance for line in lines}
+        told = {line.player: line.balance for line in lines if not line.casino}
         for player in PLAYERS:
             account = self._studio.core.state.money.account(player)
             require(told.get(player, 0) == account.balance, "the ledger's publisher is out of step")

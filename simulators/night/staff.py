@@ -6,12 +6,13 @@ from typing import Final
 from croupier.errors import RefusedError
 from croupier.game.cards import DECK, Card
 from croupier.game.coup import lay_out
+from croupier.journal import outbox
 from croupier.table import commands as cmd
 from croupier.table.commands import Actor
 from croupier.table.decide import DEALING_COMMANDS
 from simulators.dealer.hands import Hands
 from simulators.dealer.moves import needs_supervisor, next_move
-from simulators.night.inspector import require
+from simulators.night.breach import require
 from simulators.night.model import PLAYERS
 from simulators.night.studio import Studio
 
@@ -97,6 +98,33 @@ class Supervisor:
             self._give(cmd.OpenTable())
         elif chance < 0.012:
             self._give(self._whim(state.coup))
+        elif chance > 0.97 and state.rules.casinos:
+            self._see_to_a_payment()
+
+    def wind_up(self) -> None:
+        """Close the table, and try again all that was refused."""
+        state = self._studio.core.state
+        if state.call_cause:
+            self._give(cmd.Resume())
+        if not state.closing:
+            self._give(cmd.CloseTable())
+        for unpaid in outbox.select(self._studio.journal.database, "status = 'refused'"):
+            self._give(cmd.Retry(unpaid.payment.id))
+
+    def _see_to_a_payment(self) -> None:
+        """Any at all, even one that is on its way. A stake that did not play is never kept."""
+        dice = self._dice
+        where = "TRUE" if dice.random() < 0.2 else "status = 'refused'"
+        for unpaid in outbox.select(self._studio.journal.database, where, limit=dice.randint(1, 4)):
+            payment, chance = unpaid.payment, dice.random()
+            if payment.correction and chance < 0.3:
+                # The next difference is then netted against this one.
+                cards = random_coup(dice)
+                self._give(cmd.Correct(coup=payment.coup, cards=cards, reason="Another look."))
+            elif payment.kind in ("debit", "credit") and chance < 0.5:
+                self._give(cmd.WriteOff(payment.id, "Settled by hand."))
+            else:
+                self._give(cmd.Retry(payment.id))
 
     def _whim(self, coup: int) -> cmd.Command:
         dice = self._dice

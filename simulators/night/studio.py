@@ -19,6 +19,7 @@ from croupier.table.state import Rules
 from croupier.wire.views import StaffView
 from drivers.reading import CodecOptions, Reading
 from drivers.registry import make_codec
+from simulators.night.casinos import Casinos
 from simulators.night.inspector import Inspector
 from simulators.shoe.cable import RESENDS
 from simulators.shoe.devices import Device, Send
@@ -48,16 +49,24 @@ class Studio:
     ) -> None:
         self.dice, self.rules = dice, rules
         self.journal = FlakyJournal.create(Path(":memory:"))
-        self.inspector = Inspector()
         self.tally: Counter[str] = Counter()
+        self.casinos = Casinos(dice.getrandbits(32), self.tally)
+        self.inspector = Inspector(self.casinos, self.tally)
+        self.starts = 0
+        self.untold: list[Effects] = []
+        """What the wallet process has yet to hear of."""
         self.now = EVENING_MS
-        self._uptime_s = 0.0
+        self.uptime_ms = 0
         self._protocol, self._device, self._trouble = protocol, device, trouble
         self._plugged = True
         self._disk_full_for = 0
         self._verdict: object = None
         self._view: StaffView | None = None
         self._start()
+
+    @property
+    def _uptime_s(self) -> float:
+        return self.uptime_ms / 1000
 
     @property
     def view(self) -> StaffView:
@@ -78,7 +87,7 @@ class Studio:
         """Let time pass, or as much of it as brings the next deadline."""
         deadline = self.core.next_deadline()
         is_due = deadline is not None and deadline <= self.now + ms
-        self._pass(max(0, deadline - self.now) if deadline is not None and is_due else ms)
+        self.let_pass(max(0, deadline - self.now) if deadline is not None and is_due else ms)
         if is_due:
             self.step(Inputs())
 
@@ -99,7 +108,9 @@ class Studio:
             return None
         self.tally["steps"] += 1
         self.tally["revision"] += sum(isinstance(each, Revised) for each in effects.events)
-        self.inspector.inspect(self.core, inputs, effects)
+        self.inspector.inspect(self.core, inputs, effects, self.now)
+        if self.rules.casinos and (effects.events or effects.results):
+            self.untold.append(effects)
         if mishap in ("crash before commit", "crash after commit"):
             self._crash()
         else:
@@ -123,7 +134,7 @@ class Studio:
         return mishap
 
     def _crash(self) -> None:
-        self._pass(self.dice.choice((300, 2_000, 60_000)))
+        self.let_pass(self.dice.choice((300, 2_000, 60_000)))
         self._start()
 
     def _start(self) -> None:
@@ -133,12 +144,14 @@ class Studio:
         is_read = self._plugged and self.rules.mode == "live"
         if is_read:
             self._answer_reader(self._codec.opened(self._uptime_s))
-        decisions = system.start_up(self.rules, {}, "night")
+        self.starts += 1
+        decisions = system.start_up(self.rules, {}, "night", seed=f"start {self.starts}")
         self.step(Inputs(decisions, [Reading("online")] if is_read else []))
 
-    def _pass(self, ms: int) -> None:
+    def let_pass(self, ms: int) -> None:
+        """Whatever deadline that passes."""
         self.now += ms
-        self._uptime_s += ms / 1000
+        self.uptime_ms += ms
 
     # The reader's cable
 
@@ -163,7 +176,7 @@ class Studio:
 
     def _feed(self, data: bytes) -> list[Reading]:
         # Equal cards come inside the repeat window often enough to be doubted now and then.
-        self._pass(self.dice.randrange(20, 150) if self._protocol == "line" else 20)
+        self.let_pass(self.dice.randrange(20, 150) if self._protocol == "line" else 20)
         return self._codec.feed(data, self._uptime_s)
 
     def _send_until_acknowledged(self, send: Send) -> None:
@@ -176,7 +189,7 @@ class Studio:
                 return
 
     def _fall_silent(self, seconds: float) -> None:
-        self._pass(round(seconds * 1000))
+        self.let_pass(round(seconds * 1000))
         self._deliver(self._codec.tick(self._uptime_s))
 
     def _plug(self, connected: bool) -> None:
