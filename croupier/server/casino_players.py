@@ -18,6 +18,20 @@ from croupier.wire import link as wire
 from croupier.wire import private
 
 
+def payments_due(effects: Effects) -> wire.PaymentsDue | None:
+    due: dict[str, None] = {}
+    hurried = [event.player for event in effects.events if isinstance(event, ev.SlipAwaited)]
+    for event in effects.events:
+        if isinstance(event, ev.PaymentsOrdered):
+            due |= dict.fromkeys(payment.player for payment in event.payments)
+        elif isinstance(event, ev.PaymentRetried):
+            hurried.append(event.payment.player)
+        elif isinstance(event, ev.AccountChange):
+            due[event.player] = None
+    recorded = [(each.player, each.id) for each in effects.results if each.id]
+    return wire.PaymentsDue(list(due), hurried, recorded) if due or hurried or recorded else None
+
+
 class CasinoPlayers:
     """`gateways` are those that are linked. `send` keeps a message in order with their feeds."""
 
@@ -40,18 +54,8 @@ class CasinoPlayers:
 
     def tell_wallet(self, effects: Effects) -> None:
         """At once, since a player is waiting for each stake."""
-        due: dict[str, None] = {}
-        hurried = [event.player for event in effects.events if isinstance(event, ev.SlipAwaited)]
-        for event in effects.events:
-            if isinstance(event, ev.PaymentsOrdered):
-                due |= dict.fromkeys(payment.player for payment in event.payments)
-            elif isinstance(event, ev.PaymentRetried):
-                hurried.append(event.payment.player)
-            elif isinstance(event, ev.AccountChange):
-                due[event.player] = None
-        recorded = [(each.player, each.id) for each in effects.results if each.id]
-        if self.wallet and (due or hurried or recorded):
-            self.wallet.send(wire.PaymentsDue(list(due), hurried, recorded))
+        if self.wallet and (due := payments_due(effects)):
+            self.wallet.send(due)
 
     def tell_players(self, effects: Effects) -> None:
         money, balances = self._core.state.money, self.balances

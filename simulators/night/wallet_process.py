@@ -6,17 +6,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import Final
 
-from croupier.wallets.calling import arguments_of
-from croupier.wallets.casino_queue import Outcome
-from croupier.wallets.dispatcher import Dispatcher
-from croupier.wallets.interface import WalletError
-from croupier.wallets.payer import Call
-
 from croupier.journal.outbox import Outbox
 from croupier.money.payments import Result
 from croupier.server.casino_players import payments_due
 from croupier.server.core import Inputs
 from croupier.wallets import softswiss_messages
+from croupier.wallets.calling import arguments_of
+from croupier.wallets.casino_queue import Outcome
+from croupier.wallets.dispatcher import Dispatcher
+from croupier.wallets.interface import WalletError
+from croupier.wallets.payer import Call
 from croupier.wire.link import BalancesWanted
 from simulators.casino.wallet import Handling, sign
 from simulators.night.breach import require
