@@ -30,7 +30,7 @@ class UnsoundSnapshotError(Exception): ...
 
 
 def _accounts(_: type, saved: Any) -> Accounts:
-    return Accounts(msgspec.convert(saved, dict[str, Account]))
+    return Accounts(msgspec.convert(saved, dict[str, Account], str_keys=True))
 
 
 class _Versioned(msgspec.Struct):
@@ -55,9 +55,7 @@ def read_snapshot(history: History) -> Snapshot | None:
                 raise UnsoundSnapshotError
             if msgspec.json.decode(body, type=_Versioned).version == VERSION:
                 snapshot = _decode(body)
-                snapshot.state.money.accounts.stored = lambda player: _stored_account(
-                    database, player
-                )
+                use_stored_accounts(snapshot.state, database)
                 return snapshot
         except (msgspec.DecodeError, TypeError):
             raise UnsoundSnapshotError from None
@@ -79,6 +77,10 @@ def store_accounts(database: sqlite3.Connection, accounts: Iterable[tuple[str, A
         " ON CONFLICT DO UPDATE SET account = excluded.account",
         [(*split_key(player), _encode(account)) for player, account in accounts],
     )
+
+
+def use_stored_accounts(state: State, database: sqlite3.Connection) -> None:
+    state.money.accounts.stored = lambda player: _stored_account(database, player)
 
 
 def stored_accounts(database: sqlite3.Connection) -> dict[str, Account]:

@@ -13,7 +13,7 @@ from croupier.journal.migration import Progress, bring_up_to_date
 from croupier.journal.reader import Head, JournalReader
 from croupier.journal.recovery import check_before_use, load_state
 from croupier.journal.schema import COLUMNS, PUBLIC
-from croupier.journal.snapshots import Snapshot, store_accounts, write_snapshot
+from croupier.journal.snapshots import Snapshot, store_accounts, use_stored_accounts, write_snapshot
 from croupier.table.events import CoupEvent, Entry, Event
 from croupier.table.state import State
 
@@ -76,6 +76,8 @@ class Journal(JournalReader):
             self.database.execute("ROLLBACK")
         self.position, self.seq, self.hash = self.head()
         state, self._bytes_since_snapshot = load_state(self)
+        # Even with no snapshot to start from, accounts that leave memory must be found again.
+        use_stored_accounts(state, self.database)
         return state
 
     def append(self, at_ms: int, actor: str, event: Event) -> None:

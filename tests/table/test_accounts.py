@@ -57,3 +57,11 @@ def test_after_two_hundred_slips_a_player_can_only_withdraw(table):
     assert (stored(table, ev.SlipAccepted), stored(table, ev.SlipRefused)) == (201, 0)
     table.deal(RED_COULEUR)
     assert isinstance(table.bet("ada", red=2_00), Accepted)
+
+
+def test_accounts_are_found_after_a_reload_with_no_usable_snapshot(table):
+    table.fund("ada", 100_00)
+    table.journal.database.execute("DELETE FROM snapshots")
+    table.restart()
+    table.deal(RED_COULEUR)
+    assert (in_memory(table), table.balance("ada")) == ([], 100_00)

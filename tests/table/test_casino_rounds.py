@@ -5,6 +5,7 @@ import pytest
 from croupier.game.bets import Bet
 from croupier.journal.audit import audit
 from croupier.journal.migration import bring_up_to_date
+from croupier.journal.snapshots import read_snapshot
 from croupier.money.accounts import account_key
 from croupier.table import events as ev
 from croupier.table import system
@@ -20,6 +21,8 @@ def table():
     table = CasinoTable()
     with table.journal:
         yield table
+        table.journal.take_snapshot(table.state)
+        table.journal.commit()
         audit(table.journal)
         unpaid = [table.unpaid(status) for status in ("waiting", "refused", "held")]
         bring_up_to_date(table.journal, lambda *_: None, rebuild=True)
@@ -223,6 +226,13 @@ def test_a_later_difference_is_netted_against_a_debt(table, debt, written_off, c
     correct(table, cards)
     assert table.pay() == ([("debit", owed, True)] if owed and not written_off else [])
     assert (table.balance(ADA), table.player(ADA).debt, table.unpaid("refused")) == (0, 0, [])
+
+
+def test_what_was_written_off_is_read_back_from_a_snapshot(table, debt):
+    table.do("write-off", id=debt.id, reason="Goodwill")
+    table.play(ADA, red=2_00)
+    table.journal.take_snapshot(table.state)
+    assert read_snapshot(table.journal).state.money.account(ADA).written_off == {1: -20_00}
 
 
 def test_a_difference_waits_for_the_answer_to_one_that_it_undoes(table, debt):
