@@ -39,6 +39,8 @@ class RoundsAuditor:
         """Each player's debit that has no answer yet."""
         self._refused: ev.PaymentRefused | None = None
         """The last stake's debit to be refused, until it is rolled back."""
+        self._left_open: Payment | None = None
+        """It would have ended its round, but has just been written off."""
         self._prison: dict[str, Counter[int]] = {}
         self._coup = 0
         """The one in play, if any."""
@@ -64,6 +66,10 @@ class RoundsAuditor:
                 self.finish()
                 self._refused = event
                 del self._asked[event.player]
+            case ev.PaymentWrittenOff(payment=payment) if payment.finished:
+                self.finish()
+                if not payment.correction and payment.kind != "finish":
+                    self._left_open = payment
             case ev.Settled():
                 for payout in event.payouts:
                     self._settle(event.coup, payout)
@@ -77,6 +83,7 @@ class RoundsAuditor:
     def finish(self) -> None:
         is_in_doubt = self._refused and self._refused.cause == "unanswered"
         require(not is_in_doubt, "a debit that went unanswered was not rolled back")
+        require(not self._left_open, "a write-off left its round open")
 
     def _follow_the_coup(self, event: ev.Event, at_ms: int) -> None:
         match event:
@@ -133,7 +140,12 @@ class RoundsAuditor:
     def _order(self, payment: Payment) -> None:
         if payment.correction:
             return
-        if not payment.coup:
+        if left := self._left_open:
+            its = left.player, left.round, "finish", 0
+            is_its = (payment.player, payment.round, payment.kind, payment.cents) == its
+            require(is_its, "a write-off left its round open")
+            self._left_open = None
+        elif not payment.coup:
             is_forgotten = self._restored and (payment.kind, payment.cents) == ("rollback", 0)
             require(is_forgotten, "it pays for no coup")
         elif payment.kind == "debit":

@@ -135,6 +135,14 @@ def written_off(money: Money, payment: Payment, reason: str) -> ev.PaymentWritte
     return ev.PaymentWrittenOff(payment=payment, reason=reason, **after)
 
 
+def finish_instead_of(payment: Payment) -> Payment | None:
+    """A payment that is written off must not leave its round open at the casino."""
+    if not payment.finished or payment.correction or payment.kind == "finish":
+        return None
+    where = payment.player, payment.round, payment.coup
+    return Payment(_id("finish", payment.id), *where, "finish", 0, True, None, payment.session)
+
+
 def _after(
     player: str,
     account: Account,

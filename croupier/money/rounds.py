@@ -58,7 +58,7 @@ class Rounds(Struct):
         self.ordered += 1
         if payment.correction:
             self.restate_difference(payment.player, 0)
-        elif payment.coup:
+        elif payment.coup and not self._has_left(payment):
             round_ = self.round(payment.player, payment.coup)
             round_.id, round_.session = payment.round, payment.session
             if payment.kind == "debit":
@@ -84,6 +84,13 @@ class Rounds(Struct):
         differences[:1] = [(differences[0][0], cents)] if cents else []
         if not differences:
             del self.differences[player]
+
+    def _has_left(self, payment: Payment) -> bool:
+        """Whether it finishes a round whose last payment was ordered, and then written off."""
+        if payment.kind != "finish":
+            return False
+        round_ = self.open.get(payment.player, {}).get(payment.coup)
+        return round_ is None or round_.id != payment.round
 
     def _close(self, payment: Payment) -> None:
         del self.open[payment.player][payment.coup]

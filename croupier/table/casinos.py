@@ -50,6 +50,8 @@ def write_off(context: Context, command: cmd.WriteOff) -> Events:
         message = "The casino has not refused this payment, so it may have been made."
         raise RefusedError("outcome_unknown", message)
     yield ordering.written_off(context.state.money, unpaid.payment, reason)
+    if finish := ordering.finish_instead_of(unpaid.payment):
+        yield ev.PaymentsOrdered((finish,))
 
 
 @decides(cmd.MarkRound)

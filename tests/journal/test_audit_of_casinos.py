@@ -67,6 +67,13 @@ def in_debt(table):
     table.answer(table.unpaid()[0], "funds")
 
 
+def win_written_off(table):
+    table.play(ADA, red=10_00)
+    table.deal(RED_COULEUR)
+    table.answer(credit := table.unpaid()[0], "other")
+    table.do("write-off", id=credit.id, reason="Paid by hand")
+
+
 def netted(table):
     in_debt(table)
     table.do("correct", coup=1, cards=TIE_35.split(), reason="Misread")
@@ -198,6 +205,7 @@ def first_id(first):
         (surrendered, misorder(1, finished=True), "with a stake in prison"),
         (surrendered, change(ev.Surrendered, up_to=0), "not the stakes that were in prison"),
         (surrendered, insert(ev.Surrendered(0, 0, ()), ev.Confirmed), "cards could be seen"),
+        (win_written_off, drop(ev.PaymentsOrdered, 2), "left its round open"),
         (in_debt, misorder(2, cents=10_00), "not the difference"),
         (in_debt, misorder(2, finished=False), "leaves its round open"),
         (in_debt, misorder(2, round=lambda first: first.round), "two things"),

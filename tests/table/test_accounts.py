@@ -63,5 +63,4 @@ def test_accounts_are_found_after_a_reload_with_no_usable_snapshot(table):
     table.fund("ada", 100_00)
     table.journal.database.execute("DELETE FROM snapshots")
     table.restart()
-    table.deal(RED_COULEUR)
     assert (in_memory(table), table.balance("ada")) == ([], 100_00)

@@ -255,6 +255,18 @@ def test_a_refused_credit_waits_for_a_supervisor(table):
     assert table.balance(ADA) == 0
 
 
+@pytest.mark.parametrize("ending", ["credit", "rollback"])
+def test_a_round_is_still_finished_if_its_last_payment_is_written_off(table, ending):
+    table.play(ADA, red=10_00)
+    table.deal(RED_COULEUR) if ending == "credit" else table.do("cancel")
+    for kind in (ending, "finish"):
+        (payment,) = table.unpaid()
+        assert (payment.kind, payment.round) == (kind, table.calls[0].round)
+        table.answer(payment, "not_allowed")
+        table.do("write-off", id=payment.id, reason="Paid by hand")
+    assert (table.unpaid(), table.balance(ADA), table.state.money.rounds.open) == ([], 0, {})
+
+
 def test_each_currency_has_its_own_steps_limits_and_books(table):
     yen = account_key("ada", "b", "JPY")
     codes = [table.play(yen, red=cents).code for cents in (100_00, 250_00, 4200_00)]
