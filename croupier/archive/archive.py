@@ -94,6 +94,10 @@ class Archive:
             sources = Sources(index, journal.at(position), days, asker, now_ms)
             return msgspec.json.encode(HANDLERS[type(question)](sources, question))
 
+    def journal_head(self) -> int:
+        with self._borrow_connections() as connections:
+            return connections.journal.head().position
+
     def open_alarms(self) -> int:
         """How many nobody has acknowledged, or 0 while the file cannot be read."""
         try:

@@ -11,6 +11,7 @@ from msgspec import Raw
 from croupier.errors import CroupierError, RefusedError
 from croupier.folder import Folder
 from croupier.settings import Settings
+from croupier.table.commands import OPERATOR, Actor
 from croupier.wire import link as wire
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 RETRY_S: Final = 1.0
 PATIENCE_S: Final = 10.0
 """How long a query waits for the index to reach what its sender has already seen."""
+MAX_OPERATOR_QUERIES: Final = 256
 _QUERY_THREADS: Final = 3
 
 _log = structlog.get_logger()
@@ -32,7 +34,7 @@ class ArchiveRunner:
         """How far the index may lag and still serve queries. Known once the archive is loaded."""
         self._folder, self._settings = folder, settings
         self._archive: Archive | None = None
-        self._durable = 0
+        self._durable = self._operator_queries = 0
         self._news = asyncio.Event()
         self._progress = asyncio.Condition()
         self._indexer = ThreadPoolExecutor(1, "indexer")
@@ -63,15 +65,33 @@ class ArchiveRunner:
 
     async def reply_to(self, routed: wire.RoutedQuery) -> wire.RoutedReply:
         try:
-            archive = await self._reach(self._durable)
-            work = self._queries.submit(archive.answer, bytes(routed.query), routed.asker)
-            return wire.RoutedReply(routed.id, Raw(await asyncio.wrap_future(work)))
+            data = await self._reply(self._durable, bytes(routed.query), routed.asker)
+            return wire.RoutedReply(routed.id, Raw(data))
         except RefusedError as refusal:
             return wire.RoutedReply(routed.id, code=refusal.code, message=refusal.message)
+
+    async def reply_to_operator(self, query: bytes) -> bytes:
+        """It covers all that the journal now has, of which the table may not yet have told us."""
+        if self._operator_queries >= MAX_OPERATOR_QUERIES:
+            raise RefusedError("busy", "The archive has too many queries waiting: try again.")
+        self._operator_queries += 1
+        try:
+            archive = await self._reach(self._durable)
+            head = await asyncio.wrap_future(self._queries.submit(archive.journal_head))
+            return await self._reply(head, query, OPERATOR)
+        finally:
+            self._operator_queries -= 1
+
+    async def _reply(self, position: int, query: bytes, actor: Actor) -> bytes:
+        archive = await self._reach(position)
+        try:
+            return await asyncio.wrap_future(self._queries.submit(archive.answer, query, actor))
+        except RefusedError:
+            raise
         except Exception:
             _log.exception("a query failed")
             message = "The archive failed on that query: the table's log has the cause."
-            return wire.RoutedReply(routed.id, code="archive_offline", message=message)
+            raise RefusedError("archive_offline", message) from None
 
     async def _reach(self, position: int) -> "Archive":
         """The archive, once it covers `position`. If it is far behind, it says so itself."""

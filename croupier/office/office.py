@@ -29,7 +29,9 @@ class Office:
         self._probes = Probes(self._table, self._archive, self._health, folder.path)
         launcher = Launcher(settings, casinos_secrets(settings, folder), briefing.gateway)
         keyless = [*self._probes.routes(), *launcher.routes()]
-        self._port = OperatorPort(self._table, folder.operator_key, keyless)
+        self._port = OperatorPort(
+            self._table, self._archive, settings.table, folder.operator_key, keyless
+        )
         self._tasks = asyncio.TaskGroup()
 
     async def run(self) -> None:

@@ -8,7 +8,7 @@ from typing import Any, Final, TypeAlias
 
 import msgspec
 
-from croupier.office import launcher
+from croupier.office import launcher, round_links
 from croupier.office.operations import OPERATIONS, STATUS_OF, Operation, Refusal
 
 Json: TypeAlias = dict[str, Any]
@@ -52,6 +52,7 @@ def document() -> str:
         described = _words(operation) | _inputs(operation) | {"responses": responses}
         paths.setdefault(operation.path, {})[operation.method.lower()] = described
     paths[launcher.PATH] = {"post": _launch(components)}
+    paths[round_links.PATH] = {"get": _round_page()}
     signature = {
         "type": "apiKey",
         "in": "header",
@@ -90,6 +91,28 @@ def _launch(components: Json) -> Json:
             "200": _response("Done", link),
             "400": _response(f"{wrong}, and `meta.api_code` is {codes}", refusal),
             "403": _response(f"{wrong}, and the signature is wrong", refusal),
+        },
+    }
+
+
+def _round_page() -> Json:
+    outcomes = {
+        "200": "The round",
+        "403": "The link is not valid",
+        "404": "A restore has lost the round",
+        "410": "The link has expired",
+        "503": "Try again later",
+    }
+    return {
+        "operationId": "round_page",
+        "summary": "The page that a link from /round-links opens",
+        "security": [],
+        "parameters": [
+            {"name": "token", "in": "query", "required": True, "schema": {"type": "string"}}
+        ],
+        "responses": {
+            status: {"description": words, "content": {"text/html": {}}}
+            for status, words in outcomes.items()
         },
     }
 

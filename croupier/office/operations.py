@@ -7,17 +7,23 @@ import msgspec
 from msgspec import Meta, Struct
 
 from croupier.errors import RefusedError
-from croupier.office.archive_runner import PATIENCE_S
-from croupier.office.table_link import TableLink
+from croupier.office import books
+from croupier.office.request_fields import (
+    Casino,
+    Currency,
+    OfBooks,
+    OfPeriod,
+    Paged,
+    Player,
+    Request,
+)
+from croupier.office.services import Services
 from croupier.table import commands as cmd
 from croupier.table.commands import Cents, Name, Number, Text
 from croupier.wire import link as wire
 from croupier.wire import queries as q
 from croupier.wire.queries import replies
 from croupier.wire.views import PlayerView, Receipt
-
-COMMAND_TIMEOUT_S: Final = 5.0
-QUERY_TIMEOUT_S: Final = PATIENCE_S + 5
 
 STATUS_OF: Final = {
     "bad_request": 400,
@@ -49,28 +55,26 @@ class Refusal(Struct):
     message: str
 
 
-Player: TypeAlias = Annotated[Name, Meta(description="The `sub` of the player's token.")]
 Id: TypeAlias = Annotated[
     Name, Meta(description="Chosen by you, and unique among this table's transfers and cash-outs.")
 ]
 
 
-class _Request(Struct, kw_only=True, forbid_unknown_fields=True): ...
-
-
-class Transfer(_Request, kw_only=True):
+class Transfer(Request, kw_only=True):
     id: Id
     player: Player
     cents: Annotated[Cents, Meta(description="Positive pays in, and negative pays out.")]
 
 
-class CashOut(_Request, kw_only=True):
+class CashOut(Request, kw_only=True):
     id: Id
     player: Player
 
 
-class Account(_Request, kw_only=True):
+class Account(Request, kw_only=True):
     player: Player
+    casino: Casino = None
+    currency: Currency = None
 
 
 class Block(Account, kw_only=True):
@@ -78,112 +82,80 @@ class Block(Account, kw_only=True):
     reason: Annotated[Text, Meta(description="For the records. The player never sees it.")] = ""
 
 
-class _Paged(_Request, kw_only=True):
-    cursor: Annotated[q.Cursor | None, Meta(description="The `next` of the page before.")] = None
-    limit: Annotated[int, Meta(ge=1, le=q.MAX_PAGE, description="The most on one page.")] = 50
+class Statement(OfPeriod, kw_only=True):
+    player: Player
     oldest_first: bool = False
 
 
-class Statement(_Paged, kw_only=True):
-    player: Player
-    since: Annotated[
-        q.Moment | None, Meta(description="A gaming day, such as 2026-03-01, or an RFC 3339 time.")
-    ] = None
-    until: Annotated[
-        q.Moment | None,
-        Meta(description="A gaming day, which is included, or a time, which is not."),
-    ] = None
-
-
-class Coups(_Paged, kw_only=True):
+class Coups(Paged, kw_only=True):
+    oldest_first: bool = False
     first: Annotated[Number | None, Meta(description="The lowest coup number.")] = None
     last: Annotated[Number | None, Meta(description="The highest coup number.")] = None
 
 
-class Coup(_Request, kw_only=True):
+class Coup(Request, kw_only=True):
     coup: Number
 
 
-async def _command(table: TableLink, command: cmd.Command) -> bytes:
-    try:
-        return await table.request(lambda n: wire.Command(n, wire.raw(command)), COMMAND_TIMEOUT_S)
-    except TimeoutError:
-        if isinstance(command, cmd.Balance):
-            raise RefusedError("table_offline", "The table did not answer: try again.") from None
-        message = (
-            "The table did not answer in time, so it is unknown whether this was done:"
-            " it is safe to send the same request again to learn which."
-        )
-        raise RefusedError("outcome_unknown", message) from None
-
-
-async def _query(table: TableLink, query: q.Query) -> bytes:
-    try:
-        return await table.request(lambda n: wire.Query(n, wire.raw(query)), QUERY_TIMEOUT_S)
-    except TimeoutError:
-        raise RefusedError("archive_offline", "The archive did not answer: try again.") from None
-    except RefusedError as refusal:
-        if refusal.code == "bad_query":
-            raise RefusedError("bad_request", refusal.message) from None
-        raise
-
-
-async def transfer(table: TableLink, request: Transfer) -> bytes:
+async def transfer(services: Services, request: Transfer) -> bytes:
     """Transfer money in or out
 
     The first transfer in opens the account. Sending the same request again repeats the first
     answer, even a refusal with status 422, and moves nothing.
     """
-    return await _command(table, cmd.Transfer(request.id, request.player, request.cents))
+    return await services.command(cmd.Transfer(request.id, request.player, request.cents))
 
 
-async def cash_out(table: TableLink, request: CashOut) -> bytes:
+async def cash_out(services: Services, request: CashOut) -> bytes:
     """Cash out in full
 
     Pays the whole balance, and half of what is in prison, which is `surrendered`. A slip that
-    stands stays in play, and its cost is `at_stake`. It is refused between the close and the
-    settlement. Sending the same request again repeats the first answer, even that refusal.
+    stands stays in play, and its cost is `at_stake`. Between the close and the settlement it is
+    refused, but only for a player with a slip or a stake in prison. Sending the same request again
+    repeats the first answer, even that refusal.
     """
-    return await _command(table, cmd.CashOut(request.id, request.player))
+    return await services.command(cmd.CashOut(request.id, request.player))
 
 
-async def balance(table: TableLink, request: Account) -> bytes:
+async def balance(services: Services, request: Account) -> bytes:
     """A player's balance, slip and stakes in prison
 
-    A player who has never had a transfer has a balance of 0.
+    A player who has never had a transfer has a balance of 0. For a casino's player it is the
+    balance at the casino, or null if that is not known.
     """
-    return await _command(table, cmd.Balance(request.player))
+    return await services.command(cmd.Balance(request.player, request.casino, request.currency))
 
 
-async def block(table: TableLink, request: Block) -> bytes:
+async def block(services: Services, request: Block) -> bytes:
     """Block a player, or lift the block
 
     A blocked player's new slips are refused. One that already stands still plays, and transfers
     and cash-outs still work.
     """
-    await _command(table, cmd.Block(request.player, request.blocked, request.reason))
-    return await _command(table, cmd.Balance(request.player))
+    at = request.casino, request.currency
+    await services.command(cmd.Block(request.player, request.blocked, request.reason, *at))
+    return await balance(services, request)
 
 
-async def statement(table: TableLink, request: Statement) -> bytes:
+async def statement(services: Services, request: Statement) -> bytes:
     """Every change to a player's balance
 
     The newest comes first. For the following page, send `next` as `cursor`, until it is null.
     """
-    return await _query(table, q.Statement(**msgspec.structs.asdict(request)))
+    return await services.query(q.Statement(**msgspec.structs.asdict(request)))
 
 
-async def coups(table: TableLink, request: Coups) -> bytes:
+async def coups(services: Services, request: Coups) -> bytes:
     """The coups that are over, each as it now stands
 
     The newest comes first. For the following page, send `next` as `cursor`, until it is null.
     """
-    return await _query(table, q.Coups(**msgspec.structs.asdict(request)))
+    return await services.query(q.Coups(**msgspec.structs.asdict(request)))
 
 
-async def coup(table: TableLink, request: Coup) -> bytes:
+async def coup(services: Services, request: Coup) -> bytes:
     """One coup that is over, as it now stands"""
-    data = await _query(table, q.Coups(first=request.coup, last=request.coup))
+    data = await services.query(q.Coups(first=request.coup, last=request.coup))
     if not (found := msgspec.json.decode(data, type=replies.CoupPage).coups):
         raise RefusedError("not_found", f"No coup numbered {request.coup} is over at this table.")
     return wire.encode(found[0])
@@ -194,7 +166,7 @@ class Operation(NamedTuple):
 
     method: Literal["GET", "POST", "PUT"]
     path: str
-    perform: Callable[[TableLink, Any], Awaitable[bytes]]
+    perform: Callable[[Services, Any], Awaitable[bytes]]
     request: type[Struct]
     reply: type[Struct]
     refusals: tuple[str, ...]
@@ -204,6 +176,7 @@ class Operation(NamedTuple):
 _TABLE: Final = ("journal_stopped",)
 _MONEY: Final = (*_TABLE, "outcome_unknown", "not_reconciled", "id_reused", "insufficient_funds")
 _ARCHIVE: Final = ("archive_offline",)
+_FOUND: Final = (*_ARCHIVE, "not_found")
 _PLAYER: Final = "/players/{player}"
 
 OPERATIONS: Final = (
@@ -213,5 +186,15 @@ OPERATIONS: Final = (
     Operation("GET", f"{_PLAYER}/statement", statement, Statement, replies.StatementPage, _ARCHIVE),
     Operation("PUT", f"{_PLAYER}/block", block, Block, PlayerView, (*_TABLE, "outcome_unknown")),
     Operation("GET", "/coups", coups, Coups, replies.CoupPage, _ARCHIVE),
-    Operation("GET", "/coups/{coup}", coup, Coup, replies.CoupRecord, (*_ARCHIVE, "not_found")),
+    Operation("GET", "/coups/{coup}", coup, Coup, replies.CoupRecord, _FOUND),
+    Operation("GET", "/coups/{coup}/bets", books.bets, books.Bets, replies.BetsPage, _FOUND),
+    Operation("GET", "/totals", books.totals, books.Totals, replies.TotalsPage, _ARCHIVE),
+    Operation("GET", "/reports", books.reports, books.Reports, replies.ReportPage, _ARCHIVE),
+    Operation(
+        "GET", "/payments", books.payments, books.Payments, replies.PastPaymentPage, _ARCHIVE
+    ),
+    Operation("GET", "/unpaid", books.unpaid, books.Unpaid, replies.PaymentPage, _ARCHIVE),
+    Operation("GET", "/open-rounds", books.open_rounds, OfBooks, replies.RoundPage, _ARCHIVE),
+    Operation("GET", "/balances", books.balances, OfBooks, replies.HoldingPage, _ARCHIVE),
+    Operation("POST", "/round-links", books.round_link, books.LinkWanted, books.RoundLink, _FOUND),
 )

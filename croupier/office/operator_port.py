@@ -8,17 +8,23 @@ from functools import partial
 from pathlib import Path
 from typing import Final
 
+import msgspec
 import structlog
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from croupier.errors import RefusedError
-from croupier.office import openapi
+from croupier.office import openapi, round_links
+from croupier.office.archive_runner import ArchiveRunner
 from croupier.office.operations import OPERATIONS, STATUS_OF, Operation, Refusal
 from croupier.office.request_parsing import MAX_BODY_BYTES, parse_request
+from croupier.office.round_page import HEADERS, refusal_page, round_page
+from croupier.office.services import Services
 from croupier.office.table_link import TableLink
+from croupier.settings import TableSettings
 from croupier.wire.address import Address
 from croupier.wire.link import encode
+from croupier.wire.queries.replies import RoundRecord
 from drivers.text import read_text
 
 SHORTEST_KEY: Final = 16
@@ -32,10 +38,19 @@ _silence: Final = logging.Logger("croupier.operator.http", logging.CRITICAL + 1)
 
 
 class OperatorPort:
-    def __init__(self, table: TableLink, key_file: Path, keyless: Iterable[web.RouteDef]) -> None:
+    def __init__(
+        self,
+        table: TableLink,
+        archive: ArchiveRunner,
+        settings: TableSettings,
+        key_file: Path,
+        keyless: Iterable[web.RouteDef],
+    ) -> None:
         self._table, self._key_file = table, key_file
+        self._archive, self._settings = archive, settings
         self._app = web.Application(client_max_size=MAX_BODY_BYTES, middlewares=[_refusals])
         self._app.add_routes([*keyless, web.get("/openapi.json", _describe)])
+        self._app.router.add_get(round_links.PATH, self._show_round)
         for operation in OPERATIONS:
             path = operation.path.replace("}", ":[^/]+}")  # Or a name could hold no brace.
             self._app.router.add_route(operation.method, path, partial(self._perform, operation))
@@ -58,12 +73,31 @@ class OperatorPort:
 
     async def _perform(self, operation: Operation, request: web.Request) -> web.Response:
         scheme, _, offered = request.headers.get("Authorization", "").partition(" ")
-        is_right = hmac.compare_digest(offered.strip().encode(errors="replace"), self._key())
+        services = self._services(request)
+        is_right = hmac.compare_digest(offered.strip().encode(errors="replace"), services.key)
         if scheme.lower() != "bearer" or not is_right:
             message = "Send the text of secrets/operator.key as `Authorization: Bearer KEY`."
             raise RefusedError("wrong_key", message)
         parsed = await parse_request(request, operation.request)
-        return _json(await operation.perform(self._table, parsed))
+        return _json(await operation.perform(services, parsed))
+
+    async def _show_round(self, request: web.Request) -> web.Response:
+        try:
+            services, table = self._services(request), self._settings
+            query = round_links.read(services.key, request.query.get("token", ""))
+            record = msgspec.json.decode(await services.query(query), type=RoundRecord)
+            status, page = 200, round_page(record, table.name or table.id, table.currency)
+        except RefusedError as refusal:
+            status, page = (
+                (STATUS_OF | round_links.STATUS_OF)[refusal.code],
+                refusal_page(refusal.message),
+            )
+        return web.Response(
+            text=page, status=status, content_type="text/html", headers=_HEADERS | HEADERS
+        )
+
+    def _services(self, request: web.Request) -> Services:
+        return Services(self._table, self._archive, self._key(), f"http://{request.host}")
 
     def _key(self) -> bytes:
         """Read for each request, so that a key can be changed while the table deals."""
