@@ -1,5 +1,6 @@
 import json
 from collections import Counter
+from typing import get_args
 
 import msgspec
 import pytest
@@ -66,10 +67,12 @@ def test_a_platform_can_keep_the_books_from_it_alone(night):
     assert accounts["cashier"] == -2000_00 + 987_00
 
 
-def test_the_manual_has_every_type_and_field(night):
-    entries = ledger_of(night)
-    own = {field for entry in entries for field in entry} - {"type", *LedgerEntry.__struct_fields__}
-    assert quoted_after("Ledger entries", 1) == {"type", *(entry["type"] for entry in entries)}
+def test_the_manual_has_every_type_and_field():
+    kinds = get_args(AnyLedgerEntry)
+    own = {name for kind in kinds for name in kind.__struct_fields__}
+    own -= {*LedgerEntry.__struct_fields__}
+    tags = {kind.__struct_config__.tag for kind in kinds}
+    assert quoted_after("Ledger entries", 1) == {"type", *tags}
     assert quoted_after("Ledger entries", 3) == own
 
 
