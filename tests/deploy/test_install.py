@@ -1,3 +1,4 @@
+import os
 import stat
 
 import pytest
@@ -27,6 +28,41 @@ def test_a_table_is_made_as_it_was_asked_for(tmp_path):
     assert (mode(folder), mode(folder / "table.toml")) == (0o700, 0o600)
     assert "Would run: systemctl enable --now croupier-table@salon\n" in said
     assert "Would run: systemctl enable --now croupier-backup@salon.timer\n" in said
+
+
+def udev_knows(tmp_path, **devices):
+    """Files for these devices, and an environment whose `udevadm info` gives their properties."""
+    (udevadm := tmp_path / "udevadm").write_text('#!/bin/sh\ncat "${3#--name=}"\n')
+    udevadm.chmod(0o755)
+    for name, properties in devices.items():
+        (tmp_path / name).write_text("\n".join([*properties.split(), "ID_USB_INTERFACE_NUM=00\n"]))
+    return {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+
+
+def test_two_adapters_with_one_serial_number_get_a_rule_for_each_socket(tmp_path):
+    twin = "SUBSYSTEM=tty ID_SERIAL=CP2102_0001 ID_SERIAL_SHORT=0001 ID_PATH=usb-0:"
+    env = udev_knows(tmp_path, one=f"{twin}1:1.0", two=f"{twin}2:1.0")
+    readers = ("--reader", tmp_path / "one", "--witness", tmp_path / "two")
+    install(tmp_path, "table", "--id=salon", *readers, "--witness-protocol=ssi", env=env)
+    settings = load_settings(tmp_path / "var/lib/croupier/salon/table.toml")
+    assert (settings.shoe.protocol, settings.witness.protocol) == ("line", "ssi")
+    for name, reader, socket in ("salon", settings.shoe, 1), ("salon.witness", settings.witness, 2):
+        rule = (tmp_path / f"etc/udev/rules.d/99-croupier-{name}.rules").read_text()
+        assert 'ENV{ID_SERIAL}!="CP2102_0001", GOTO' in rule
+        assert f'ENV{{ID_PATH}}!="usb-0:{socket}:1.0", GOTO' in rule
+        assert f'SYMLINK+="croupier/{name}"' in rule
+        assert reader.port == f"/dev/croupier/{name}"
+
+
+def test_a_scanner_in_keyboard_mode_is_given_to_the_table_and_kept_from_the_console(tmp_path):
+    scanner = 'SUBSYSTEM=input ID_INPUT_KEYBOARD=1 ID_SERIAL=A&B|"C" ID_PATH=usb-0:3:1.0'
+    env = udev_knows(tmp_path, scanner=scanner)
+    install(tmp_path, "table", "--reader", tmp_path / "scanner", env=env)
+    rule = (tmp_path / "etc/udev/rules.d/99-croupier-table-1.rules").read_text()
+    for part in ('SUBSYSTEM!="input"', '!="A?B??C?"', "usb-0:3:1.0", "LIBINPUT_IGNORE_DEVICE"):
+        assert part in rule
+    unit = tmp_path / "etc/systemd/system/croupier-table@.service"
+    assert "DeviceAllow=char-input r\n" in unit.read_text()
 
 
 def test_a_second_table_takes_other_ports(tmp_path):
@@ -81,6 +117,9 @@ def test_a_console_on_another_machine_gets_the_certificate(tmp_path):
         (["table", "--id", "one,two"], 2, "A table has one --id"),
         (["table", "--reader", "COM3"], 2, "--reader cannot be"),
         (["table", "--reader", "/no/such/port"], 1, "plug the reader in"),
+        (["table", "--witness", "/no/such/port"], 1, "leave --witness out"),
+        (["table", "--reader", "/dev/null", "--witness", "/dev/./null"], 1, "the same device"),
+        (["table", "--witness-protocol", "ssi"], 2, "table needs --witness"),
         (["proxy", "--name", "table.example.com"], 2, "proxy needs --cert"),
         (["proxy", "--cert", "/no/such.crt"], 1, "/no/such.crt does not exist"),
         (["nats", "--name", "two words"], 2, "--name cannot be"),
