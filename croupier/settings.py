@@ -30,7 +30,7 @@ from croupier.locales import ENGLISH, LANGUAGES
 from croupier.table.state import Rules
 from croupier.wire.address import Address
 from drivers.codes import MAX_CODE_BYTES
-from drivers.port_options import USUAL_FRAMING, Flow, PortOptions, parse_framing
+from drivers.port_options import USUAL_FRAMING, Flow, Layout, PortOptions, parse_framing
 from drivers.reading import Check, CodecOptions
 from drivers.text import read_text
 
@@ -38,9 +38,9 @@ MAX_DEPTH: Final = 16
 MAX_WORD: Final = 100
 
 _NOT_FOR_PROTOCOL: Final = {
-    "ssi": ("end_ms", "check"),
-    "beetek": ("end_ms", "check", "no_read", "ignore"),
-    "angel-eye": ("end_ms", "check", "no_read", "ignore"),
+    "ssi": ("end_ms", "check", "keyboard"),
+    "beetek": ("end_ms", "check", "no_read", "ignore", "keyboard"),
+    "angel-eye": ("end_ms", "check", "no_read", "ignore", "keyboard"),
 }
 
 # Each may lack its end, so that no text is gone over twice.
@@ -184,6 +184,7 @@ class ShoeSettings(_Section):
     end_ms: int = Field(0, ge=0, le=5000)
     check: Check = "none"
     unique_codes: bool = False
+    keyboard: Layout | None = None
 
     @model_validator(mode="after")
     def _suits_the_protocol(self) -> Self:
@@ -216,7 +217,7 @@ class ShoeSettings(_Section):
 
     @property
     def port_options(self) -> PortOptions:
-        return PortOptions(self.framing, self.flow, self.rts, self.dtr)
+        return PortOptions(self.framing, self.flow, self.rts, self.dtr, self.keyboard)
 
     def codec_options(self, code_map: Mapping[str, str], memory: str = "") -> CodecOptions:
         return CodecOptions(

@@ -111,6 +111,7 @@ class SerialLink:
             if not self._is_full() and self._connect() and self._flaps <= MAX_FLAPS:
                 backoff.reset()
             self._stopping.wait(backoff.next_s())
+        self._port.release()
 
     def _connect(self) -> bool:
         """Open the port and read it for as long as it lasts. Returns whether it opened."""
@@ -145,7 +146,10 @@ class SerialLink:
                 data = transport.read(0 if last_round else TICK_S, self._bell)
             except Exception as error:  # An unplug comes as any of several unrelated types.
                 return error
-            self._decode(partial(self._codec.feed, data) if data else self._codec.tick, data)
+            if isinstance(data, Reading):
+                self._send_on(self._gate.admit([data], time.monotonic()))
+            else:
+                self._decode(partial(self._codec.feed, data) if data else self._codec.tick, data)
             if last_round:
                 return None
             if not data:
@@ -194,7 +198,7 @@ class SerialLink:
         self._send_on(self._gate.admit(readings, now))
 
     def _report_online(self) -> None:
-        self._report(online=True, detail=f"Reading {self._port.name} at {self._baud} baud.")
+        self._report(online=True, detail=f"Reading {self._port.describe(self._baud)}.")
 
     def _report(self, *, online: bool, detail: str) -> None:
         if online != self._online:

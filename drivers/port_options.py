@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Final, Literal, TypeAlias
 
 Flow: TypeAlias = Literal["none", "rtscts"]
+Layout: TypeAlias = Literal["us", "fr", "de"]
 
 USUAL_FRAMING: Final = "8N1"
 
@@ -22,3 +23,5 @@ class PortOptions:
     rts: bool | None = None
     """None leaves it to the protocol: high, unless the codec has `rts = False`."""
     dtr: bool = True
+    keyboard: Layout | None = None
+    """For a scanner in keyboard mode: the layout that it types for, if that is known."""

@@ -2,50 +2,23 @@
 
 import contextlib
 import errno
+import getpass
 import os
 import re
 import socket
 import sys
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Final
 from urllib.parse import urlsplit
 
-from serial.tools import list_ports
-
 from drivers import DriverError, transports
+from drivers.adapters import adapters, is_keyboard
+from drivers.following import Follower
 from drivers.port_options import PortOptions
 from drivers.transports import Transport
 
-BY_ID: Final = Path("/dev/serial/by-id")
+PROC: Final = Path("/proc")
 _SCHEMES: Final = ("socket", "rfc2217")
-
-
-class Adapter(NamedTuple):
-    """A serial port of this machine."""
-
-    device: str
-    description: str
-    identity: str
-    """Stays the same when a USB adapter comes back under another name. Empty if not USB."""
-    has_serial_number: bool
-
-
-def adapters() -> list[Adapter]:
-    found = []
-    for port in sorted(list_ports.comports()):
-        # With no serial number, the USB socket is all that tells two adapters apart. With one,
-        # the end of the location still tells apart the ports of one adapter.
-        place = port.location or ""
-        which = f"{port.serial_number} {place.partition(':')[2]}" if port.serial_number else place
-        identity = f"{port.vid}:{port.pid} {which}" if port.vid else ""
-        found.append(Adapter(port.device, port.description, identity, bool(port.serial_number)))
-    return found
-
-
-def stable_name(device: str) -> str:
-    """The name under /dev/serial/by-id, which survives a replug and a reboot, if there is one."""
-    aliases = (alias for alias in sorted(BY_ID.glob("*")) if _same_path(str(alias), device))
-    return str(next(aliases, device))
 
 
 class Port:
@@ -54,7 +27,8 @@ class Port:
     def __init__(self, name: str) -> None:
         self.name = name
         self._address = _network_address(name) if "://" in name else None
-        self._adapter: Adapter | None = None
+        self._follower = Follower(name)
+        self._device = name
 
     def open(self, baud: int, options: PortOptions | None = None) -> Transport:
         """Raises DriverError, with the cause and the cure."""
@@ -67,15 +41,30 @@ class Port:
             raise DriverError(explain(_root_cause(error))) from error
 
     def lost(self, error: Exception) -> str:
+        if self._follower.has_adapter:
+            with contextlib.suppress(Exception):  # pyserial trips over an adapter that is leaving.
+                self._follower.lost(adapters())
         cause = _words(_root_cause(error))
         return f"The link to {self.name} was lost ({cause}): check the reader's cable and power."
+
+    def release(self) -> None:
+        """It will not be opened again, so another reader may have its adapter."""
+        self._follower.release()
+
+    def describe(self, baud: int) -> str:
+        how = "in keyboard mode" if is_keyboard(self._device) else f"at {baud} baud"
+        return f"{self.name} {how}"
 
     def _open(self, baud: int, options: PortOptions) -> Transport:
         if self._address and self.name.lower().startswith("socket:"):
             return transports.RawSocket(*self._address)
         if self._address:
             return transports.Rfc2217(self.name, baud, options)
-        device = self._find_device()
+        device = self._device = self._find_device()
+        if sys.platform == "linux" and is_keyboard(device):
+            from drivers.keyboard import KeyboardDevice
+
+            return KeyboardDevice(device, options.keyboard)
         if sys.platform == "win32":
             return transports.PolledDevice(device, baud, options)
         opened = transports.PosixDevice(device, baud, options)
@@ -86,23 +75,9 @@ class Port:
         return opened
 
     def _find_device(self) -> str:
-        if self._adapter is None and transports.is_pty(Path(self.name)):
+        if not self._follower.has_adapter and transports.is_pty(Path(self.name)):
             return self.name
-        present = adapters()
-        named = next((each for each in present if _same_path(each.device, self.name)), None)
-        if known := self._adapter:
-            for adapter in present:
-                if adapter.identity == known.identity:
-                    return adapter.device
-            # It may be the next table's shoe that took the name.
-            if named and (known.has_serial_number or named.has_serial_number):
-                raise DriverError(
-                    f"{self.name} is now a different adapter: plug the first one back in, "
-                    "or restart the table to use this one."
-                )
-        if named and named.identity:
-            self._adapter = named
-        return self.name
+        return self._follower.find(adapters())
 
     def _explain_device(self, error: BaseException) -> str:
         name, number = self.name, error.args[0] if error.args else None
@@ -110,14 +85,16 @@ class Port:
             if sys.platform != "win32" and re.fullmatch(r"COM\d+", name, re.IGNORECASE):
                 return f"{name} is a Windows name: `croupier probe` lists this machine's ports."
             return f"{name} does not exist: plug the reader in, or find it with `croupier probe`."
-        if number in (errno.EACCES, errno.EPERM):
-            return (
-                f"Permission to open {name} was denied: join its group with "
-                f"`sudo usermod -aG {_group(name)} $USER`, then sign in again."
-            )
+        # A file's mode refuses with EACCES, and a control group's list of devices with EPERM.
+        if number == errno.EPERM:
+            return f"Permission to open {name} was denied {_by_device_list(self._device)}."
+        if number == errno.EACCES:
+            return f"Permission to open {name} was denied: {_cure_for_mode(self._device)}."
         # Windows denies access to a port that is in use.
         if number in (errno.EBUSY, errno.EAGAIN) or "PermissionError" in str(error):
             return _busy(name, _lockers(name))
+        if number in (errno.ENOTTY, errno.EISDIR, errno.EINVAL) and is_keyboard(name):
+            return f"{name} is not an event device: `croupier probe` lists the keyboards."
         if number in (errno.ENOTTY, errno.EISDIR):
             return f"{name} is not a serial port: `croupier probe` lists this machine's ports."
         return f"{name} cannot be opened ({_words(error)}): check the cable and the baud rate."
@@ -155,10 +132,6 @@ def _network_address(url: str) -> tuple[str, int]:
     )
 
 
-def _same_path(one: str, other: str) -> bool:
-    return os.path.realpath(one) == os.path.realpath(other)
-
-
 def _root_cause(error: BaseException) -> BaseException:
     """pyserial wraps the system's error in one of its own."""
     return _root_cause(error.__context__) if error.__context__ else error
@@ -167,6 +140,42 @@ def _root_cause(error: BaseException) -> BaseException:
 def _words(error: BaseException) -> str:
     words = str(error.args[-1]) if error.args else type(error).__name__
     return words[:1].lower() + words[1:]
+
+
+def _by_device_list(device: str) -> str:
+    groups = ""
+    with contextlib.suppress(OSError):
+        groups = (PROC / "self/cgroup").read_text()
+    service = re.search(r"/([^/\s]+\.service)$", groups, re.MULTILINE)
+    if service is None:
+        return "by a list of allowed devices: add it to that of the container or the service"
+    return (
+        f"by systemd's list of devices: run `sudo systemctl edit {service[1]}`, add "
+        f"`DeviceAllow={_device_class(device)} rw` under [Service], and restart it"
+    )
+
+
+def _device_class(device: str) -> str:
+    """As systemd names it. Unlike a path, a class holds for a device that is plugged in later."""
+    with contextlib.suppress(OSError):
+        major = os.major(Path(device).stat().st_rdev)
+        classes = (PROC / "devices").read_text().partition("Block devices")[0]
+        if found := re.search(rf"^ *{major} (\w+)$", classes, re.MULTILINE):
+            return f"char-{found[1]}"
+    return os.path.realpath(device)
+
+
+def _cure_for_mode(device: str) -> str:
+    if is_keyboard(device):
+        # Joining the group `input` would open every keyboard, and so every PIN.
+        return "give it a udev rule with `deploy/install table --reader`, or run `probe` with sudo"
+    user = "$USER"
+    with contextlib.suppress(OSError, KeyError):
+        user = getpass.getuser()
+    return (
+        f"join its group with `sudo usermod -aG {_group(device)} {user}`, "
+        "then sign in again or restart the service"
+    )
 
 
 def _group(device: str) -> str:

@@ -20,6 +20,7 @@ import serial
 import serial.rfc2217
 
 from drivers.port_options import USUAL_FRAMING, PortOptions
+from drivers.reading import Reading
 
 if sys.platform != "win32":
     import fcntl
@@ -40,8 +41,11 @@ _KEEP_ALIVE: Final = {
 
 
 class Transport(Protocol):
-    def read(self, timeout_s: float, bell: socket.socket) -> bytes:
-        """Wait for bytes, but no longer than `timeout_s`, or than `bell` stays unreadable."""
+    def read(self, timeout_s: float, bell: socket.socket) -> bytes | Reading:
+        """Wait for bytes, but no longer than `timeout_s`, or than `bell` stays unreadable.
+
+        A reading stands for input that cannot be given as bytes.
+        """
 
     def write(self, data: bytes) -> None: ...
 

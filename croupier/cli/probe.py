@@ -65,7 +65,7 @@ def run(
 
 
 def _list_ports(as_json: bool) -> None:
-    from drivers.ports import adapters, stable_name
+    from drivers.adapters import adapters, stable_name
 
     found = adapters()
     for device, description, *_ in found:

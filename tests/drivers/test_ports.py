@@ -9,8 +9,9 @@ import sys
 import pytest
 
 from drivers import DriverError, ports, transports
+from drivers.adapters import Adapter
 from drivers.port_options import PortOptions
-from drivers.ports import Adapter, Port, explain
+from drivers.ports import Port, explain
 from tests.drivers.support import Pty, listening, told
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's own calls")
@@ -44,6 +45,25 @@ def test_a_forbidden_port_names_the_group(pty, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(os, "open", forbid)
         assert "usermod -aG " in explain(pty.name)
+
+
+@linux_only
+def test_a_port_that_systemd_forbids_names_the_unit_and_the_line(pty, monkeypatch, tmp_path):
+    def forbid(*_):
+        raise PermissionError(errno.EPERM, "Operation not permitted")
+
+    major = os.major(pty.path.stat().st_rdev)
+    (tmp_path / "devices").write_text(f"Character devices:\n  4 ttyS\n{major} ttyAMA\n")
+    (tmp_path / "self").mkdir()
+    monkeypatch.setattr(ports, "PROC", tmp_path)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "open", forbid)
+        in_a_container = explain(pty.name)
+        (tmp_path / "self/cgroup").write_text("0::/system.slice/croupier-table@salon.service\n")
+        in_a_unit = explain(pty.name)
+    assert "the container" in in_a_container
+    assert "edit croupier-table@salon.service`, add `DeviceAllow=char-ttyAMA rw`" in in_a_unit
+    assert "usermod" not in in_a_container + in_a_unit
 
 
 def test_other_causes_are_named(tmp_path):

@@ -1,7 +1,6 @@
-"""The reader's port, and the ports on which the table listens."""
+"""The readers' ports, and the ports on which the table listens."""
 
 import contextlib
-import re
 import socket
 from collections.abc import Iterator
 from typing import Literal
@@ -9,33 +8,64 @@ from typing import Literal
 from croupier.admin.doctor.context import PATIENCE_S, Context, Finding, fail, get, ok, warn
 from croupier.errors import CroupierError
 from croupier.server import preflight
+from croupier.settings import ShoeSettings
 from croupier.wire.address import Address
 from drivers import DriverError
-from drivers.ports import Port, stable_name
+from drivers.adapters import adapters, is_numbered, named_by, stable_name, twins
+from drivers.ports import Port
 
 
 def reader(context: Context) -> Iterator[Finding]:
-    shoe = context.settings.shoe
-    codec = preflight.reader_codec(context.settings, context.folder)
-    if context.settings.table.mode == "timed":
+    settings = context.settings
+    preflight.check_readers(settings, context.folder)
+    if settings.table.mode == "timed":
         yield ok("A timed table has no reader.")
         return
-    if context.is_running:
-        # The port is left alone: a second opening could take a card, or cut the table off.
-        if not context.state.shoe_online:
-            yield fail(context.state.reader_note or f"The table cannot read {shoe.port}.")
-            return
-        yield ok(f"The table is reading {shoe.port}.")
-    else:
-        try:
-            Port(shoe.port).open(shoe.baud or codec.baud).close()
-        except DriverError as error:
-            raise CroupierError(f"shoe.port: {error}") from None
-        yield ok(f"{shoe.port} opens. `croupier probe` shows what it reads.")
-    if re.fullmatch(r"/dev/tty(USB|ACM)\d+", shoe.port):
-        name = stable_name(shoe.port)
-        cure = f'set shoe.port = "{name}"' if name != shoe.port else "name it with a udev rule"
-        yield warn(f"{shoe.port} may be another device after a reboot: {cure}.")
+    readers: dict[preflight.Section, ShoeSettings] = {"shoe": settings.shoe}
+    if settings.witness:
+        readers["witness"] = settings.witness
+    for section, each in readers.items():
+        # A running table's port is left alone: a second opening could take a card, or cut it off.
+        link = (_is_read if context.is_running else _opens)(context, section, each)
+        yield link
+        if link.verdict == "ok":
+            yield from _keeps_its_name(section, each.port, has_witness=len(readers) > 1)
+
+
+def _is_read(context: Context, section: preflight.Section, reader: ShoeSettings) -> Finding:
+    state = context.state
+    if not state.shoe_online:
+        return fail(state.reader_note or f"The table cannot read {reader.port}.")
+    return ok(f"The table is reading {reader.port}.")
+
+
+def _opens(context: Context, section: preflight.Section, reader: ShoeSettings) -> Finding:
+    codec = preflight.reader_codec(context.settings, context.folder, section=section)
+    try:
+        Port(reader.port).open(reader.baud or codec.baud, reader.port_options).close()
+    except DriverError as error:
+        return fail(f"{section}.port: {error}")
+    return ok(f"{reader.port} opens. `croupier probe` shows what it reads.")
+
+
+def _keeps_its_name(section: str, port: str, *, has_witness: bool) -> Iterator[Finding]:
+    present = adapters()
+    adapter = named_by(port, present)
+    is_shared = (
+        adapter
+        and "/by-id/" in port
+        and (twins(adapter, present) or (has_witness and not adapter.has_serial_number))
+    )
+    if is_numbered(port) or is_shared:
+        name = stable_name(port)
+        cure = f'set {section}.port = "{name}"' if name != port else "name it with a udev rule"
+        other = "the other reader" if has_witness else "another device"
+        yield warn(f"{port} may be {other} after a reboot: {cure}.")
+    if adapter and adapter.is_keyboard and not port.startswith("/dev/croupier/"):
+        yield warn(
+            f"{port} types into the console while the table is stopped: "
+            "give it a udev rule with `deploy/install table`."
+        )
 
 
 def ports(context: Context) -> Iterator[Finding]:
