@@ -179,9 +179,8 @@ def main(folder):
         play(table, players, 110)
         page_and_console(table, browser, players)
         supervisor(table, players)
-        casinos(
-            stack.enter_context(with_casinos(stack.enter_context(tempfile.TemporaryDirectory())))
-        )
+        with tempfile.TemporaryDirectory() as other, with_casinos(other, "Salon Rouge") as studio:
+            casinos(studio)
 
 
 if __name__ == "__main__":

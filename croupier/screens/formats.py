@@ -63,6 +63,13 @@ def format_money(
     return ("−" if cents < 0 else "+" if signed and cents else "") + amount
 
 
+@lru_cache(maxsize=256)
+def has_cents(currency: str) -> bool:
+    from babel.numbers import get_currency_precision
+
+    return get_currency_precision(currency) > 0
+
+
 def format_day(day: date, language: str = ENGLISH) -> str:
     """`5 Mar` or `5 mars`."""
     from babel.dates import format_skeleton

@@ -14,7 +14,7 @@ BLACK_WINS = "KD QS 9H 2C JH JC 8S 5D"
 
 
 @contextlib.contextmanager
-def with_casinos(folder):
+def with_casinos(folder, title="Salon <b>Rouge"):
     with contextlib.ExitStack() as stack:
         acme, lucky = Wallet(SECRET), Wallet(SECRET)
         acme.ledger.deposit("ada", "EUR", 100_00)
@@ -23,7 +23,7 @@ def with_casinos(folder):
             {"id": name, "secret": SECRET, "url": stack.enter_context(serving_in_thread(wallet))}
             for name, wallet in (("acme", acme), ("lucky", lucky))
         ]
-        settings = {"table": {"name": "Salon <b>Rouge"}, "currencies": {"JPY": 100}}
+        settings = {"table": {"name": title}, "currencies": {"JPY": 100}}
         table = stack.enter_context(LiveTable(folder, casino=casinos, **settings))
         table.until(lambda view: view.casinos and not any(each.fault for each in view.casinos))
         tokens = launch_token("ada"), launch_token("ada", "JPY", casino="lucky")

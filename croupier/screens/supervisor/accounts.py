@@ -25,7 +25,7 @@ class Who(NamedTuple):
     currency: str | None = None
 
     def __str__(self) -> str:
-        return f"{self.player} at {books_name(self)}" if self.casino else self.player
+        return f"{self.player} ({self.casino}, {self.currency})" if self.casino else self.player
 
 
 OWN_BOOKS: Final = "The table's own"

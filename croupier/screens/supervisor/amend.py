@@ -252,7 +252,7 @@ def _totals(preview: Preview, formats: words.Formats) -> str:
         return f"{formats.gain(preview.total)} in all"
     totals = [f"{formats.of(each).gain(each.total)} at {each.casino}" for each in preview.casinos]
     if preview.total or any(gain.casino is None for gain in preview.gains):
-        totals.insert(0, f"{formats.gain(preview.total)} to the table's own")
+        totals.insert(0, f"{formats.gain(preview.total)} for the table's own players")
     return " · ".join(totals)
 
 

@@ -41,10 +41,12 @@ class BooksChoice(QWidget):
 
 
 class PlayerChoice:
-    """A box for a name, and the choice of its casino."""
+    """A box for a name, and the choice of its casino, which means nothing without one."""
 
     def __init__(self, link: SupervisorLink, name: QLineEdit, title: str = "") -> None:
         self.name, self.at = name, BooksChoice(link, title)
+        self.at.setEnabled(False)
+        name.textChanged.connect(lambda text: self.at.setEnabled(bool(text.strip())))
 
     def read(self) -> Who | None:
         name = self.name.text().strip()

@@ -118,7 +118,8 @@ class PaymentsPage(Page):
         self.forgotten.setVisible(view.epoch > 1)
         self._summary.setVisible(bool(view.casinos))
         self.casinos.show_records(view.casinos)
-        self.casinos.setFixedHeight(ROW_HEIGHT * (min(len(view.casinos), CASINOS_IN_SIGHT) + 1) + 2)
+        rows = ROW_HEIGHT * min(len(view.casinos), CASINOS_IN_SIGHT)
+        self.casinos.setFixedHeight(self.casinos.horizontalHeader().sizeHint().height() + rows + 2)
         for each in view.casinos:
             if self.casino.findData(each.id) < 0:
                 self.casino.addItem(each.id, each.id)

@@ -35,7 +35,7 @@ Wrap: TypeAlias = Callable[[str, float], list[str]]
 """Breaks a text into lines of at most a fraction of the page's width."""
 
 _STEP_COLUMNS: Final = ((0, 0.135), (0.135, 0.26), (0.26, 0.69), (0.7, 1))
-_BET_COLUMNS: Final = ((0, 0.17), (0.17, 0.67), (0.67, 0.78), (0.78, 0.89), (0.89, 1))
+_BET_COLUMNS: Final = ((0, 0.17), (0.17, 0.61), (0.62, 0.74), (0.75, 0.87), (0.88, 1))
 _CARDS_ABREAST: Final = 2
 _MOST_PACKED_BYTES: Final = 10
 _LEAST_OF_BOOKS: Final = 3
@@ -147,7 +147,8 @@ def bet_lines(record: WholeRecord, wrap: Wrap, room: int) -> list[Line]:
 
     def headed(books: Books, room: int) -> list[Line]:
         heading = _remark(f"At {books_name(books)}" if books.casino else OWN_BOOKS)
-        return [heading, *_lines_of_books(record, by_books[books], wrap, room - 1)]
+        lines = _lines_of_books(record, by_books[books], wrap, room - 1)
+        return [heading, *(line._replace(bold=False) for line in lines)]
 
     if len(whole := [line for books in by_books for line in headed(books, room)]) <= room:
         return whole

@@ -220,4 +220,4 @@ def _sums(coup: CoupSummary, formats: words.Formats) -> str:
         return f" · {own}"
     parts = [f"{OWN_BOOKS}: {own}"] if coup.players else []
     parts += [f"{c.casino}: {sums(formats.of(c), c.staked, c.paid)}" for c in coup.casinos]
-    return "\n" + " · ".join(parts)
+    return "\n" + " · ".join(part.replace(" ", "\u00a0") for part in parts)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QCompleter, QLineEdit
 from croupier.screens import theme
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor import words
-from croupier.screens.supervisor.accounts import Who
+from croupier.screens.supervisor.accounts import Who, fields_of
 from croupier.screens.supervisor.books_choice import PlayerChoice
 from croupier.screens.supervisor.link import SupervisorLink
 from croupier.screens.supervisor.listing import Column, Filler, Listing, Pager, muted
@@ -101,9 +101,8 @@ class ReviewPage(Page):
             since=since,
             until=until,
             croupier=self.croupier.text().strip() or None,
-            player=self.player.text().strip() or None,
             incident=self.incident.currentData(),
-            **self.whose.at.books._asdict(),
+            **fields_of(self.whose.read()),
         )
 
     def _show_picked(self, coup: CoupSummary) -> None:

@@ -24,6 +24,7 @@ QLineEdit, QComboBox {{
     padding: 7px 8px; placeholder-text-color: {FAINT}
 }}
 QLineEdit:focus, QComboBox:focus {{ border-color: {GOLD} }}
+QComboBox:disabled {{ color: {LINE}; border-color: {RAISED} }}
 QComboBox::drop-down {{ border: none; width: 22px }}
 QCheckBox::indicator {{
     width: 12px; height: 12px; border: 2px solid {MUTED}; border-radius: 4px

@@ -10,7 +10,7 @@ from croupier.game.cards import Card
 from croupier.locales import ENGLISH
 from croupier.screens.bet_names import bet_name
 from croupier.screens.cards import card_name
-from croupier.screens.formats import format_count, format_day, format_money
+from croupier.screens.formats import format_count, format_day, format_money, has_cents
 from croupier.screens.supervisor.accounts import InBooks
 from croupier.wire.queries.replies import CoupSummary, Incident, PlayerBets, SettledBet, Step, Topic
 from croupier.wire.views import PastCoup, TableInfo
@@ -66,10 +66,11 @@ class Formats:
         return formats
 
     def money(self, cents: int) -> str:
-        return format_money(cents, self.currency, self.language)
+        return format_money(cents, self.currency, self.language, short=not has_cents(self.currency))
 
     def gain(self, cents: int) -> str:
-        return format_money(cents, self.currency, self.language, signed=True)
+        short = not has_cents(self.currency)
+        return format_money(cents, self.currency, self.language, signed=True, short=short)
 
     def round_money(self, cents: int) -> str:
         return format_money(cents, self.currency, self.language, short=True)

@@ -56,7 +56,7 @@ def test_refused_wins_are_retried_together(studio, sit):
     page = simon.page
     acme, lucky = rows(page, 2)
     assert acme[:-1] == ["acme (EUR)", "ada", "1", "Win", "+€20.00", "Refused"]
-    assert lucky[:-1] == ["lucky (JPY)", "ada", "1", "Win", "+¥4,000.00", "Refused"]
+    assert lucky[:-1] == ["lucky (JPY)", "ada", "1", "Win", "+¥4,000", "Refused"]
     assert "Player disabled" in acme[-1]
 
     for casino in (studio.acme, studio.lucky):
@@ -79,20 +79,20 @@ def test_a_correction_leaves_a_debt_which_is_written_off(studio, sit):
     form = simon.form()
     write(form.cards, BLACK_WINS)
     wait(lambda: form.previewed)
-    for total in ("−€10.00 to the table's own", "−€20.00 at acme", "−¥4,000.00 at lucky"):
+    for total in ("−€10.00 for the table's own", "−€20.00 at acme", "−¥4,000 at lucky"):
         assert total in form.total.text()
-    assert cells(form.gains)[0] == ["ada", "lucky (JPY)", "", "−¥4,000.00", "At the casino"]
+    assert cells(form.gains)[0] == ["ada", "lucky (JPY)", "", "−¥4,000", "At the casino"]
     simon.commit(reason="The video shows a two")
 
     alarms = simon.open(AlarmsPage)
     wait(lambda: alarms.listing.pick(lambda alarm: alarm.kind == "debt"))
     click(alarms, "Open the player")
-    simon.sees("Owes ¥4,000.00")
+    simon.sees("Owes ¥4,000")
     page = simon.open(PaymentsPage)
-    assert rows(page, 1)[0][3:6] == ["Correction", "−¥4,000.00", "Debt"]
+    assert rows(page, 1)[0][3:6] == ["Correction", "−¥4,000", "Debt"]
     page.listing.selectRow(0)
     click(page, "Write off…")
-    simon.sees("¥4,000.00 owed by ada at lucky (JPY)", simon.form())
+    simon.sees("¥4,000 owed by ada (lucky, JPY)", simon.form())
     simon.commit(reason="Our error")
     rows(page, 0)
     simon.sees("Allowed", simon.open(PlayersPage))
@@ -123,7 +123,7 @@ def test_three_players_of_one_name_are_kept_apart(studio, sit, tmp_path):
     assert [(row[1], row[-1]) for row in cells(record.bets)] == [
         ("", "+€5.00"),
         ("acme (EUR)", "+€10.00"),
-        ("lucky (JPY)", "+¥2,000.00"),
+        ("lucky (JPY)", "+¥2,000"),
     ]
 
     def pdf(name):
@@ -132,22 +132,23 @@ def test_three_players_of_one_name_are_kept_apart(studio, sit, tmp_path):
         return subprocess.check_output(["pdftotext", "-layout", path, "-"], text=True)
 
     totals = [line.split()[-1] for line in pdf("all.pdf").splitlines() if "In all" in line]
-    assert totals == ["+€5.00", "+€10.00", "+¥2,000.00"]
+    assert totals == ["+€5.00", "+€10.00", "+¥2,000"]
     simon.window.open_coup(simon.window.link, 1, LUCKY_ADA)
     wait(lambda: len(record.bets.records) == 1)
     hers = pdf("hers.pdf")
     assert "¥2,000" in hers
     assert "€" not in hers
+    assert "acme" not in hers
 
     reports = simon.open(ReportsPage)
     simon.sees("−€5.00", reports)
     reports.books.choose(Books("lucky", "JPY"))
     click(reports, "Show")
-    simon.sees("−¥2,000.00", reports)
+    simon.sees("−¥2,000", reports)
 
     players = simon.open(PlayersPage)
     players.show_player(LUCKY_ADA)
-    simon.sees("¥12,000.00", players)
+    simon.sees("¥12,000", players)
     assert not players.adjust.isVisible()
     click(players, "Block…")
     simon.commit(reason="Asked to be")
@@ -170,7 +171,7 @@ def test_after_a_restore_rounds_are_marked_and_forgotten_ones_entered(studio, si
     simon = sit(table).sign_in()
     simon.sees("At lucky: 1 held payment.")
     page = simon.open(PaymentsPage)
-    assert rows(page, 1) == [["lucky (JPY)", "ada", "1", "Stake back", "+¥2,000.00", "Held"]]
+    assert rows(page, 1) == [["lucky (JPY)", "ada", "1", "Stake back", "+¥2,000", "Held"]]
     page.listing.selectRow(0)
     assert not page.retry.isEnabled()
     click(page, "Mark the round…")
