@@ -20,6 +20,7 @@ class Fault(StrEnum):
     SLOW = "slow"
     GONE = "gone"
     STALE_BALANCE = "stale-balance"
+    """As `ERROR_AFTER`, while the player deposits 1.00."""
     MANY_DECIMALS = "many-decimals"
 
 
@@ -28,12 +29,12 @@ WORDS = {
     Fault.TIMEOUT_AFTER: "Moves the money, and never answers",
     Fault.ERROR_BEFORE: "Answers 500, and moves nothing",
     Fault.ERROR_AFTER: "Moves the money, and answers 500",
-    Fault.GARBLED: "Moves the money, and answers 200 with a page of HTML",
-    Fault.LATE: "Gets the call late, even after the studio has given up",
-    Fault.SLOW: "Moves the money at once, and answers late",
+    Fault.GARBLED: "Moves the money, and answers in HTML",
+    Fault.LATE: "Gets the call late",
+    Fault.SLOW: "Moves the money, and answers late",
     Fault.GONE: "Drops the connection",
-    Fault.STALE_BALANCE: "Loses the answer as the player deposits 1.00, so the repeat is stale",
-    Fault.MANY_DECIMALS: "Gives balances with almost another cent, in eight decimals",
+    Fault.STALE_BALANCE: "Gives a stale balance on the repeat",
+    Fault.MANY_DECIMALS: "Gives balances in eight decimals",
 }
 
 

@@ -23,7 +23,7 @@ def run(
         verdict = f"FAILED: {report.breach}" if report.breach else f"head {report.head[:16]}"
         print(f"seed {number} ({report.table}): {report.coups} coups, {verdict}", flush=True)
         failed += [number] if report.breach else []
-    print("; ".join(f"{what}: {count}" for what, count in tally.most_common()))
+    print("; ".join(f"{what}: {count}" for what, count in (+tally).most_common()))
     if failed:
         raise CroupierError(
             f"{len(failed)} of {nights} nights failed. "

@@ -165,6 +165,7 @@ class Inspector:
         located = sum(state.gone.values()) + sum(not slot.repeat for slot in slots)
         require(len(slots) <= 2 * MAX_SLOTS and len(state.recent) <= RECENT_COUPS, "state grows")
         require(min(state.gone.values(), default=0) >= 0, "a card went back into the shoe")
+        is_recounted = state.shoe_ended
         for event in effects.events:
             match event:
                 case ev.CardRead(repeat=False) | ev.CardDrawn() | ev.RepeatCounted():
@@ -176,10 +177,10 @@ class Inspector:
                 case ev.DoubtDismissed(card=card):
                     self._cards_out -= card == UNREAD
                 case ev.Amended() | ev.ShoeEnded() | ev.ShoeChanged() | ev.ProofEnded():
-                    self._cards_out = located
+                    is_recounted = True
                 case ev.Opened(refill=True) | ev.Ended(refill=True):
-                    self._cards_out = located
-        if state.shoe_ended:
+                    is_recounted = True
+        if is_recounted:
             self._cards_out = located
         require(located == self._cards_out, f"{self._cards_out} cards are out, {located} located")
 

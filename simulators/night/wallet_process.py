@@ -14,7 +14,7 @@ from croupier.wallets import softswiss_messages
 from croupier.wallets.calling import arguments_of
 from croupier.wallets.casino_queue import Outcome
 from croupier.wallets.dispatcher import Dispatcher
-from croupier.wallets.interface import WalletError
+from croupier.wallets.interface import DeclinedError, WalletError
 from croupier.wallets.payer import Call
 from croupier.wire.link import BalancesWanted
 from simulators.casino.wallet import Handling, sign
@@ -37,6 +37,7 @@ class WalletProcess:
         self._results: list[Result] = []
         """On their way to the table."""
         self._true_balances: dict[str, int] = {}
+        self._refused_ms: dict[str, int] = {}
         self._start()
 
     @property
@@ -113,12 +114,18 @@ class WalletProcess:
         self._after(1000 * handling.before_s, partial(self._act, call, handling))
 
     def _act(self, call: Call, handling: Handling) -> None:
+        payment = call.payment
+        # A copy that was overtaken by its own refusal gets that answer too. Nobody waits for it.
+        if payment and self._refused_ms.get(payment.id, -1) > call.started_ms:
+            return
         outcome: Outcome = WalletError("it dropped the connection")
         if answer := handling.act():
             try:
                 outcome = softswiss_messages.read_answer(*answer, arguments_of(call)[1])
             except WalletError as error:
                 outcome = error
+        if payment and not payment.is_stake and isinstance(outcome, DeclinedError):
+            self._refused_ms[payment.id] = self._now
         if answer or handling.is_dropped:
             hear = partial(self._hear, call, outcome, self._casinos.balance(call.player))
             self._after(1000 * handling.after_s + ONE_WAY_MS, hear)

@@ -1,17 +1,23 @@
+import re
+
 import pytest
+from msgspec.structs import replace
 
 from croupier.game.bets import PayTable
 from croupier.journal.writer import Journal
 from croupier.money.resettlement import Resettlement
 from croupier.server.core import Core
-from croupier.table import events
+from croupier.table import casino_slips, events
+from croupier.wallets import softswiss_messages
+from croupier.wallets.casino_queue import CasinoQueue
 from simulators.night.night import play_night
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3, 4, 5, 10])
 def test_a_night_keeps_every_invariant(seed):
-    report = play_night(seed, 150)
+    report = play_night(seed, 150, casinos=seed != 3)
     assert (report.breach, report.coups) == (None, 150)
+    assert (report.tally["casino round"] > 100) == (seed != 3)
 
 
 def test_a_seed_replays_exactly():
@@ -70,5 +76,56 @@ def insurance_keeps_its_premium_on_every_tie(patch):
 )
 def test_a_planted_bug_is_caught(monkeypatch, plant, breach):
     plant(monkeypatch)
-    caught = next(filter(None, (play_night(seed, 400).breach for seed in range(1, 20))), "")
+    nights = (play_night(seed, 400, casinos=False) for seed in range(1, 20))
+    caught = next(filter(None, (night.breach for night in nights)), "")
     assert any(w in caught for w in ([breach] if isinstance(breach, str) else breach)), caught
+
+
+def a_debit_that_went_unanswered_is_not_rolled_back(patch):
+    on_result = casino_slips.on_result
+
+    def trusting(state, debit, result):
+        return on_result(state, debit, replace(result, doubtful=False))
+
+    patch.setattr(casino_slips, "on_result", trusting)
+
+
+def a_replaced_slip_keeps_its_debits(patch):
+    nothing = events.PaymentsOrdered(())
+    patch.setattr(casino_slips, "_earlier_debits_rolled_back", lambda *_: nothing)
+
+
+def a_win_answered_with_500_is_marked_paid(patch):
+    read_answer = softswiss_messages.read_answer
+
+    def hopeful(status, body, transaction):
+        is_win = transaction and transaction.kind == "credit"
+        return None if is_win and status == 500 else read_answer(status, body, transaction)
+
+    patch.setattr(softswiss_messages, "read_answer", hopeful)
+
+
+def the_balance_of_a_repeat_is_taken_as_current(patch):
+    answered = CasinoQueue._answered
+
+    def forgetful(queue, payer, call, outcome):
+        call.is_repeat &= not isinstance(outcome, int)
+        return answered(queue, payer, call, outcome)
+
+    patch.setattr(CasinoQueue, "_answered", forgetful)
+
+
+@pytest.mark.parametrize(
+    ("plant", "breach"),
+    [
+        (a_debit_that_went_unanswered_is_not_rolled_back, "never ended|was taken and"),
+        (a_replaced_slip_keeps_its_debits, "was taken and"),
+        (a_win_answered_with_500_is_marked_paid, "never ended|the casino has"),
+        (the_balance_of_a_repeat_is_taken_as_current, "stale balance"),
+    ],
+)
+def test_a_planted_bug_with_casinos_is_caught_without_the_audit(monkeypatch, plant, breach):
+    plant(monkeypatch)
+    monkeypatch.setattr("simulators.night.night.audit", lambda journal: None)
+    caught = next(filter(None, (play_night(seed, 80).breach for seed in range(1, 30, 4))), "")
+    assert re.search(breach, caught), caught
