@@ -15,6 +15,7 @@ NAMES = (
     "corrections",
     "accounts",
     "slips",
+    "wallets",
     "fan_out",
     "gateway_memory",
     "history",

@@ -15,8 +15,9 @@ from collections.abc import Sequence
 from multiprocessing.connection import Connection
 from typing import Final, NamedTuple, Self
 
+from croupier.child import raise_file_limit
 from croupier.errors import CroupierError
-from croupier.gateway.serving import SPARE_FILES, raise_file_limit
+from croupier.gateway.serving import SPARE_FILES
 from croupier.wire.address import Address
 
 PATIENCE_S: Final = 180
@@ -88,10 +89,10 @@ class Crowd:
         hellos = [json.dumps({"type": "hello", "token": token}).encode() for token in tokens]
         self.connect(gateway, "/feed", [client_frame(each) for each in hellos], of_type("state"))
 
-    def bet(self, coup: int, slip_id: str | None = None) -> None:
-        """Have everyone send a slip of three bets at once, and expect it to be accepted."""
+    def bet(self, coup: int, slip_id: str | None = None, answer: str = "accepted") -> None:
+        """Have everyone send a slip of three bets at once, and expect that answer."""
         slip = {"type": "bet", "id": slip_id or f"slip-{coup}", "coup": coup, "bets": THREE_BETS}
-        self._order("expect", of_type("accepted"), client_frame(json.dumps(slip).encode()))
+        self._order("expect", of_type(answer), client_frame(json.dumps(slip).encode()))
 
     def expect(self, marker: bytes) -> None:
         self._order("expect", marker, b"")

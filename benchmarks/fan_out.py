@@ -26,7 +26,8 @@ import psutil
 
 from benchmarks.crowd import WAVE, Crowd, client_frame, of_type
 from benchmarks.stage import Stage, cpu_s, finish, quiet, running_table, verdict
-from croupier.gateway.serving import SPARE_FILES, raise_file_limit
+from croupier.child import raise_file_limit
+from croupier.gateway.serving import SPARE_FILES
 from croupier.wire.address import Address
 
 WATCHERS_TARGET: Final = 1.15

@@ -53,6 +53,21 @@ async def until_signalled(work: Awaitable[None]) -> None:
         await task
 
 
+def raise_file_limit(wanted: int) -> int:
+    """Let this process open `wanted` files, or as near as it may. Returns the limit."""
+    if sys.platform == "win32":
+        return wanted
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft == resource.RLIM_INFINITY:
+        return wanted
+    most = max(wanted, soft) if hard == resource.RLIM_INFINITY else hard
+    with contextlib.suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
+    return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+
+
 def run_child(name: str, work: Callable[[Briefing], Awaitable[None]]) -> None:
     """The whole of a child's `__main__`."""
     if sys.platform != "win32":

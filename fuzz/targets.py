@@ -2,6 +2,8 @@
 
 from typing import Final
 
-from fuzz import files, launch, messages, readers
+from fuzz import files, launch, messages, readers, wallets
 
-TARGETS: Final = readers.TARGETS | files.TARGETS | messages.TARGETS | launch.TARGETS
+TARGETS: Final = (
+    readers.TARGETS | files.TARGETS | messages.TARGETS | launch.TARGETS | wallets.TARGETS
+)

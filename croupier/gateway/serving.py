@@ -7,7 +7,6 @@ import gc
 import logging
 import os
 import socket
-import sys
 from collections.abc import AsyncIterator, Coroutine, Iterable
 from typing import Final
 
@@ -15,6 +14,7 @@ import structlog
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
+from croupier.child import raise_file_limit
 from croupier.errors import CroupierError
 from croupier.gateway.bounds import Bounds
 from croupier.gateway.site import Site
@@ -50,21 +50,6 @@ def prepare_process(bounds: Bounds) -> Bounds:
     if room < bounds.connections:
         log.info("connections_limited_by_open_files", connections=room)
     return dataclasses.replace(bounds, connections=min(room, bounds.connections))
-
-
-def raise_file_limit(wanted: int) -> int:
-    """Let this process open `wanted` files, or as near as it may. Returns the limit."""
-    if sys.platform == "win32":
-        return wanted
-    import resource
-
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if soft == resource.RLIM_INFINITY:
-        return wanted
-    most = max(wanted, soft) if hard == resource.RLIM_INFINITY else hard
-    with contextlib.suppress(ValueError, OSError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
-    return resource.getrlimit(resource.RLIMIT_NOFILE)[0]
 
 
 @contextlib.asynccontextmanager

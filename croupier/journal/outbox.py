@@ -40,13 +40,6 @@ _AT_ONCE: Final = 8
 _STAKE_IS_AMONG_LAST: Final = 100
 
 
-class Start(NamedTuple):
-    """How far the journal had got."""
-
-    position: int
-    coup: int
-
-
 class Tally(NamedTuple):
     """Of one casino's payments. A debt is not counted among those refused."""
 
@@ -64,12 +57,10 @@ class Outbox:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
 
-    def start(self) -> Start:
-        position, coup = self._database.execute(
-            "SELECT max(position), (SELECT max(coup) FROM entries WHERE coup IS NOT NULL)"
-            " FROM entries"
-        ).fetchone()
-        return Start(position or 0, coup or 0)
+    def next_number(self) -> int:
+        """Each payment ordered so far has a lower one, and none to come has."""
+        (position,) = self._database.execute("SELECT max(position) FROM entries").fetchone()
+        return int((position or 0) + 1) * NUMBERS_AN_ENTRY
 
     def is_empty(self) -> bool:
         return self._database.execute("SELECT 1 FROM payments LIMIT 1").fetchone() is None

@@ -1,8 +1,11 @@
 """The table's own Prometheus metrics. The archive's process serves them."""
 
+from collections.abc import Iterator
 from typing import Final, get_args
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
 
 from croupier.server.clients import Clients
 from croupier.server.core import Core, Effects
@@ -10,6 +13,34 @@ from croupier.table import events as ev
 from croupier.table.state import Hold
 
 _LATENCY_BUCKETS_S: Final = (0.0005, 0.001, 0.002, 0.004, 0.008, 0.016, 0.05, 0.1, 0.5, 2)
+
+
+class _Casinos(Collector):
+    """A table with no wallet process has no figure for any of these."""
+
+    def __init__(self, core: Core, clients: Clients) -> None:
+        self._core, self._clients = core, clients
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        casinos, wallet = self._clients.casinos, self._clients.casino_players.wallet
+        linked = GaugeMetricFamily("croupier_wallet_linked", "1 if the process is")
+        if casinos or self._core.state.rules.casinos:
+            linked.add_metric([], wallet is not None)
+        failing, payments, oldest = families = [
+            GaugeMetricFamily(f"croupier_casino_{name}", meaning, labels=["casino", *more])
+            for name, meaning, *more in (
+                ("failing", "1 while its wallet is"),
+                ("payments", "Payments not yet made", "status"),
+                ("oldest_payment_seconds", "How long the oldest that is waiting has waited"),
+            )
+        ]
+        for casino in casinos:
+            failing.add_metric([casino.id], bool(casino.fault))
+            oldest.add_metric([casino.id], casino.oldest_s)
+            counts = casino.waiting, casino.refused, casino.debts, casino.held
+            for status, count in zip(("waiting", "refused", "debt", "held"), counts, strict=True):
+                payments.add_metric([casino.id, status], count)
+        yield from (linked, *families)
 
 
 class Metrics:
@@ -30,6 +61,7 @@ class Metrics:
             self._raised.labels(hold)
         for answer in ("accepted", "refused", "pending"):
             self._slips.labels(answer)
+        registry.register(_Casinos(core, clients))
         gateways = clients.gateways
         for name, meaning, read in (
             ("players", "Connections signed in", lambda: sum(c.players for c in gateways.values())),

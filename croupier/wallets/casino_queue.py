@@ -10,7 +10,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from typing import Final, TypeAlias
 
-from croupier.journal.outbox import NUMBERS_AN_ENTRY, Outbox, Start
+from croupier.journal.outbox import Outbox
 from croupier.money.payments import Result, Unpaid
 from croupier.wallets.health import Health
 from croupier.wallets.interface import CredentialsError, DeclinedError, WalletError
@@ -34,11 +34,9 @@ _NEXT_PAGE: Final = ""
 
 
 class CasinoQueue:
-    def __init__(
-        self, casino: str, outbox: Outbox, start: Start, jitter: Callable[[], float]
-    ) -> None:
+    def __init__(self, casino: str, outbox: Outbox, jitter: Callable[[], float]) -> None:
         self.health = Health()
-        self._casino, self._outbox, self._start, self._jitter = casino, outbox, start, jitter
+        self._casino, self._outbox, self._jitter = casino, outbox, jitter
         self._payers: dict[str, Payer] = {}
         self._queues = {priority: OrderedDict[str, None]() for priority in MOST_CALLS}
         self._calls: dict[Priority, dict[Call, None]] = {priority: {} for priority in MOST_CALLS}
@@ -46,8 +44,8 @@ class CasinoQueue:
         self._wakes: list[tuple[int, str]] = []
         self._first_deadline_ms: int | None = None
         self._unrecorded = self._next_retry_ms = self._next_sweep_ms = 0
-        self._sent_up_to = self._first_new = (start.position + 1) * NUMBERS_AN_ENTRY
-        """No payment from this number on has been sent and is still in the outbox, but stakes."""
+        self._sent_up_to = self._first_new = outbox.next_number()
+        """Any payment below the first, and any stake below the second, may have been sent."""
         self._swept_to: str | None = None
         self._sweep_again = False
         self._sweep()
@@ -71,7 +69,7 @@ class CasinoQueue:
     def want_balance(self, player: str, session: str | None, now: int) -> None:
         self._want(player, session)
         if payer := self._payers.get(player):
-            payer.forget_balance()
+            payer.ask_afresh()
             self._review(player, now)
         elif player in self._balances_wanted:
             self._enqueue("balance", player)
@@ -118,7 +116,7 @@ class CasinoQueue:
         if isinstance(outcome, WalletError) and not isinstance(outcome, DeclinedError):
             self.health.failed(outcome, now)
         else:
-            self.health.answered()
+            self.health.answered(now - call.started_ms)
             self._next_retry_ms = 0
         if isinstance(outcome, CredentialsError) and payment and payment.is_stake:
             outcome = DeclinedError(str(outcome))
@@ -143,6 +141,8 @@ class CasinoQueue:
         if call.is_repeat or balance is None:
             balance = None
             self._want(call.player, call.session)
+        elif not payer.was_asked_in_mid_call:
+            self._balances_wanted.pop(call.player, None)
         payer.reported = payment_id = call.payment.id
         self._unrecorded += 1
         if refusal is None:
@@ -217,9 +217,10 @@ class CasinoQueue:
         payment, number = (unpaid.payment, unpaid.number) if unpaid else (None, 0)
         session = payment.session if payment else self._balances_wanted.pop(player)
         is_repeat = unpaid is not None and (bool(payer.failures(unpaid)) or self._was_sent(unpaid))
-        times = now, now + payer.timeout_ms(unpaid)
+        times = now, now + payer.timeout_ms(unpaid, self.health.usual_ms)
         call = Call(self._casino, player, session, payment, number, priority, is_repeat, *times)
-        payer.call, self._calls[priority][call] = call, None
+        payer.call, payer.was_asked_in_mid_call = call, False
+        self._calls[priority][call] = None
         self._watch(call)
         if priority == "retry" and self.health.failures >= DOWN_AFTER_CALLS:
             self._next_retry_ms = now + WHILE_DOWN_RETRY_EVERY_MS
@@ -228,8 +229,7 @@ class CasinoQueue:
     def _was_sent(self, unpaid: Unpaid) -> bool:
         """Perhaps: by an earlier process, or by this one before it forgot the player."""
         payment = unpaid.payment
-        # A rollback's id follows from its debit's, so entries lost in a restore may have used it.
-        if payment.kind == "rollback" and payment.coup <= self._start.coup:
+        if not payment.coup:  # Of a forgotten round, so the entries that were lost may have had it.
             return True
         return unpaid.number < (self._first_new if payment.is_stake else self._sent_up_to)
 

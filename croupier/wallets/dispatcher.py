@@ -31,8 +31,7 @@ class Dispatcher:
         self, outbox: Outbox, casinos: Iterable[str], jitter: Callable[[], float], now: int
     ) -> None:
         """Made once the table is telling us of changes, so that none is missed."""
-        start = outbox.start()
-        self._queues = {casino: CasinoQueue(casino, outbox, start, jitter) for casino in casinos}
+        self._queues = {casino: CasinoQueue(casino, outbox, jitter) for casino in casinos}
         self._results: list[Result] = []
         self.payments_due(PaymentsDue([], outbox.players_with_stakes(), []), now)
 

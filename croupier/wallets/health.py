@@ -14,13 +14,16 @@ class Health:
     def __init__(self) -> None:
         self.failures = 0
         """How many calls in a row have gone unanswered."""
+        self.usual_ms = 0
+        """How long its recent answers took."""
         self._answers = self._first_failed_ms = self._last_failed_ms = 0
         self._fault: str | None = None
 
-    def answered(self) -> None:
+    def answered(self, took_ms: int) -> None:
         """A refusal is an answer too."""
         self.failures = 0
         self._answers += 1
+        self.usual_ms += (took_ms - self.usual_ms) // 8
 
     def failed(self, error: WalletError, now: int) -> None:
         self._fault = self.fault(now)

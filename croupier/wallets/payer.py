@@ -73,6 +73,7 @@ class Payer:
         "reported",
         "stake",
         "wake_ms",
+        "was_asked_in_mid_call",
     )
 
     def __init__(self) -> None:
@@ -83,6 +84,8 @@ class Payer:
         """The outbox has changed since it was read."""
         self.stake: Unpaid | None = None
         self.wake_ms: int | None = None
+        self.was_asked_in_mid_call = False
+        """For the balance, so the one that this call brings may be too old."""
         self._first: Unpaid | None = None
         self._attempts: dict[str, _Attempts] = {}
         self._stake_seen_ms, self._overtakes = 0, False
@@ -127,11 +130,12 @@ class Payer:
             soonest = min(attempts.next_ms, soonest or attempts.next_ms)
         return soonest
 
-    def timeout_ms(self, unpaid: Unpaid | None) -> int:
+    def timeout_ms(self, unpaid: Unpaid | None, usual_ms: int) -> int:
         """They grow, so that a lost answer is soon asked for again and a slow one is still had."""
         attempt = 1 + self.failures(unpaid)
         if self.stake and unpaid is self.stake:
-            return min(attempt * HURRIED_TIMEOUT_MS, LONGEST_STAKE_TIMEOUT_MS)
+            # A casino that is slow from its load is not helped by having each stake twice.
+            return max(min(attempt * HURRIED_TIMEOUT_MS, LONGEST_STAKE_TIMEOUT_MS), 2 * usual_ms)
         if self.stake:
             return HURRIED_TIMEOUT_MS
         return min(attempt * FIRST_TIMEOUT_MS, LONGEST_TIMEOUT_MS) if unpaid else BALANCE_TIMEOUT_MS
@@ -162,5 +166,6 @@ class Payer:
             has_waited = now - self._stake_seen_ms >= HURRIED_TIMEOUT_MS // 2
             self._overtakes |= call.priority == "stake" or has_waited
 
-    def forget_balance(self) -> None:
+    def ask_afresh(self) -> None:
+        self.was_asked_in_mid_call = True
         self._attempts.pop(_BALANCE, None)

@@ -10,13 +10,14 @@ from typing import Final
 
 import structlog
 
-from croupier.child import Briefing
+from croupier.child import Briefing, raise_file_limit
 from croupier.folder import Folder
 from croupier.journal.outbox import Outbox, Tally
 from croupier.journal.reader import JournalReader
 from croupier.link.client import CutOffError, Link
 from croupier.settings import Settings
 from croupier.wallets.calling import arguments_of, outcome_of
+from croupier.wallets.casino_queue import MOST_CALLS
 from croupier.wallets.dispatcher import Dispatcher
 from croupier.wallets.interface import Wallet
 from croupier.wallets.payer import Call
@@ -35,6 +36,7 @@ _log = structlog.get_logger()
 async def run_wallets(briefing: Briefing) -> None:
     folder = Folder(Path(briefing.folder))
     wallets = make_wallets(Settings.model_validate_json(briefing.settings), folder)
+    raise_file_limit(2 * sum(MOST_CALLS.values()) * len(wallets))
     async with contextlib.AsyncExitStack() as stack:
         for wallet in wallets.values():
             stack.push_async_callback(wallet.close)

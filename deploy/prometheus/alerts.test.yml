@@ -201,3 +201,56 @@ tests:
             exp_annotations:
               summary: "A gateway is turning players away"
               description: "Add a gateway, or raise its limit of connections."
+
+  - interval: 1m
+    input_series:
+      - {series: 'croupier_wallet_linked', values: 1x4 0x30}
+    alert_rule_test:
+      - {alertname: CroupierWalletDown, eval_time: 5m}
+      - alertname: CroupierWalletDown
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: page}
+            exp_annotations:
+              summary: "The wallet process is not linked, so no casino's player can bet"
+              description: "Read the table's log."
+
+  - interval: 1m
+    input_series:
+      - {series: 'croupier_casino_failing{casino="acme"}', values: 0x4 1x30}
+    alert_rule_test:
+      - {alertname: CroupierCasinoFailing, eval_time: 5m}
+      - alertname: CroupierCasinoFailing
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: page, casino: acme}
+            exp_annotations:
+              summary: "The wallet of acme is failing"
+              description: "`croupier doctor` gives the cause. Credits are kept and sent again."
+
+  - interval: 1m
+    input_series:
+      - {series: 'croupier_casino_oldest_payment_seconds{casino="acme"}', values: 300x4 360x30}
+    alert_rule_test:
+      - {alertname: CroupierPaymentLate, eval_time: 4m}
+      - alertname: CroupierPaymentLate
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {severity: page, casino: acme}
+            exp_annotations:
+              summary: "A payment to acme has gone unanswered for five minutes"
+              description: "`payments` lists it. Give the casino its id."
+
+  - interval: 1m
+    input_series:
+      - {series: 'croupier_casino_payments{casino="acme", status="debt"}', values: 0x4 2x30}
+      - {series: 'croupier_casino_payments{casino="acme", status="waiting"}', values: 9x34}
+    alert_rule_test:
+      - {alertname: CroupierPaymentStuck, eval_time: 19m}
+      - alertname: CroupierPaymentStuck
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: ticket, casino: acme, status: debt}
+            exp_annotations:
+              summary: "Payments at acme wait for a supervisor: debt"
+              description: "`payments` lists them. Use `retry`, `write-off` or `mark-round`."

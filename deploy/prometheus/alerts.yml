@@ -118,3 +118,37 @@ groups:
         annotations:
           summary: "A gateway is turning players away"
           description: "Add a gateway, or raise its limit of connections."
+
+      - alert: CroupierWalletDown
+        expr: croupier_wallet_linked == 0
+        for: 1m
+        labels: {severity: page}
+        annotations:
+          summary: "The wallet process is not linked, so no casino's player can bet"
+          description: "Read the table's log."
+
+      - alert: CroupierCasinoFailing
+        expr: croupier_casino_failing == 1
+        for: 1m
+        labels: {severity: page}
+        annotations:
+          summary: "The wallet of {{ $labels.casino }} is failing"
+          description: "`croupier doctor` gives the cause. Credits are kept and sent again."
+
+      - alert: CroupierPaymentLate
+        expr: croupier_casino_oldest_payment_seconds > 300
+        labels: {severity: page}
+        annotations:
+          summary: "A payment to {{ $labels.casino }} has gone unanswered for five minutes"
+          description: "`payments` lists it. Give the casino its id."
+
+      - alert: CroupierPaymentStuck
+        expr: >-
+          croupier_casino_payments{status="refused"} > 0
+          or croupier_casino_payments{status="debt"} > 0
+          or croupier_casino_payments{status="held"} > 0
+        for: 15m
+        labels: {severity: ticket}
+        annotations:
+          summary: "Payments at {{ $labels.casino }} wait for a supervisor: {{ $labels.status }}"
+          description: "`payments` lists them. Use `retry`, `write-off` or `mark-round`."

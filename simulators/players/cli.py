@@ -13,11 +13,11 @@ import typer
 from yarl import URL
 
 from croupier.auth.tokens import sign_token
-from croupier.child import until_signalled
+from croupier.child import raise_file_limit, until_signalled
 from croupier.cli.pin import read_pin
 from croupier.errors import CroupierError
 from croupier.folder import Folder
-from croupier.gateway.serving import SPARE_FILES, raise_file_limit
+from croupier.gateway.serving import SPARE_FILES
 from croupier.link.staff import signed_in
 from croupier.link.target import find_table
 from croupier.settings import load_settings

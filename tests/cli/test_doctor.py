@@ -77,7 +77,7 @@ def test_a_sound_table_passes_every_check(stopped):
     findings = [json.loads(line) for line in done.stdout.splitlines()]
     assert (done.returncode, done.stderr) == (0, "")
     assert " ".join(dict.fromkeys(each["check"] for each in findings)) == (
-        "settings staff keys permissions journal reader ports disk clock publishers"
+        "settings staff keys permissions journal reader ports disk clock publishers casinos"
     )
 
 

@@ -39,7 +39,10 @@ def studio(tmp_path_factory):
     with contextlib.ExitStack() as stack:
         server = stack.enter_context(Service(root, tool("nats-server"), "-c", settings))
         server.until(lambda: is_listening(port))
-        table = stack.enter_context(LiveTable(root, publish=[block, block | {"events": "ledger"}]))
+        casino = {"id": "acme", "url": f"http://127.0.0.1:{free_port()}", "secret": "never called"}
+        publish = [block, block | {"events": "ledger"}]
+        table = stack.enter_context(LiveTable(root, publish=publish, casino=[casino]))
+        table.until(lambda view: view.casinos)
         gateway = stack.enter_context(start_unit(root, "croupier-gateway.service")).until_ready()
         until(lambda: get(f"http://127.0.0.1:{players}/readyz")[0] == 200)
         table.fund("ada", 100_00)

@@ -7,10 +7,11 @@ import pytest
 from croupier.journal.reader import JournalReader
 from simulators.casino.faults import Fault, Switch
 from simulators.casino.ledger import Code
-from tests.gateway.support import RED, Client
+from tests.gateway.support import RED, Client, get
 from tests.harness import LiveTable, until
 from tests.harness.casino import ADA
 from tests.harness.launch import launch_token
+from tests.wallets.beexar_casino import serving_beexar
 
 RED_WINS = "KS QH JD 9C TH TS 9D 2D"
 BLACK_WINS = "TH TS 9D 2D KS QH JD 9C"
@@ -49,7 +50,10 @@ def final_answer(client, coup, bets=RED, **fields):
 
 def balance_told(client, cents):
     """Under load a message may go before the casino answers. The balance then follows it."""
-    while [m["balance"] for m in client.heard if "balance" in m][-1:] != [cents]:
+    while True:
+        told = [each["player"] if each["type"] == "state" else each for each in client.heard]
+        if [each["balance"] for each in told if "balance" in each][-1] == cents:
+            return
         client.read()
 
 
@@ -171,12 +175,13 @@ def test_the_table_is_killed_in_mid_debit_and_in_mid_credit(table, casino, ada):
         table.kill()
         casino.switches.on.clear()
         table.start()
+        if "check_cards" in table.until(lambda view: view.shoe_online).holds:
+            table.do("checked")
 
     coup = table.open().coup
     kill_during("bet", lambda: ada.send("bet", id="s", coup=coup, bets=RED))
     with signed_in(table) as again:
         assert final_answer(again, coup, id="s")["type"] == "accepted"
-    table.until(lambda view: view.shoe_online)
     kill_during("win", lambda: table.deal(RED_WINS))
     table.until(lambda view: view.casinos and not view.casinos[0].waiting)
     ends_with(casino, 110_00)
@@ -208,3 +213,35 @@ def test_a_casino_taken_out_of_the_settings_with_payments_left_is_failing(table,
     (health,) = table.until(lambda view: view.casinos).casinos
     assert (health.id, health.waiting) == ("acme", 1)
     assert "no longer in the settings" in health.fault
+
+
+def test_a_failing_casino_is_in_the_metrics_until_it_recovers(table, casino, ada):
+    def has(*lines):
+        return set(lines) <= set(get(f"{table.api}/metrics")[2].decode().splitlines())
+
+    spoil(casino, Code.SIGNATURE, on="win")
+    ada.bet(table.open().coup)
+    table.deal(RED_WINS)
+    failing = 'croupier_casino_failing{casino="acme"}'
+    waiting = 'croupier_casino_payments{casino="acme",status="waiting"}'
+    until(lambda: has("croupier_wallet_linked 1.0", f"{failing} 1.0", f"{waiting} 1.0"))
+    casino.switches.on.clear()
+    until(lambda: has(f"{failing} 0.0", f"{waiting} 0.0"))
+    ends_with(casino, 110_00)
+
+
+def test_beexars_own_server_takes_each_kind_of_call(tmp_path, casino):
+    with (
+        serving_beexar(casino.ledger, casino.secret) as url,
+        LiveTable(tmp_path, casino=[casino.block | {"url": url}]) as table,
+        signed_in(table) as ada,
+    ):
+        balance_told(ada, 100_00)
+        for cards, balance in ((RED_WINS, 110_00), (BLACK_WINS, 100_00)):
+            coup = table.open().coup
+            assert final_answer(ada, coup, [{"on": "black", "stake": 20_00}])["type"] == "accepted"
+            assert final_answer(ada, coup)["type"] == "accepted"
+            table.deal(cards)
+            ada.next("settled")
+            balance_told(ada, balance)
+            ends_with(casino, balance)

@@ -47,6 +47,10 @@ def _private(context: Context) -> Iterator[Path]:
         names += [options.get("credentials"), options.get("tls_key")]
         if options.keys() & {"secret", "password", "token"} or "@" in str(options.get("url")):
             yield folder.settings
+    for casino in settings.casino:
+        names.append(casino.secret_file)
+        if casino.secret or "@" in str(casino.options.get("url")):
+            yield folder.settings
     yield from (folder.file(name) for name in names if isinstance(name, str))
 
 
