@@ -2,7 +2,7 @@
 
 The tables are `long_history`'s, of 80,000 and 800,000 coups (800 and 8,000 with `--quick`).
 
-- Queries go to `Archive.answer` in this process, with the files in the system's cache. Each
+- Queries go to `Archive.reply_to` in this process, with the files in the system's cache. Each
   figure is the slowest of 20 after a first. The baseline above them is SQLite alone fetching 50
   coups by number, and the one below is the least that an answer costs with no archive: one pass
   over the journal.
@@ -126,7 +126,7 @@ def _query_ms(folder: Folder, coups: int) -> dict[str, float]:
     archive = Archive(folder, load_settings(folder.settings), clock=lambda: last_coup_s)
     with contextlib.closing(archive):
         return {
-            label: _slowest_ms(partial(archive.answer, msgspec.json.encode(question), SUPERVISOR))
+            label: _slowest_ms(partial(archive.reply_to, msgspec.json.encode(question), SUPERVISOR))
             for label, question in _questions(coups).items()
         }
 

@@ -104,10 +104,10 @@ def _check_nothing_was_coerced(slip: feed.Slip, text: str) -> None:
         assert all(type(stake) is int for stake in stakes)
 
 
-def _ask(query: bytes, asker: Actor) -> None:
+def _ask(query: bytes, actor: Actor) -> None:
     with contextlib.suppress(RefusedError):
-        question = read_query(query, asker)
-        assert asker.role in question.roles
+        question = read_query(query, actor)
+        assert actor.role in question.roles
 
 
 class _Listener(Peer):

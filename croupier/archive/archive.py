@@ -81,8 +81,8 @@ class Archive:
         except _FAULTS as error:
             raise self._failure(error) from None
 
-    def answer(self, query: bytes, asker: Actor) -> bytes:
-        question, table = read_query(query, asker), self._settings.table
+    def reply_to(self, query: bytes, actor: Actor) -> bytes:
+        question, table = read_query(query, actor), self._settings.table
         if isinstance(question, Help):
             return msgspec.json.encode(terms(self._settings.rules, table.currency))
         with self._borrow_connections() as (index, journal):
@@ -91,7 +91,7 @@ class Archive:
                 done = f"{100 * position // self._target}% done"
                 raise RefusedError("archive_offline", f"The archive is catching up: {done}.")
             days, now_ms = GamingDays(table.time_zone, table.day_starts), int(self._clock() * 1000)
-            sources = Sources(index, journal.at(position), days, asker, now_ms)
+            sources = Sources(index, journal.at(position), days, actor, now_ms)
             return msgspec.json.encode(HANDLERS[type(question)](sources, question))
 
     def journal_head(self) -> int:

@@ -83,7 +83,7 @@ def _operation(action: str, summary: str, models: Sequence[type[Struct]]) -> Jso
 
 
 def _shapes(home: str) -> Json:
-    replies = [query.answer for query in QUERIES]
+    replies = [query.reply for query in QUERIES]
     models = [*FROM_CLIENT, *FROM_GATEWAY, *QUERIES, *replies, feed.Listing]
     made = msgspec.json.schema_components(models, ref_template=home + "{name}")[1]
     shapes: Json = json.loads(json.dumps(made), object_hook=_without_discriminator)

@@ -85,7 +85,7 @@ class ArchiveRunner:
     async def _reply(self, position: int, query: bytes, actor: Actor) -> bytes:
         archive = await self._reach(position)
         try:
-            return await asyncio.wrap_future(self._queries.submit(archive.answer, query, actor))
+            return await asyncio.wrap_future(self._queries.submit(archive.reply_to, query, actor))
         except RefusedError:
             raise
         except Exception:

@@ -60,18 +60,18 @@ class ArchivedTable(Table):
         while self.archive.catch_up():
             pass
 
-    def ask(self, name, asker=SUPERVISOR, **fields):
+    def ask(self, name, actor=SUPERVISOR, **fields):
         self.catch_up()
         query = json.dumps({"ask": name, **fields}).encode()
-        answer = self.archive.answer(query, asker)
+        answer = self.archive.reply_to(query, actor)
         assert len(answer) < MAX_ANSWER_BYTES
-        return msgspec.json.decode(answer, type=read_query(query, asker).answer)
+        return msgspec.json.decode(answer, type=read_query(query, actor).reply)
 
-    def every(self, name, items, asker=SUPERVISOR, **fields):
+    def every(self, name, items, actor=SUPERVISOR, **fields):
         """The items of all the pages."""
         found, cursor = [], None
         while True:
-            page = self.ask(name, asker, cursor=cursor, **fields)
+            page = self.ask(name, actor, cursor=cursor, **fields)
             found += getattr(page, items)
             if (cursor := page.next) is None:
                 return found

@@ -34,9 +34,9 @@ def test_nothing_beyond_the_durable_position_is_shown(dealt):
     dealt.deal(BLACK_COULEUR)
     assert dealt.archive.catch_up(durable) is False
     assert dealt.archive.position == durable
-    assert dealt.archive.answer(COUPS, WATCHER).count(b'"confirmed"') == 1
+    assert dealt.archive.reply_to(COUPS, WATCHER).count(b'"confirmed"') == 1
     for query in (b'{"ask":"timeline","coup":1}', b'{"ask":"betting_list","player":"ada"}'):
-        assert b"void" not in dealt.archive.answer(query, SUPERVISOR).lower()
+        assert b"void" not in dealt.archive.reply_to(query, SUPERVISOR).lower()
 
 
 def test_a_restart_reads_no_history_again(dealt):
@@ -130,8 +130,8 @@ def test_far_behind_it_says_so_rather_than_give_part_of_the_truth(dealt, monkeyp
     monkeypatch.setattr(archive, "MOST_BEHIND", 5)
     dealt.reopen(afresh=True)
     with pytest.raises(RefusedError, match="catching up: 0% done"):
-        dealt.archive.answer(COUPS, WATCHER)
-    assert b"pay_table" in dealt.archive.answer(b'{"ask":"help"}', WATCHER)
+        dealt.archive.reply_to(COUPS, WATCHER)
+    assert b"pay_table" in dealt.archive.reply_to(b'{"ask":"help"}', WATCHER)
     assert winners(dealt) == ["red"]
 
 
@@ -142,8 +142,8 @@ def test_other_threads_are_answered_while_it_catches_up(tmp_path, monkeypatch):
     def keep_asking():
         while not done.is_set():
             try:
-                seen.add(table.archive.answer(COUPS, WATCHER).count(b'"status"'))
-                table.archive.answer(b'{"ask":"betting_list","player":"ada"}', SUPERVISOR)
+                seen.add(table.archive.reply_to(COUPS, WATCHER).count(b'"status"'))
+                table.archive.reply_to(b'{"ask":"betting_list","player":"ada"}', SUPERVISOR)
             except Exception as error:
                 faults.append(error)
 

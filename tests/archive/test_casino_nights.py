@@ -17,6 +17,7 @@ from croupier.money.prison import held
 from croupier.publish.sources import LedgerSource
 from croupier.wire.ledger import AnyLedgerEntry
 from tests.archive.casino_night import KEYS, ArchivedCasinoTable, play_casino_night
+from tests.harness import croupier
 
 RAW_KEY = b"\\u001f"
 
@@ -104,6 +105,16 @@ def test_the_sheet_of_payments_has_each_once(night):
     assert ended == [(each.id, each.status) for each in night.every("past_payments", "payments")]
 
 
+def test_a_days_sheet_of_payments_adds_up_to_its_totals(night):
+    day = night.ask("totals", limit=4).totals[-1]
+    period = ["--from", day.day, "--to", day.day]
+    lines = croupier("export", night.folder.path, "--what", "payments", *period).stdout
+    rows = [row for row in map(json.loads, lines.splitlines()) if row["status"] == "made"]
+    signs = {"debit": 1, "credit": -1, "rollback": -1, "finish": 0}
+    its = (row for row in rows if books_of(key_of(row)) == key_of(day))
+    assert sum(signs[row["kind"]] * row["cents"] for row in its) == day.net
+
+
 def test_the_published_ledger_keeps_each_account(night):
     balances, entries = Counter(), []
     with JournalReader.open(night.folder.journal) as journal:
@@ -118,6 +129,7 @@ def test_the_published_ledger_keeps_each_account(night):
         assert entry["balance"] == balances[key_of(entry)]
         assert RAW_KEY not in body
         assert entry.get("casino", "absent") is not None
+    assert {"payment", "write_off", "surrender"} <= {json.loads(body)["type"] for body in entries}
     assert dict(balances) == {key: night.balance(key) for key in ("ada", *KEYS)}
 
 

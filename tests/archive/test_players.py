@@ -20,10 +20,10 @@ SUPERVISORS = [{"ask": name} for name in ("search", "alarms", "reports", "event_
 ]
 
 
-def refusal(table, query, asker):
+def refusal(table, query, actor):
     with pytest.raises(RefusedError) as refused:
-        table.archive.answer(
-            query if isinstance(query, bytes) else json.dumps(query).encode(), asker
+        table.archive.reply_to(
+            query if isinstance(query, bytes) else json.dumps(query).encode(), actor
         )
     return refused.value.code
 
@@ -85,8 +85,8 @@ def test_each_role_gets_only_its_own_queries(table):
     table.deal(RED_COULEUR)
     table.catch_up()
     for query in PUBLIC:
-        for asker in (WATCHER, CROUPIER):
-            answer = table.archive.answer(json.dumps(query).encode(), asker)
+        for actor in (WATCHER, CROUPIER):
+            answer = table.archive.reply_to(json.dumps(query).encode(), actor)
             assert b"ada" not in answer
             assert b"claire" not in answer
     for query in OF_ADA:
@@ -94,8 +94,9 @@ def test_each_role_gets_only_its_own_queries(table):
         assert refusal(table, query, player("ben")) == "wrong_role"
         assert refusal(table, query, CROUPIER) == "wrong_role"
     for query in SUPERVISORS:
-        for asker in (WATCHER, ADA, CROUPIER, OPERATOR):
-            assert refusal(table, query, asker) == "wrong_role"
+        is_for_the_api = query["ask"] in ("reports", "coup_bets")
+        for actor in (WATCHER, ADA, CROUPIER, *(() if is_for_the_api else (OPERATOR,))):
+            assert refusal(table, query, actor) == "wrong_role"
 
 
 @pytest.mark.parametrize(
@@ -154,7 +155,7 @@ def test_a_virtual_shoe_is_secret_until_it_ends(make_table):
     seal = table.state.seal
     table.catch_up()
     for query in PUBLIC + OF_ADA + SUPERVISORS:
-        assert seal.salt.encode() not in table.archive.answer(
+        assert seal.salt.encode() not in table.archive.reply_to(
             json.dumps(query).encode(), SUPERVISOR
         )
     for file in table.folder.path.glob("archive.db*"):

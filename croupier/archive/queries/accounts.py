@@ -20,21 +20,21 @@ from croupier.wire.queries import replies as r
 from croupier.wire.times import timestamp
 
 
-def _whose(asker: Actor, query: q.BettingList | q.Statement) -> str:
-    if asker.role != "player":
+def _whose(actor: Actor, query: q.BettingList | q.Statement) -> str:
+    if actor.role != "player":
         if query.player is None:
             raise RefusedError("bad_query", "Name the player.")
         return one_account(query, query.player)
-    if not asker.name:
+    if not actor.name:
         raise RefusedError("not_signed_in", "Sign in to see your own bets.")
     named = query.casino, query.currency and query.currency.upper(), query.player
-    if any(said not in (None, own) for said, own in zip(named, split_key(asker.name), strict=True)):
+    if any(said not in (None, own) for said, own in zip(named, split_key(actor.name), strict=True)):
         raise RefusedError("wrong_role", "A player sees only their own account.")
-    return asker.name
+    return actor.name
 
 
 def betting_list(sources: Sources, query: q.BettingList) -> r.BettingPage:
-    player = _whose(sources.asker, query)
+    player = _whose(sources.actor, query)
     entries = page(query, _entries(sources, player, query))
     return r.BettingPage(split_key(player).player, *entries, **books_fields(player))
 
@@ -89,13 +89,13 @@ def _moved(
         (player, before, limit),
     ).fetchall():
         reason = ""
-        if kind == "adjustment" and sources.asker.role != "player":
+        if kind == "adjustment" and sources.actor.role != "player":
             reason = sources.journal.event_at(line // LINES_AN_ENTRY, ev.Adjusted).reason
         yield line, r.Moved(timestamp(at_ms), kind, cents, balance, id_, coup, reason)
 
 
 def statement(sources: Sources, query: q.Statement) -> r.StatementPage:
-    player = _whose(sources.asker, query)
+    player = _whose(sources.actor, query)
     reach = sources.reach(query.since, query.until)
     first, last = reach.first_position * LINES_AN_ENTRY, reach.last_position * LINES_AN_ENTRY
     if query.oldest_first:

@@ -34,7 +34,7 @@ class Sources(NamedTuple):
     database: sqlite3.Connection
     journal: History
     days: GamingDays
-    asker: Actor
+    actor: Actor
     now_ms: int
 
     def reach(self, since: str | None, until: str | None) -> Reach:

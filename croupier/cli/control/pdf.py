@@ -39,7 +39,7 @@ def _fetch(session: Session, request: SavePdf) -> WholeRecord:
             reply = session.send(question)
             if not reply.ok:
                 raise RefusedError(reply.code, reply.message)
-            question = gathering.send(msgspec.json.decode(reply.data, type=question.answer))
+            question = gathering.send(msgspec.json.decode(reply.data, type=question.reply))
     except StopIteration as finished:
         record: WholeRecord = finished.value
         return record

@@ -87,7 +87,7 @@ class SupervisorLink(TableLink):
             if not isValid(owner):
                 return
             if reply.ok:
-                then(msgspec.json.decode(reply.data, type=query.answer))
+                then(msgspec.json.decode(reply.data, type=query.reply))
             else:
                 failed(reply.message)
 

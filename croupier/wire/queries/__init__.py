@@ -1,6 +1,6 @@
-"""What may be asked of the archive, and by whom. Each query names its type from `answers`.
+"""What may be asked of the archive, and by whom. Each query names its type from `replies`.
 
-A paged answer has `next`. Send the same query again with that as its `cursor` for the following
+A paged reply has `next`. Send the same query again with that as its `cursor` for the following
 page, until `next` is null. A page may be shorter than `limit`, to stay under `MAX_ANSWER_BYTES`.
 
 A casino's player is named by `player`, `casino` and `currency` together. With no `casino`, a
@@ -41,7 +41,7 @@ _WHO: Final = "[--croupier NAME] [--player NAME]"
 
 
 class Query(Request, frozen=True, tag_field="ask"):
-    answer: ClassVar[type[Struct]]
+    reply: ClassVar[type[Struct]]
 
 
 class Paged(Query, frozen=True, kw_only=True):
@@ -65,7 +65,7 @@ class Coups(Paged, tag="coups", frozen=True, kw_only=True):
 
     usage = "coups [--first N] [--last N] [--oldest-first]"
     roles = _EVERYONE
-    answer = replies.CoupPage
+    reply = replies.CoupPage
     first: Number | None = None
     last: Number | None = None
     oldest_first: bool = False
@@ -76,7 +76,7 @@ class Statistics(Query, tag="statistics", frozen=True):
 
     usage = "statistics [--span last_100|day|all]"
     roles = _EVERYONE
-    answer = replies.Tally
+    reply = replies.Tally
     span: Span = "last_100"
 
 
@@ -84,7 +84,7 @@ class Records(Query, tag="records", frozen=True):
     """Show the longest runs."""
 
     roles = _EVERYONE
-    answer = replies.RecordBook
+    reply = replies.RecordBook
 
 
 class Help(Query, tag="help", frozen=True):
@@ -92,7 +92,7 @@ class Help(Query, tag="help", frozen=True):
 
     usage = "terms"
     roles = _EVERYONE
-    answer = replies.Terms
+    reply = replies.Terms
 
 
 class RevealedShoe(Query, tag="revealed_shoe", frozen=True):
@@ -103,7 +103,7 @@ class RevealedShoe(Query, tag="revealed_shoe", frozen=True):
 
     usage = "revealed-shoe [--shoe N]"
     roles = _EVERYONE
-    answer = replies.Revelation
+    reply = replies.Revelation
     shoe: Number | None = None
 
 
@@ -118,7 +118,7 @@ class BettingList(OfBooks, tag="betting_list", frozen=True, kw_only=True):
 
     usage = f"betting-list PLAYER {_BOOKS}"
     roles = _ACCOUNT
-    answer = replies.BettingPage
+    reply = replies.BettingPage
     player: Name | None = None
 
 
@@ -127,7 +127,7 @@ class Statement(OfBooks, tag="statement", frozen=True, kw_only=True):
 
     usage = f"statement PLAYER {_BOOKS} {_PERIOD} [--oldest-first]"
     roles = _ACCOUNT
-    answer = replies.StatementPage
+    reply = replies.StatementPage
     player: Name | None = None
     since: Moment | None = None
     until: Moment | None = None
@@ -144,7 +144,7 @@ class Search(OfBooks, tag="search", frozen=True, kw_only=True):
     """
 
     usage = f"search [--coup N] {_PERIOD} [--shoe N] {_WHO} {_BOOKS} [--incident KIND]"
-    answer = replies.SearchPage
+    reply = replies.SearchPage
     coup: Number | None = None
     since: Moment | None = None
     until: Moment | None = None
@@ -161,7 +161,7 @@ class Timeline(OfBooks, tag="timeline", frozen=True, kw_only=True):
     """
 
     usage = f"timeline COUP [--player NAME] {_BOOKS}"
-    answer = replies.TimelinePage
+    reply = replies.TimelinePage
     coup: Number
     player: Name | None = None
     """Whose slips to show as well, accepted or refused."""
@@ -176,7 +176,7 @@ class CoupBets(OfBooks, tag="coup_bets", frozen=True, kw_only=True):
 
     usage = f"bets COUP [--player NAME] {_BOOKS}"
     roles = _OFFICE
-    answer = replies.BetsPage
+    reply = replies.BetsPage
     coup: Number
     player: Name | None = None
 
@@ -185,7 +185,7 @@ class Alarms(Paged, tag="alarms", frozen=True, kw_only=True):
     """List alarms and players' queries, the newest first."""
 
     usage = "alarms [--open-only]"
-    answer = replies.AlarmPage
+    reply = replies.AlarmPage
     open_only: bool = False
 
 
@@ -197,7 +197,7 @@ class Reports(OfBooks, tag="reports", frozen=True, kw_only=True):
 
     usage = f"reports [--by day|turn|shoe] {_BOOKS} {_PERIOD}"
     roles = _OFFICE
-    answer = replies.ReportPage
+    reply = replies.ReportPage
     by: Grouping = "day"
     since: Moment | None = None
     until: Moment | None = None
@@ -207,7 +207,7 @@ class Books(Query, tag="books", frozen=True):
     """List the casinos and currencies that have played."""
 
     roles = _OFFICE
-    answer = replies.BooksList
+    reply = replies.BooksList
 
 
 class Payments(OfBooks, tag="payments", frozen=True, kw_only=True):
@@ -215,7 +215,7 @@ class Payments(OfBooks, tag="payments", frozen=True, kw_only=True):
 
     usage = f"payments [--status waiting|refused|held] [--player NAME] {_BOOKS}"
     roles = _OFFICE
-    answer = replies.PaymentPage
+    reply = replies.PaymentPage
     status: PaymentStatus | None = None
     player: Name | None = None
 
@@ -225,7 +225,7 @@ class PastPayments(OfBooks, tag="past_payments", frozen=True, kw_only=True):
 
     usage = f"past-payments {_BOOKS} {_PERIOD} [--exceptions-only]"
     roles = _OFFICE
-    answer = replies.PastPaymentPage
+    reply = replies.PastPaymentPage
     since: Moment | None = None
     until: Moment | None = None
     exceptions_only: bool = False
@@ -237,7 +237,7 @@ class Totals(OfBooks, tag="totals", frozen=True, kw_only=True):
 
     usage = f"totals {_BOOKS} {_PERIOD} [--time-zone ZONE] [--day-starts HH:MM]"
     roles = _OFFICE
-    answer = replies.TotalsPage
+    reply = replies.TotalsPage
     since: Moment | None = None
     until: Moment | None = None
     time_zone: Name | None = None
@@ -250,7 +250,7 @@ class OpenRounds(OfBooks, tag="open_rounds", frozen=True, kw_only=True):
 
     usage = f"open-rounds {_BOOKS}"
     roles = _OFFICE
-    answer = replies.RoundPage
+    reply = replies.RoundPage
 
 
 class Round(Query, tag="round", frozen=True, kw_only=True):
@@ -258,7 +258,7 @@ class Round(Query, tag="round", frozen=True, kw_only=True):
 
     usage = f"round [--round ID] [--coup N] [--player NAME] {_BOOKS}"
     roles = _OFFICE
-    answer = replies.RoundRecord
+    reply = replies.RoundRecord
     round: Name | None = None
     coup: Number | None = None
     player: Name | None = None
@@ -271,14 +271,14 @@ class Holdings(OfBooks, tag="holdings", frozen=True, kw_only=True):
 
     usage = f"holdings {_BOOKS}"
     roles = _OFFICE
-    answer = replies.HoldingPage
+    reply = replies.HoldingPage
 
 
 class EventLog(Paged, tag="event_log", frozen=True, kw_only=True):
     """List significant events, the newest first."""
 
     usage = f"events [--topic TOPIC] {_PERIOD}"
-    answer = replies.LogPage
+    reply = replies.LogPage
     topic: Topic | None = None
     since: Moment | None = None
     until: Moment | None = None
@@ -289,14 +289,14 @@ AnyQuery: Final = any_of(Query)
 _decode: Final = msgspec.json.Decoder[Query](AnyQuery).decode
 
 
-def read_query(query: bytes, asker: Actor) -> Query:
-    """Raises RefusedError unless this is a query that the asker's role may make."""
+def read_query(query: bytes, actor: Actor) -> Query:
+    """Raises RefusedError unless this is a query that the actor's role may make."""
     if len(query) > MAX_QUERY_BYTES:
         raise RefusedError("bad_query", f"A query is at most {MAX_QUERY_BYTES} bytes long.")
     try:
         question: Query = _decode(query)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise RefusedError("bad_query", f"That is not a query: {error}.") from None
-    if asker.role not in question.roles:
-        raise RefusedError("wrong_role", f"That query is not for the {asker.role}.")
+    if actor.role not in question.roles:
+        raise RefusedError("wrong_role", f"That query is not for the {actor.role}.")
     return question
