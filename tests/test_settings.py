@@ -27,6 +27,12 @@ def test_every_setting_has_a_default_and_init_writes_those(load, tmp_path):
         assert re.search(rf"^(# )?{key.split('.')[1]} = ", text, re.MULTILINE), key
 
 
+def test_an_origin_is_written_as_a_browser_writes_it(load):
+    given = '["HTTPS://Casino.Example:443/", "http://café.example:8080"]'
+    origins = load(f"[gateway]\nframe_origins = {given}").gateway.frame_origins
+    assert origins == ["https://casino.example", "http://xn--caf-dma.example:8080"]
+
+
 def test_secrets_are_fresh_and_owner_only(tmp_path):
     one, other = make_table(tmp_path / "one"), make_table(tmp_path / "other")
     for path in [*one.secrets.iterdir(), one.journal]:
@@ -57,6 +63,13 @@ def test_a_file_as_notepad_saves_it_reads_the_same(load, encoding):
         ("[table]\ncountdown_s = nan", "table.countdown_s"),
         ('[gateway]\nlisten = "8031"', "gateway.listen"),
         ('[gateway]\nlogin_url = "javascript:alert(1)"', "gateway.login_url"),
+        ('[gateway]\npublic_url = "https://a.example/?b"', "gateway.public_url"),
+        ('[gateway]\nframe_origins = ["https://*.example"]', "gateway.frame_origins.1"),
+        ('[gateway]\nframe_origins = ["https://a.example/games"]', "gateway.frame_origins.1"),
+        ('[gateway]\nframe_origins = ["https://a.example;b"]', "gateway.frame_origins.1"),
+        ('[gateway]\nframe_origins = ["https://a.example:x"]', "gateway.frame_origins.1"),
+        ('[table]\nname = " "', "table.name"),
+        ("[operator]\ntoken_key = [1]", "operator.token_key is wrong: give the name"),
         ('[[publish]]\nurl = "x"', "publish.1.kind is missing"),
         ("table = 3", "should be a section"),
         ("[table\n", "line 1"),

@@ -137,7 +137,7 @@ async def _run(core: Core, set_up: _SetUp, launched: dict[str, Child]) -> None:
         briefing = Briefing(path, as_json, table, services.key, set_up.gateway, set_up.operator)
         tasks = [
             asyncio.create_task(
-                keep_running(name, _briefing_for(name, briefing, settings), launched.get(name))
+                keep_running(name, briefing_for(name, briefing, settings), launched.get(name))
             )
             for name in _children(settings, core.journal)
         ]
@@ -162,7 +162,7 @@ def _children(settings: Settings, journal: Journal) -> list[str]:
     return [child for child, is_wanted in wanted.items() if is_wanted]
 
 
-def _briefing_for(child: str, briefing: Briefing, settings: Settings) -> Briefing:
+def briefing_for(child: str, briefing: Briefing, settings: Settings) -> Briefing:
     """Those that face players are told no secret that they can do without."""
     withheld = {GATEWAY: {"casino", "publish"}, BRIDGE: {"casino"}}.get(child)
     return replace(briefing, settings=settings.model_dump_json(exclude=withheld))
