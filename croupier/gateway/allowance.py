@@ -88,7 +88,9 @@ class PlayerAllowance(Allowance):
         return not self._waiting and full_at <= now
 
     def _slip_cost(self) -> float:
-        return min(max(1, self.connections / self._bounds.tabs), self._bounds.burst)
+        if self.connections <= self._bounds.tabs:
+            return 1
+        return min(self.connections / self._bounds.tabs, self._bounds.burst)
 
     def _release(self) -> None:
         loop, cost = asyncio.get_running_loop(), self._slip_cost()

@@ -6,9 +6,9 @@ A gateway never says that a slip was refused unless it was. When it cannot know,
 import asyncio
 import itertools
 from collections.abc import Callable
-from typing import Final, NamedTuple
+from typing import Final
 
-from msgspec import Raw
+from msgspec import Raw, Struct
 
 from croupier.gateway.fan_out import Audience, Connection, frame
 from croupier.table.commands import PlaceSlip
@@ -19,7 +19,7 @@ LATE_ANSWER_S: Final = 60.0
 """How long after `pending` an answer is still passed on."""
 
 
-class _Sent(NamedTuple):
+class _Sent(Struct, gc=False):
     connection: Connection
     id: str
     at: float
