@@ -44,8 +44,10 @@ def gather(info: TableInfo, made_by: str, coup: int, player: Who | None) -> Gath
 
 
 def _is_for(player: Who, step: Step) -> bool:
-    """Notes are the staff's, and other players' queries are their own."""
-    return actor_of(step) == player if step.kind == "disputed" else step.kind != "noted"
+    """Notes and write-offs are the staff's, and other players' queries are their own."""
+    if step.kind == "disputed":
+        return actor_of(step) == player
+    return step.kind not in ("noted", "payment_written_off")
 
 
 def _gather_bets(coup: int, player: Who | None) -> Generator[Query, Any, list[PlayerBets]]:

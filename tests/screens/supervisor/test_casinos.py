@@ -38,6 +38,12 @@ def rows(page, count):
     return sorted([cell for cell in row[1:] if cell] for row in cells(page.listing))
 
 
+def pdf(record, path):
+    record.save_pdf(path)
+    wait(path.exists)
+    return subprocess.check_output(["pdftotext", "-layout", path, "-"], text=True)
+
+
 def test_a_table_with_no_casinos_shows_nothing_of_them(simon):
     tabs = simon.window.tabs
     assert "Payments" not in [tabs.tabText(n) for n in range(tabs.count()) if tabs.isTabVisible(n)]
@@ -68,7 +74,7 @@ def test_refused_wins_are_retried_together(studio, sit):
     assert studio.lucky.ledger.balance("ada", "JPY") == 12_000_00
 
 
-def test_a_correction_leaves_a_debt_which_is_written_off(studio, sit):
+def test_a_correction_leaves_a_debt_which_is_written_off(studio, sit, tmp_path):
     win(studio)
     wait(lambda: studio.lucky.ledger.balance("ada", "JPY") == 12_000_00)
     studio.lucky.ledger.deposit("ada", "JPY", -12_000_00)
@@ -99,6 +105,9 @@ def test_a_correction_leaves_a_debt_which_is_written_off(studio, sit):
     log = simon.open(LogPage)
     wait(lambda: "Our error" in str(cells(log.listing)))
     assert "\x1f" not in "".join(cell for row in cells(log.listing) for cell in row)
+    simon.window.open_coup(simon.window.link, 1, LUCKY_ADA)
+    wait(lambda: "Our error" in str(cells(review.record.timeline)))
+    assert "Our error" not in pdf(review.record, tmp_path / "hers.pdf")
 
 
 def test_a_failing_casino_s_payment_waits_and_cannot_be_written_off(studio, sit):
@@ -126,16 +135,12 @@ def test_three_players_of_one_name_are_kept_apart(studio, sit, tmp_path):
         ("lucky (JPY)", "+¥2,000"),
     ]
 
-    def pdf(name):
-        record.save_pdf(path := tmp_path / name)
-        wait(path.exists)
-        return subprocess.check_output(["pdftotext", "-layout", path, "-"], text=True)
-
-    totals = [line.split()[-1] for line in pdf("all.pdf").splitlines() if "In all" in line]
+    everyone = pdf(record, tmp_path / "all.pdf")
+    totals = [line.split()[-1] for line in everyone.splitlines() if "In all" in line]
     assert totals == ["+€5.00", "+€10.00", "+¥2,000"]
     simon.window.open_coup(simon.window.link, 1, LUCKY_ADA)
     wait(lambda: len(record.bets.records) == 1)
-    hers = pdf("hers.pdf")
+    hers = pdf(record, tmp_path / "hers.pdf")
     assert "¥2,000" in hers
     assert "€" not in hers
     assert "acme" not in hers
