@@ -4,7 +4,7 @@ import re
 from typing import Final
 
 from drivers.codes import TEXT_CODES
-from drivers.framing import TextFramer
+from drivers.framing import Frame, TextFramer
 from drivers.reading import CodecOptions, Reading
 
 _MESSAGE: Final = re.compile(rb"(?:\[[\w ]{1,40}\] ?)?<([ -;=?-~]{1,80})>\Z")
@@ -16,7 +16,7 @@ class BeetekCodec:
     baud = 9600
 
     def __init__(self, options: CodecOptions) -> None:
-        self._framer = TextFramer(b">", _read_frame)
+        self._framer = TextFramer(b">", _read_frame, options)
 
     def opened(self, now: float) -> bytes:
         return b""
@@ -28,17 +28,17 @@ class BeetekCodec:
         return self._framer.tick(now)
 
     def closed(self, now: float) -> list[Reading]:
-        return self._framer.give_up()
+        return self._framer.closed()
 
 
-def _read_frame(frame: bytes, now: float) -> list[Reading]:
-    message = _MESSAGE.search(frame)
+def _read_frame(frame: Frame) -> list[Reading]:
+    message = _MESSAGE.search(frame.text)
     if not message:
-        return [_damaged(frame)]
-    reading = _read_body(message[1].decode("ascii"), message[0])
+        return [_damaged(frame.raw)]
+    start = message.start()
+    reading = _read_body(message[1].decode("ascii"), frame.raw[start:])
     # What stands before a good message may be the remains of another card.
-    before = frame[: message.start()]
-    return [_damaged(before), reading] if before.strip() else [reading]
+    return [_damaged(frame.raw[:start]), reading] if frame.text[:start].strip() else [reading]
 
 
 def _read_body(body: str, raw: bytes) -> Reading:

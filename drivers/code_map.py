@@ -15,6 +15,7 @@ from drivers.text import decode_text, read_file
 MAX_FILE_BYTES: Final = 1_000_000
 
 _SPELLING: Final = str.maketrans("♠♤♥♡♦♢♣♧", "SSHHDDCC", "\ufe0e\ufe0f -_")
+_SUIT_FIRST: Final = {name[-1] + name[:-1]: card for name, card in TEXT_CODES.items()}
 _CARD_NAMES: Final = TEXT_CODES | {"CUT": CUT, "CUTCARD": CUT}
 _INVISIBLE: Final = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060"))
 _MARKED_AS_TEXT: Final = re.compile(r"""="(.*)"|'(.*?)'?""")
@@ -70,7 +71,12 @@ def _text_of(data: bytes) -> str:
 
 
 def _card(cell: str) -> str | None:
-    return _CARD_NAMES.get(cell.translate(_SPELLING).upper())
+    name = cell.translate(_SPELLING).upper()
+    return _CARD_NAMES.get(name) or _SUIT_FIRST.get(name)
+
+
+def _is_rank_first(cell: str) -> bool:
+    return cell.translate(_SPELLING).upper() in _CARD_NAMES
 
 
 def _read_rows(text: str) -> list[_Row]:
@@ -127,9 +133,11 @@ def _find_columns(rows: list[_Row]) -> tuple[int, int]:
     above = [row for row in rows if row.line < entries[0].line and sum(map(bool, row.cells)) > 1]
     headed_code = [at for at in used if above and "code" in above[-1].cell(at).lower()]
 
-    def like_cards(column: int) -> tuple[int, bool, int]:
-        cards = sum(bool(_card(row.cell(column))) for row in entries)
-        return cards, column not in headed_code, column
+    def like_cards(column: int) -> tuple[int, bool, int, int]:
+        cells = [row.cell(column) for row in entries]
+        # SA and H10 are as likely to be a deck's codes as the names of its cards.
+        sure = sum(_is_rank_first(cell) or not cell.isascii() for cell in cells if _card(cell))
+        return sum(bool(_card(cell)) for cell in cells), column not in headed_code, sure, column
 
     if len(used) > 20:
         raise _BadMap("has too many columns: keep two, the code and the card")

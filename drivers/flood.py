@@ -76,6 +76,8 @@ class FloodGate:
         return [summary for each in self._all for summary in each.sum_up(at_once=True)]
 
     def _admit(self, reading: Reading) -> list[Reading]:
+        if reading.lingering:  # The codec has thinned these out, and they tell of no new fault.
+            return [*self.flush(), reading] if reading.just_opened else [reading]
         allowance = self._allowances.get(reading.kind)
         if allowance is not None and not allowance.admit(reading):
             if reading.reply or reading.memory is not None:

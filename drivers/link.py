@@ -13,7 +13,6 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Final
 
@@ -29,6 +28,7 @@ from drivers.transports import Transport
 TICK_S: Final = 0.05
 FIRST_RETRY_S: Final = 0.01
 LONGEST_RETRY_S: Final = 0.5
+WAKING_S: Final = 0.02
 MAX_FLAPS: Final = 10
 STEADY_S: Final = 1.0
 MAX_OUTSTANDING: Final = 1024
@@ -54,9 +54,9 @@ class SerialLink:
         self._codec = codec
         self._deliver = deliver
         self._baud = baud or codec.baud
-        self._options = options or PortOptions()
-        if self._options.rts is None:
-            self._options = replace(self._options, rts=getattr(codec, "rts", True))
+        self._options = (options or PortOptions()).suited_to(codec)
+        self._end_s: float = getattr(codec, "end_s", 0)
+        self._wakeup: bytes = getattr(codec, "wakeup", b"")
         self._gate = FloodGate()
         self._online: bool | None = None
         self._opened_at = 0.0
@@ -139,11 +139,13 @@ class SerialLink:
     def _read_until_lost(self, transport: Transport) -> Exception | None:
         first_reading = self._delivered
         self._decode(partial(self._greet, transport))
+        data: bytes | Reading = b""
         while True:
             last_round = self._stopping.is_set()
             try:
                 self._send_replies(transport, first_reading)
-                data = transport.read(0 if last_round else TICK_S, self._bell)
+                wait_s = (self._end_s if data else 0) or TICK_S
+                data = transport.read(0 if last_round else wait_s, self._bell)
             except Exception as error:  # An unplug comes as any of several unrelated types.
                 return error
             if isinstance(data, Reading):
@@ -158,17 +160,22 @@ class SerialLink:
 
     def _greet(self, transport: Transport, now: float) -> list[Reading]:
         if greeting := self._codec.opened(now):
-            with contextlib.suppress(OSError):
-                transport.write(greeting)
+            self._write(transport, greeting)
         return []
 
     def _send_replies(self, transport: Transport, first_reading: int) -> None:
         while self._replies:
             number, reply = self._replies.popleft()
             if number >= first_reading:
-                # A port that has dropped is left for `read` to find, after its last bytes.
-                with contextlib.suppress(OSError):
-                    transport.write(reply)
+                self._write(transport, reply)
+
+    def _write(self, transport: Transport, data: bytes) -> None:
+        # A port that has dropped is left for `read` to find, after its last bytes.
+        with contextlib.suppress(OSError):
+            if self._wakeup and data.startswith(self._wakeup):
+                transport.write(self._wakeup)
+                time.sleep(WAKING_S)
+            transport.write(data.removeprefix(self._wakeup))
 
     def _hush(self) -> None:
         with contextlib.suppress(BlockingIOError):

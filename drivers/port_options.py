@@ -1,7 +1,7 @@
 """How a serial port is set, apart from its speed."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final, Literal, TypeAlias
 
 Flow: TypeAlias = Literal["none", "rtscts"]
@@ -25,3 +25,6 @@ class PortOptions:
     dtr: bool = True
     keyboard: Layout | None = None
     """For a scanner in keyboard mode: the layout that it types for, if that is known."""
+
+    def suited_to(self, codec: object) -> "PortOptions":
+        return replace(self, rts=getattr(codec, "rts", True)) if self.rts is None else self

@@ -53,7 +53,11 @@ class CodecOptions:
 
 
 class Codec(Protocol):
-    """A protocol, with no I/O. `now` is in seconds, on a clock that never goes back."""
+    """A protocol, with no I/O. `now` is in seconds, on a clock that never goes back.
+
+    It may also have `rts = False`, for a reader that wants RTS to rest low; `end_s`, to be ticked
+    that long after each read; and `wakeup`, bytes that are followed by a pause when sent first.
+    """
 
     baud: int
 

@@ -11,34 +11,40 @@ from typing import Final
 from drivers import ssi_packets as packets
 from drivers.codes import MAX_CODE_BYTES, CodeBook
 from drivers.reading import CodecOptions, Reading
-from drivers.ssi_packets import ACK, MORE_FOLLOWS, NAK_RESEND, RESENT, SEND_PACKETS, Packet
+from drivers.ssi_packets import ACK, MAX_RESENDS, MORE_FOLLOWS, NAK_RESEND, RESENT, WAKEUP, Packet
+from drivers.ssi_request import PacketRequest
+from drivers.tags import TagField
 
 SILENCE_S: Final = 0.2
-MAX_RESENDS: Final = 2
 FIRST_RESEND_S: Final = 1.0
 """A scanner waits 2 s for an answer, so it resends nothing unasked sooner than this."""
 GIVES_UP_S: Final = 7.0
-MAX_REQUESTS: Final = 3
 
 _BARE_TEXT: Final = re.compile(rb"[ -~]{2,}\s*")
 
 
 class SsiCodec:
     baud = 9600
+    rts = False
 
     def __init__(self, options: CodecOptions) -> None:
+        self.wakeup = b"" if options.flow == "rtscts" else WAKEUP
+        self._request = PacketRequest(self.wakeup)
+        self._field = TagField() if options.unique_codes else None
         self._codes = CodeBook(options)
         self._finder = packets.PacketFinder(packets.FROM_SCANNER)
         self._last, self._fragments = _recall(options.memory)
         self._last_at: float | None = None
         self._resends_left = MAX_RESENDS
-        self._requests_left = 0
+        self._sends_packets = False
         self._last_byte_at = 0.0
 
     def opened(self, now: float) -> bytes:
-        self._requests_left = MAX_REQUESTS - 1
         self._last_byte_at = now
-        return SEND_PACKETS
+        self._sends_packets = False
+        if self._field:
+            self._field.opened(now)
+        return self._request.send(now)
 
     def feed(self, data: bytes, now: float) -> list[Reading]:
         self._last_byte_at = now
@@ -49,7 +55,7 @@ class SsiCodec:
         readings = self._read_all(self._finder.give_up(), now) if silent_s >= SILENCE_S else []
         if self._fragments and silent_s >= GIVES_UP_S:
             readings.append(self._drop_fragments("The rest of a code never came."))
-        return readings
+        return readings + self._request.tick(now, sends_packets=self._sends_packets)
 
     def closed(self, now: float) -> list[Reading]:
         return self._read_all(self._finder.give_up(), now)
@@ -66,23 +72,20 @@ class SsiCodec:
 
     def _read_packet(self, packet: Packet, now: float) -> list[Reading]:
         if packet.opcode == packets.CMD_ACK:
-            self._requests_left = 0
+            self._request.granted()
             return []
         if packet.opcode == packets.CMD_NAK:
-            return [self._ask_again(packet)]
+            return [self._request.refused(packet, now)]
         if packet.opcode != packets.DECODE_DATA:
             detail = f"The scanner sent a packet of type {packet.opcode:02X}."
             return [Reading("notice", raw=packet.encode(), detail=detail, reply=ACK)]
+        self._sends_packets = True
+        is_whole = not (self._fragments or packet.status & MORE_FOLLOWS)
+        if is_whole and self._codes.ignores(packet.data[1:]):
+            return [Reading("reply", reply=ACK)]
         read = self._read_resend if self._is_resend(packet) else self._read_code
         reading = read(packet, now)
         return [replace(reading, reply=ACK, memory=self._memory())]
-
-    def _ask_again(self, refusal: Packet) -> Reading:
-        if self._requests_left:
-            self._requests_left -= 1
-            return Reading("reply", reply=SEND_PACKETS)
-        detail = "The scanner refused a request: set it to send packeted data."
-        return Reading("notice", raw=refusal.encode(), detail=detail)
 
     def _is_resend(self, packet: Packet) -> bool:
         last = self._last
@@ -98,7 +101,7 @@ class SsiCodec:
             return Reading("notice", raw=packet.encode(), detail=detail)
         # This may as well be an equal card whose first packet was lost: ask the croupier.
         reading = self._read_code(packet, now)
-        if reading.kind != "card":
+        if reading.kind != "card" or self._field:
             return reading
         return replace(reading, kind="repeat", detail="This is a resend, or a second equal card.")
 
@@ -111,12 +114,19 @@ class SsiCodec:
             return self._drop_fragments("The scanner sent a code that is too long for a card.")
         if packet.status & MORE_FOLLOWS:
             return Reading("reply")
-        return self._codes.read(code, self._take_fragments())
+        raw = self._take_fragments()
+        if self._codes.ignores(code):
+            return Reading("reply")
+        reading = self._codes.read(code, raw)
+        return (self._field.hear(reading, now) or Reading("reply")) if self._field else reading
 
     def _read_damage(self, damaged: bytes, now: float) -> Reading:
         if _BARE_TEXT.fullmatch(damaged):
+            request = self._request.send(now)
+            if self._codes.ignores(damaged.strip()):
+                return Reading("reply", reply=request)
             detail = "The scanner sent bare text: it must be set to send packeted data."
-            return Reading("corrupt", raw=damaged, detail=detail, reply=SEND_PACKETS)
+            return Reading("corrupt", raw=damaged, detail=detail, reply=request)
         self._weigh_damage(damaged, now)
         detail = "The scanner sent a damaged packet."
         return Reading("corrupt", None, damaged, detail, NAK_RESEND, self._memory())

@@ -12,8 +12,9 @@ FROM_HOST: Final = 0x04
 
 RESENT: Final = 0x01
 MORE_FOLLOWS: Final = 0x02
-PERMANENT: Final = 0x08
 
+WAKEUP: Final = b"\0"
+MAX_RESENDS: Final = 2
 HEADER_BYTES: Final = 4
 MAX_NOISE_BYTES: Final = 256
 
@@ -41,7 +42,8 @@ class Damage(NamedTuple):
 
 ACK: Final = Packet(CMD_ACK, FROM_HOST, 0).encode()
 NAK_RESEND: Final = Packet(CMD_NAK, FROM_HOST, 0, b"\x01").encode()
-SEND_PACKETS: Final = Packet(PARAM_SEND, FROM_HOST, PERMANENT, b"\xff\xee\x01").encode()
+SEND_PACKETS: Final = Packet(PARAM_SEND, FROM_HOST, 0, b"\xff\xee\x01")
+"""Not marked as permanent, which would wear the scanner's memory at each opening."""
 
 
 def decode(raw: bytes) -> Packet | None:

@@ -57,10 +57,10 @@ class Pty:
 class Listener:
     """A real link, with the test in the table's place."""
 
-    def __init__(self, port, reader, *, acknowledges=True):
+    def __init__(self, port, reader, *, acknowledges=True, options=None):
         self._acknowledges = acknowledges
         self.inbox = queue.SimpleQueue()
-        self.link = SerialLink(port, reader, self._deliver)
+        self.link = SerialLink(port, reader, self._deliver, options=options)
 
     def _deliver(self, readings):
         for reading in readings:
@@ -82,9 +82,9 @@ class Listener:
 
 
 @contextlib.contextmanager
-def listening(port, protocol="line", *, acknowledges=True):
+def listening(port, protocol="line", *, acknowledges=True, options=None):
     reader = codec(protocol, repeat_ms=0) if isinstance(protocol, str) else protocol
-    listener = Listener(port, reader, acknowledges=acknowledges)
+    listener = Listener(port, reader, acknowledges=acknowledges, options=options)
     listener.link.start()
     try:
         yield listener

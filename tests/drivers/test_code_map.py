@@ -31,6 +31,7 @@ def load(tmp_path):
         "code,card\n" + CLEAN + "code,card\n" + CLEAN,
         '"card", "code"\n"A♠", "0101"\n"10 h","0210"\n"K♦️","A413"\n"Cut card","0999"\n',
         'n,card,barcode\n1,AS,="0101"\n2,TH,\'0210\n3,KD,]C0A413\n4,CUT, 0999 \n',
+        "0101,♠A\n0210,♥ 10\nA413,DK\n0999,CUT\n",
         format_code_map(EXPECTED),
     ],
 )
@@ -81,3 +82,14 @@ def test_a_code_is_compared_in_the_form_in_which_it_was_loaded(load):
 def test_a_missing_map_is_named(tmp_path):
     with pytest.raises(DriverError, match=r"none\.csv cannot be read"):
         load_code_map(tmp_path / "none.csv")
+
+
+@pytest.mark.parametrize("content", ["SA,AS\nH10,TH\n", "AS,SA\nTH,H10\n", "♠A,SA\n♥10,H10\n"])
+def test_codes_that_put_the_suit_first_are_still_the_codes(load, content):
+    assert load(content) == {"SA": "AS", "H10": "TH"}
+
+
+def test_a_tag_is_one_code_however_it_is_spaced(load):
+    assert load("04 a2 3b 1c,AS\n04:A2:3B:1D,AS\n") == {"04A23B1C": "AS", "04A23B1D": "AS"}
+    with pytest.raises(DriverError, match="to two cards"):
+        load("04 A2 3B 1C,AS\n04A23B1C,KH\n")

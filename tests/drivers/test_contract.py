@@ -59,8 +59,8 @@ def test_a_failed_read_is_unread(protocol):
 def test_half_a_frame_is_reported(protocol, end):
     reader = codec(protocol)
     assert reader.feed(stream_of(protocol, ["AS"])[:4], 0) == []
-    assert told(getattr(reader, end)(10)) == ["corrupt"]
-    assert reader.tick(20) == []
+    assert [kind for kind in told(getattr(reader, end)(10)) if kind != "reply"] == ["corrupt"]
+    assert set(told(reader.tick(20))) <= {"reply"}
 
 
 def test_endless_bytes_are_corrupt_in_bounded_memory_and_the_next_frame_is_read(protocol):

@@ -11,8 +11,9 @@ import serial.rfc2217
 
 from drivers import link
 from drivers.line import LineCodec
+from drivers.port_options import PortOptions
 from drivers.reading import CodecOptions, Reading
-from tests.drivers.support import PATIENCE_S, Pty, listening, told
+from tests.drivers.support import PATIENCE_S, Pty, codec, listening, told
 from tests.drivers.test_ssi import ACE, ACK, SEND_PACKETS
 
 
@@ -177,3 +178,45 @@ def test_rfc2217_sets_the_rate_and_tells_a_closed_link_from_silence(box):
         box.close()
         assert told(table.until("offline")) == ["AS", "KH", "offline"]
         assert line.baudrate == 9600
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning:serial.rfc2217")
+@pytest.mark.parametrize(
+    ("protocol", "options", "expected"),
+    [
+        ("line", PortOptions(), (8, "N", 1, False, True, True)),
+        ("line", PortOptions("7E2", "rtscts", dtr=False), (7, "E", 2, True, True, False)),
+        ("line", PortOptions(rts=False), (8, "N", 1, False, False, True)),
+        ("ssi", PortOptions(), (8, "N", 1, False, False, True)),
+        ("ssi", PortOptions(rts=True), (8, "N", 1, False, True, True)),
+    ],
+)
+def test_the_far_port_is_set_as_asked(box, protocol, options, expected):
+    opened = threading.Event()
+    with (
+        serial.serial_for_url("loop://") as line,
+        listening(url("rfc2217", box), protocol, options=options) as table,
+    ):
+        server = threading.Thread(target=serve_rfc2217, args=(box, line, opened), daemon=True)
+        server.start()
+        table.until("online")
+        opened.set()
+        server.join()
+        box.close()
+    assert (line.bytesize, line.parity, line.stopbits, line.rtscts, line.rts, line.dtr) == expected
+
+
+def test_a_pty_takes_flow_control_and_passes_the_parity_bit(pty):
+    options = PortOptions("7E1", "rtscts", dtr=False)
+    with listening(pty.name, codec("line", framing="7E1"), options=options) as table:
+        pty.send(bytes.fromhex("B1 30 B1 30 8D"))
+        assert told(table.next(2)) == ["online", "AS"]
+        assert termios.tcgetattr(pty.slave)[2] & termios.CRTSCTS
+
+
+def test_silence_ends_a_code_on_a_real_port(pty):
+    with listening(pty.name, codec("line", end_ms=20)) as table:
+        table.until("online")
+        for data, card in [(b"1010", "AS"), (b"2100", "TH")]:
+            pty.send(data)
+            assert told(table.next()) == [card]

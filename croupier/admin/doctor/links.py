@@ -41,8 +41,9 @@ def _is_read(context: Context, section: preflight.Section, reader: ShoeSettings)
 
 def _opens(context: Context, section: preflight.Section, reader: ShoeSettings) -> Finding:
     codec = preflight.reader_codec(context.settings, context.folder, section=section)
+    options = reader.port_options.suited_to(codec)
     try:
-        Port(reader.port).open(reader.baud or codec.baud, reader.port_options).close()
+        Port(reader.port).open(reader.baud or codec.baud, options).close()
     except DriverError as error:
         return fail(f"{section}.port: {error}")
     return ok(f"{reader.port} opens. `croupier probe` shows what it reads.")
