@@ -148,6 +148,7 @@ class TableSettings(_Section):
     mode: Literal["live", "timed"] = "live"
     cut: int = Field(52, ge=0, le=311)
     continuous: bool = False
+    second_person: bool = False
     time_zone: Annotated[str, AfterValidator(_time_zone)] = "UTC"
     day_starts: Annotated[time, BeforeValidator(_time_of_day)] = time(6)
     currency: Annotated[str, AfterValidator(_currency)] = "EUR"
@@ -361,6 +362,7 @@ class Settings(_Section):
     @property
     def rules(self) -> Rules:
         table, timed = self.table, self.timed
+        witness = self.witness if table.mode == "live" else None
         betting_s = timed.betting_s if table.mode == "timed" else table.countdown_s
         return Rules(
             table=table.id,
@@ -374,6 +376,9 @@ class Settings(_Section):
             pause_ms=round(timed.pause_s * 1000),
             draw_ms=round(timed.draw_s * 1000),
             currency=table.currency,
+            second_person=table.second_person,
+            witness_lag_ms=max(1, round(witness.lag_s * 1000)) if witness else 0,
+            witness_has_tags=bool(witness and witness.unique_codes),
             currencies=self.currencies,
             casinos=tuple(casino.id for casino in self.casino),
         )

@@ -4,7 +4,7 @@ An acknowledgement is an event of the journal that names an alarm's key. So a ke
 the journal, and comes out the same whenever the archive is rebuilt.
 """
 
-from typing import Final
+from typing import Final, get_args
 
 from croupier.alarms.detectors.finding import Finding
 from croupier.money.accounts import split_key
@@ -22,6 +22,7 @@ PLAIN_FACTS: Final[tuple[AlarmKind, ...]] = (
     "refused_payment",
     "failing_casino",
     "held_payments",
+    *get_args(ev.Flag),
 )
 """The kinds that follow from events alone. The others are the detectors'."""
 
@@ -71,7 +72,7 @@ def dispute(entry: ev.Entry, event: ev.Disputed) -> Alarm:
 
 
 def failed_proof(entry: ev.Entry, event: ev.ProofEnded) -> Alarm:
-    missing, extra = len(event.proof.missing), len(event.proof.extra)
+    missing, extra = len(event.proof.missing), len(event.proof.foreign_tags or event.proof.extra)
     return Alarm(
         key=f"failed_proof:{entry.position}",
         kind="failed_proof",
@@ -118,6 +119,11 @@ def proof_in_words(proof: Proof) -> list[str]:
         found.append(f"Missing: {' '.join(proof.missing)}.")
     if proof.extra:
         found.append(f"Extra: {' '.join(proof.extra)}.")
+    if proof.missing_tags:
+        tags = ", ".join(f"{tag} ({card})" for tag, card in proof.missing_tags.items())
+        found.append(f"Their codes: {tags}.")
+    if proof.foreign_tags:
+        found.append(f"Codes that do not belong: {', '.join(proof.foreign_tags)}.")
     if proof.unknown:
         found.append(f"Never identified: {proof.unknown}.")
     return found if len(found) > 1 else [*found, "None was missing or extra."]

@@ -8,7 +8,7 @@ from typing import Any, Final
 
 from msgspec import Struct
 
-from croupier.alarms import casinos, wording
+from croupier.alarms import casinos, flags, wording
 from croupier.archive import alarms, store
 from croupier.archive.bookkeeper import Bookkeeper
 from croupier.archive.coup_book import CoupBook
@@ -75,6 +75,8 @@ class Indexer:
             ev.Voided: self._voided,
             ev.FeltCorrected: self._felt_corrected,
             ev.Revised: self._revised,
+            ev.Judged: self._judged,
+            ev.Flagged: self._flagged,
             ev.Noted: self._noted,
             ev.Disputed: self._disputed,
             ev.AlarmAcknowledged: self._acknowledged,
@@ -140,7 +142,9 @@ class Indexer:
 
     def _proof_ended(self, entry: ev.Entry, event: ev.ProofEnded) -> None:
         self.progress.proving, proof = False, event.proof
-        if proof.scanned and (proof.extra or len(proof.missing) > proof.unknown):
+        if proof.scanned and (
+            proof.extra or proof.foreign_tags or len(proof.missing) > proof.unknown
+        ):
             alarms.sound(self._database, entry.position, wording.failed_proof(entry, event))
 
     def _opened(self, entry: ev.Entry, event: ev.Opened) -> None:
@@ -182,6 +186,13 @@ class Indexer:
         row.stand(event.cards, outcome_of_cards(event.cards))
         if event.cards:
             row.incidents |= INCIDENT_BITS["corrected"]
+
+    def _judged(self, _: ev.Entry, event: ev.Judged) -> None:
+        if event.judgement.act != "corrected":
+            self._coups.edit(event.coup).incidents |= INCIDENT_BITS["judgement"]
+
+    def _flagged(self, entry: ev.Entry, event: ev.Flagged) -> None:
+        alarms.sound(self._database, entry.position, flags.alarm(entry, event))
 
     def _noted(self, _: ev.Entry, event: ev.Noted) -> None:
         self._coups.edit(event.coup).incidents |= INCIDENT_BITS["noted"]

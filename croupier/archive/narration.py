@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Final
 
+from croupier.alarms import flags
 from croupier.alarms.casinos import payment_in_words
 from croupier.alarms.wording import money, proof_in_words
 from croupier.game.bets import Bet
@@ -17,7 +18,13 @@ from croupier.wire.views import past_coup
 _TOPICS: Final[dict[Topic, tuple[type[ev.Event], ...]]] = {
     "sign_in": (ev.SignInTried,),
     "staff": (ev.RosterChanged, ev.DutyTaken, ev.CommandRefused),
-    "settings": (ev.SettingsChanged, ev.PayTableSet, ev.ManualSet, ev.ApresSwitchedOff),
+    "settings": (
+        ev.SettingsChanged,
+        ev.PayTableSet,
+        ev.ManualSet,
+        ev.ApresSwitchedOff,
+        ev.WitnessSet,
+    ),
     "table": (
         ev.Started,
         ev.JournalResumed,
@@ -32,9 +39,9 @@ _TOPICS: Final[dict[Topic, tuple[type[ev.Event], ...]]] = {
         ev.CheckRaised,
         ev.CardsChecked,
     ),
-    "reader": (ev.ReaderReported,),
+    "reader": (ev.ReaderReported, ev.WitnessReported, ev.WitnessOverruled),
     "shoe": (ev.ShoeChanged, ev.ProofEnded),
-    "correction": (ev.Voided, ev.FeltCorrected, ev.Revised, ev.Noted),
+    "correction": (ev.Voided, ev.FeltCorrected, ev.Revised, ev.Noted, ev.Approved),
     "account": (ev.Adjusted, ev.Blocked, ev.Disputed),
     "alarm": (ev.AlarmAcknowledged,),
     "casino": (
@@ -59,6 +66,7 @@ _HOLDS: Final[dict[Hold, str]] = {
     "stray_card": "a stray card",
     "check_cards": "a check of the cards",
     "supervisor_called": "the supervisor",
+    "witness_disagrees": "a disagreement with the witness",
 }
 _CAUSES: Final = {
     "restart": "the table restarted",
@@ -113,6 +121,7 @@ def sentence(event: ev.Event) -> str:
     return (
         _PLAIN.get(type(event))
         or _of_cards(event)
+        or _of_second_eyes(event)
         or _of_coup(event)
         or _of_table(event)
         or _of_people(event)
@@ -172,6 +181,8 @@ def _of_cards(event: ev.Event) -> str | None:
     match event:
         case ev.CardRead(card=card) if card == UNREAD:
             return event.detail or "The reader failed to read a card."
+        case ev.CardRead(card=card, seen_before=True):
+            return f"{card} was read, but that very card had left this shoe already."
         case ev.CardRead(card=card):
             return f"{card} was read{', perhaps twice' if event.repeat else ''}."
         case ev.CardDrawn(card=card):
@@ -184,6 +195,8 @@ def _of_cards(event: ev.Event) -> str | None:
             return f"The keying of {card} was undone."
         case ev.CardRescanned(card=card):
             return f"{card} was the unread card, scanned again."
+        case ev.RescanUndone(card=card):
+            return f"The rescan was undone, and {card} went back to where it was read."
         case ev.DoubtDismissed(card=card):
             doubt = "The failed read" if card == UNREAD else f"The repeat of {card}"
             return f"{doubt} was dismissed: no card had left the shoe."
@@ -193,6 +206,34 @@ def _of_cards(event: ev.Event) -> str | None:
             return f"Burned: {' '.join(cards) or 'no card'}."
         case ev.ReaderReported():
             return f"{_NEWS[event.news]} {event.detail}".strip()
+    return None
+
+
+def _of_second_eyes(event: ev.Event) -> str | None:
+    match event:
+        case ev.WitnessRead(card=card):
+            read = "failed to read a card" if card == UNREAD else f"read {card}"
+            how = ", perhaps twice" * event.repeat + ", which was not compared" * (
+                not event.compared
+            )
+            return f"The witness {read}{how}."
+        case ev.WitnessReported():
+            return (
+                f"{_NEWS[event.news].replace('The reader', 'The witness')} {event.detail}".strip()
+            )
+        case ev.WitnessLagged():
+            return "One of the two readers stayed ahead of the other for too long."
+        case ev.WitnessOverruled():
+            felt, seen = (" ".join(cards) or "no card" for cards in (event.cards, event.seen))
+            return f"The felt was said to have {felt}, where the witness had {seen}."
+        case ev.WitnessSet():
+            return f"The witness was switched {'on' if event.on else 'off'}."
+        case ev.Approved():
+            return (
+                f"The croupier's judgements were approved, with the cards {' '.join(event.cards)}."
+            )
+        case ev.Flagged():
+            return f"An alarm was raised: {flags.title(event)}"
     return None
 
 

@@ -29,6 +29,8 @@ from croupier.table import events as ev
 from croupier.table.apply import apply
 from croupier.table.corrections import resettle
 from croupier.table.history import PastCoups
+from croupier.table.holds import survey
+from croupier.table.judgements import needs_approval
 from croupier.table.state import State
 from croupier.table.system import require_same_currency
 
@@ -148,6 +150,10 @@ class Auditor:
         require(coup.is_complete and not coup.surplus, "its cards are not one whole coup")
         recorded = (event.black_total, event.red_total, event.winner, event.colour)
         require(recorded == coup.outcome, "its cards give another result")
+        view = survey(self.state)
+        is_seen = view.witness is None or view.witness.agreement == "level"
+        require(is_seen, "the witness did not see these cards")
+        require(not needs_approval(self.state, view), "a judgement in it was not approved")
 
     def _expect(self, coup: int, revision: int, cards: tuple[str, ...]) -> None:
         self.finish()

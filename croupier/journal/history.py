@@ -71,6 +71,10 @@ class History:
         (entry,) = self._entries("WHERE position = ?", position)
         return entry
 
+    def find(self, position: int) -> ev.Event | None:
+        entries = self._entries("WHERE position = ? AND seq IS NULL", position)
+        return entries[0].event if entries else None
+
     def event_at(self, position: int, kind: type[_E]) -> _E:
         event = self.entry_at(position).event
         assert isinstance(event, kind), "an index points only at what it read there"

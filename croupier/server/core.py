@@ -23,11 +23,11 @@ from croupier.money.resettlement import Work
 from croupier.server import announcer, views
 from croupier.server.amendments import PLAYERS_A_STEP, Amendments
 from croupier.server.casino_work import CasinoWork, FinalAnswer
-from croupier.table import cashier, corrections, readings, system
+from croupier.table import cashier, corrections, readings, system, witnessing
 from croupier.table import commands as cmd
 from croupier.table import events as ev
 from croupier.table.apply import apply
-from croupier.table.commands import READER, SYSTEM, WALLET, Actor, PlaceSlip
+from croupier.table.commands import READER, SYSTEM, WALLET, WITNESS, Actor, PlaceSlip
 from croupier.table.context import Context, SystemDecision
 from croupier.table.decide import authorise, decide
 from croupier.table.holds import survey
@@ -68,6 +68,8 @@ class Inputs(NamedTuple):
     """No other work is added to this step: no correction, snapshot or storing of accounts."""
     results: Sequence[Result] = ()
     """From casinos. They are taken just before the slips, and like them give way to a card."""
+    witnessed: Sequence[Reading] = ()
+    """The witness's readings, which are taken just after the shoe's."""
 
 
 @dataclass(slots=True)
@@ -76,6 +78,7 @@ class Effects:
     public: list[bytes] = field(default_factory=list)
     readings: list[Reading] = field(default_factory=list)
     """Now durable, so that the reader may be answered."""
+    witnessed: list[Reading] = field(default_factory=list)
     replies: list[tuple[Ticket, object]] = field(default_factory=list)
     """For each command, now or in a later step: its data, None, or a RefusedError. Data that takes
     long to make comes as `Work`, to be done when no card is waiting."""
@@ -101,6 +104,7 @@ class Core:
         self._shuffle, self._players_a_step = shuffle, players_a_step
         self._decisions: list[SystemDecision] = []
         self._readings: list[Reading] = []
+        self._witnessed: list[Reading] = []
         self._retry_at = self._now = 0
         self._effects = Effects()
         self._load()
@@ -112,7 +116,7 @@ class Core:
         """When `step` must next be called, with inputs or without."""
         if self.stopped:
             return self._retry_at
-        deadlines = system.next_deadline(self.state), self._casinos.next_deadline()
+        deadlines = system.next_deadline(self.state), self._casinos.next_deadline(), self._lag_ends
         return min((each for each in deadlines if each is not None), default=None)
 
     @property
@@ -124,6 +128,7 @@ class Core:
     def step(self, inputs: Inputs, now: int) -> Effects:
         self._decisions += inputs.decisions[: MAX_DECISIONS - len(self._decisions)]
         self._readings += inputs.readings
+        self._witnessed += inputs.witnessed
         if self.stopped and self._retry_at - RETRY_MS <= now < self._retry_at:
             return self._turn_away(inputs)
         self._effects = effects = Effects()
@@ -138,8 +143,8 @@ class Core:
             )
             self._load()
             return self._turn_away(inputs, under_way)
-        effects.readings = self._readings
-        self.stopped, self._decisions, self._readings = None, [], []
+        effects.readings, effects.witnessed = self._readings, self._witnessed
+        self.stopped, self._decisions, self._readings, self._witnessed = None, [], [], []
         return effects
 
     def _load(self) -> None:
@@ -147,6 +152,8 @@ class Core:
         self.view = survey(self.state)
         self._glance = announcer.glance(self.state, self.view)
         self._amendments = Amendments(self._players_a_step)
+        self._waiting_at: int | None = None
+        self._lag_ends: int | None = None
         self._casinos = CasinoWork(self.state, self.journal, self._record)
 
     def _turn_away(self, inputs: Inputs, under_way: Iterable[Ticket] = ()) -> Effects:
@@ -175,6 +182,10 @@ class Core:
             )
         for reading in self._readings:
             self._happen(READER, readings.read(self.state, reading), now)
+        for reading in self._witnessed:
+            self._happen(WITNESS, witnessing.read(self.state, reading), now)
+        if self._lag_ends is not None and self._lag_ends <= now:
+            self._happen(SYSTEM, [ev.WitnessLagged(self.state.coup)], now)
         deadline = system.next_deadline(self.state)
         if deadline is not None and deadline <= now:
             self._casinos.refuse_overdue(now)
@@ -312,14 +323,23 @@ class Core:
                 if notices := announcer.notices(event, self.state):
                     self._effects.notices.append(notices)
                 self._casinos.notice(event)
+                if isinstance(event, ev.ClockStepped):
+                    self._waiting_at = None
             for event in events:
                 self._publish(announcer.announce(event, self.journal.hash), now)
             self._effects.events += events
             self.view = survey(self.state)
             actor, events = SYSTEM, list(system.follow_up(self.context(SYSTEM, now)))
         self._casinos.review_prison()
+        self._time_the_witness(now)
         before, self._glance = self._glance, announcer.glance(self.state, self.view)
         self._publish(announcer.changes(before, self._glance, self.state), now)
+
+    def _time_the_witness(self, now: int) -> None:
+        """Each card has the whole lag, from when the one before it was agreed."""
+        if (waiting_at := witnessing.waiting_at(self.state, self.view)) != self._waiting_at:
+            self._waiting_at = waiting_at
+            self._lag_ends = None if waiting_at is None else now + self.state.rules.witness_lag_ms
 
     def _publish(self, news: Iterable[PublicEvent], now: int) -> None:
         for event in news:

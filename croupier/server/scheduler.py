@@ -52,11 +52,13 @@ class Scheduler:
         self.clients = Clients(core, now_ms)
         self.metrics = Metrics(core, self.clients)
         self.on_durable: Callable[[list[Reading]], None] = lambda _: None
+        self.on_witnessed: Callable[[list[Reading]], None] = lambda _: None
         self._loop = asyncio.get_running_loop()
         self.failure: asyncio.Future[None] = self._loop.create_future()
         """A fault in a step ends the table: it must never go on from a state in doubt."""
         self._decisions: list[SystemDecision] = []
         self._heard: deque[tuple[list[Reading], float]] = deque()
+        self._witnessed: deque[Reading] = deque()
         self._staff_commands: deque[GivenCommand] = deque()
         self._other_commands: deque[GivenCommand] = deque()
         self._slips: deque[tuple[tuple[Peer, int], PlaceSlip]] = deque()
@@ -69,6 +71,11 @@ class Scheduler:
     def hear(self, readings: list[Reading]) -> None:
         """Called on the reader's thread."""
         self._heard.append((readings, time.perf_counter()))
+        self._loop.call_soon_threadsafe(self.step)
+
+    def hear_witness(self, readings: list[Reading]) -> None:
+        """Called on the witness's thread."""
+        self._witnessed += readings
         self._loop.call_soon_threadsafe(self.step)
 
     def record(self, *decisions: SystemDecision) -> None:
@@ -129,6 +136,7 @@ class Scheduler:
     def _step(self) -> None:
         heard = _take(self._heard, len(self._heard))
         commands = _take(self._staff_commands, COMMANDS_A_STEP)
+        witnessed = _take(self._witnessed, len(self._witnessed))
         slips, results = [], []
         # Cards and staff go first, in a short transaction of their own. But never twice running,
         # or a chattering reader could keep every slip waiting.
@@ -141,7 +149,9 @@ class Scheduler:
         decisions, self._decisions = [*self._clock_jump(), *self._decisions], []
         readings = [reading for some, _ in heard for reading in some]
         was_stopped = self.core.stopped
-        inputs = Inputs(decisions, readings, commands, slips, self._heard.__len__, urgent, results)
+        inputs = Inputs(
+            decisions, readings, commands, slips, self._heard.__len__, urgent, results, witnessed
+        )
         effects = self.core.step(inputs, now_ms())
         self._slips.extendleft(reversed(slips[len(slips) - effects.slips_left :]))
         self._results.extendleft(reversed(results[len(effects.results) :]))
@@ -151,6 +161,8 @@ class Scheduler:
     def _after(
         self, effects: Effects, heard: list[tuple[list[Reading], float]], was_stopped: str | None
     ) -> None:
+        if effects.witnessed:
+            self.on_witnessed(effects.witnessed)
         if effects.readings:
             self.on_durable(effects.readings)
             for readings, at in heard:

@@ -116,9 +116,10 @@ async def _run(core: Core, set_up: _SetUp, launched: dict[str, Child]) -> None:
     router = QueryRouter(scheduler.clients)
     staff = StaffPort(scheduler, router, Roster(folder.staff), info)
     services = ServicePort(scheduler, router, info, set_up.renewer)
+    tags = preflight.reader_codes(settings, folder) if settings.shoe.unique_codes else {}
     scheduler.record(
         *system.start_up(
-            settings.rules,
+            replace(settings.rules, tags=tags),
             settings.for_the_record(),
             version("croupier"),
             seed=secrets.token_hex(16),
@@ -143,7 +144,7 @@ async def _run(core: Core, set_up: _SetUp, launched: dict[str, Child]) -> None:
         ]
         stack.push_async_callback(_cancel, tasks)
         if settings.table.mode == "live":
-            _start_reader(stack, scheduler, set_up)
+            _start_readers(stack, scheduler, set_up)
         tasks.append(asyncio.create_task(_beat(staff, services)))
         tasks.append(asyncio.create_task(_open_to_staff(staff, set_up)))
         done, _ = await asyncio.wait(
@@ -168,13 +169,19 @@ def briefing_for(child: str, briefing: Briefing, settings: Settings) -> Briefing
     return replace(briefing, settings=settings.model_dump_json(exclude=withheld))
 
 
-def _start_reader(stack: contextlib.AsyncExitStack, scheduler: Scheduler, set_up: _SetUp) -> None:
+def _start_readers(stack: contextlib.AsyncExitStack, scheduler: Scheduler, set_up: _SetUp) -> None:
     memory = scheduler.core.state.reader_memory
     link = preflight.reader_link(set_up.settings, set_up.folder, scheduler.hear, memory)
     scheduler.on_durable = link.acknowledge
     link.start()
     stack.callback(scheduler.step)  # Records what the reader delivers as it stops.
     stack.callback(link.stop)
+    if set_up.settings.witness:
+        hear, memory = scheduler.hear_witness, scheduler.core.state.witness.memory
+        witness = preflight.reader_link(set_up.settings, set_up.folder, hear, memory, "witness")
+        scheduler.on_witnessed = witness.acknowledge
+        witness.start()
+        stack.callback(witness.stop)
 
 
 async def _cancel(tasks: list[asyncio.Task[None]]) -> None:

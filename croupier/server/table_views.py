@@ -11,9 +11,12 @@ from croupier.server.announcer import closes_at, glance
 from croupier.server.core import Core
 from croupier.server.views import limits
 from croupier.settings import Settings
+from croupier.table import witness
+from croupier.table.clearing import rescan_of
 from croupier.table.commands import Actor
 from croupier.table.decide import DEALING_COMMANDS, allows
 from croupier.table.holds import Survey, Verdict, cards_left, overdrawn
+from croupier.table.judgements import needs_approval
 from croupier.table.shoes import expected_in_proof
 from croupier.table.state import Hold, State
 from croupier.wire import views
@@ -120,9 +123,43 @@ def staff_view(core: Core, now: int) -> views.StaffView:
         in_prison=_in_units(state, lambda books: books.prison),
         takings=_takings(state),
         unit=state.rules.unit_of(""),
+        witness=_witness(state, view),
+        rescan=_rescan(state),
+        approval=_approval(state, view),
         awaited=len(state.money.rounds.awaited),
         recent=_recent(state),
     )
+
+
+def _witness(state: State, view: Survey) -> views.WitnessView | None:
+    if not state.rules.witness_lag_ms:
+        return None
+    link, compared = (state.witness.online, state.witness.off, state.witness.note), view.witness
+    if compared is None:
+        return views.WitnessView(*link)
+    cure = None
+    if "witness_disagrees" in view.holds:
+        cure = views.Cure(
+            "checked" if witness.is_the_witness_s_slip(compared, view.coup) else "call"
+        )
+        if cure.do == "call" and (card := witness.missed_by_the_shoe(compared, view.coup)):
+            cure = views.Cure("card", card, compared.agreed + 1)
+    return views.WitnessView(*link, *compared, cure)
+
+
+def _rescan(state: State) -> views.Rescan | None:
+    move = rescan_of(state.slots)
+    return move and views.Rescan(state.slots[move[0]].card, move[0] + 1, move[1] + 1)
+
+
+def _approval(state: State, view: Survey) -> views.Approval | None:
+    # Not asked for until the coup is whole, nor while the witness may yet bear it out.
+    is_ready = view.coup.is_complete and (view.witness is None or view.witness.agreement == "level")
+    if not (is_ready and needs_approval(state, view)):
+        return None
+    as_read = views.past_coup(state.coup, 0, tuple(state.scrutiny.as_read))
+    now = views.past_coup(state.coup, 0, view.coup.cards)
+    return views.Approval(tuple(state.scrutiny.judgements), as_read, now)
 
 
 def _in_units(state: State, cents_of: Callable[[Books], int]) -> int:
@@ -176,7 +213,12 @@ def _hold(state: State, view: Survey, hold: Hold) -> views.HoldView:
         case "impossible_card":
             cards = (*view.cards(doubt="impossible"), *overdrawn(state.gone))
             cause = "too_many" if view.cards_out > SHOE_SIZE else "seventh_copy"
+            if state.tag_again:
+                cards, cause = cards or (state.tag_again,), "tag_again"
             return views.HoldView(hold, cards, cause)
+        case "witness_disagrees":
+            assert view.witness is not None
+            return views.HoldView(hold, view.witness.cards, view.witness.agreement)
         case "check_cards":
             return views.HoldView(hold, cause=state.check_cause or "")
         case "supervisor_called":

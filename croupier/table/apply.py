@@ -9,7 +9,10 @@ from croupier.game.cards import UNREAD, Card
 from croupier.money import apply as money
 from croupier.table import events as ev
 from croupier.table.history import as_changed, as_ended
-from croupier.table.state import RECENT_COUPS, Slot, Source, State
+from croupier.table.state import RECENT_COUPS, Scrutiny, Slot, Source, State, Witness
+
+MOST_KEPT: Final = 60
+"""Of a coup's judgements, and its cards as read. It is more than any coup has cards."""
 
 _E = TypeVar("_E", bound=ev.Event)
 _FOLDS: Final[dict[type[ev.Event], Callable[[State, Any], None]]] = {}
@@ -45,7 +48,7 @@ def _folds(
 
 @_folds(ev.Started)
 def _started(state: State, event: ev.Started) -> None:
-    state.deadline, state.shoe_online = event.deadline, False
+    state.deadline, state.shoe_online, state.witness.online = event.deadline, False, False
 
 
 @_folds(ev.SettingsChanged)
@@ -55,6 +58,10 @@ def _settings_changed(state: State, event: ev.SettingsChanged) -> None:
         state.manual, state.reader_note = False, ""
     if "shoe.protocol" in event.before:
         state.reader_memory = ""
+    if "witness.protocol" in event.before:
+        state.witness.memory = ""
+    if not event.rules.witness_lag_ms:
+        state.witness = Witness()
     state.rules, state.settings = event.rules, event.settings
 
 
@@ -108,6 +115,7 @@ def _table_opened(state: State, _: ev.TableOpened) -> None:
 @_folds(ev.Restored)
 def _restored(state: State, event: ev.Restored) -> None:
     state.epoch, state.recovery, state.reader_memory = event.epoch, "renumber", ""
+    state.witness.memory = ""
 
 
 @_folds(ev.Renumbered)
@@ -129,6 +137,7 @@ def _shoe_changed(state: State, event: ev.ShoeChanged) -> None:
     state.shoe_in_use, state.shoe_ended = True, False
     state.cut_card_seen = state.apres_off = False
     state.proof, state.reader_noise = None, 0
+    state.tags, state.tag_again = {}, None
 
 
 @_folds(ev.ShoeSealed)
@@ -145,13 +154,13 @@ def _shoe_ended(state: State, _: ev.ShoeEnded) -> None:
 @_folds(ev.ProofStarted, steps=True)
 def _proof_started(state: State, event: ev.ProofStarted) -> None:
     state.stage, state.proof_scope, state.proof = "proving", event.scope, None
-    state.shoe_in_use = False
+    state.shoe_in_use, state.proof_tags = False, []
 
 
 @_folds(ev.ProofEnded, steps=True)
 def _proof_ended(state: State, event: ev.ProofEnded) -> None:
     state.stage = "closed" if state.closing else "idle"
-    state.proof, state.felt = event.proof, []
+    state.proof, state.felt, state.proof_tags = event.proof, [], []
 
 
 @_folds(ev.ApresSwitchedOff)
@@ -178,7 +187,16 @@ def _count_gone(state: State, changes: Iterable[tuple[Card, int]]) -> None:
 
 @_folds(ev.CardRead, steps=True)
 def _card_read(state: State, event: ev.CardRead) -> None:
-    state.slots.append(_slot(state, event.card, "read", event.repeat, event.late))
+    slot = _slot(state, event.card, "read", event.repeat, event.late)
+    if event.tag and event.proving:
+        state.proof_tags.append(event.tag)
+    elif event.tag:
+        state.tags[event.tag] = state.last_closed
+        state.tag_again = event.card if event.seen_before else state.tag_again
+    state.slots.append(replace(slot, seen_before=True) if event.seen_before else slot)
+    if state.stage == "dealing" and event.card != UNREAD and not event.repeat:
+        state.scrutiny.as_read.append(event.card)
+        del state.scrutiny.as_read[MOST_KEPT:]
     state.reader_note = event.detail
 
 
@@ -203,7 +221,13 @@ def _keying_undone(state: State, event: ev.KeyingUndone) -> None:
 
 @_folds(ev.CardRescanned, steps=True)
 def _card_rescanned(state: State, event: ev.CardRescanned) -> None:
-    state.slots[event.into] = state.slots.pop(event.index)
+    state.slots[event.into] = replace(state.slots.pop(event.index), moved=state.order)
+
+
+@_folds(ev.RescanUndone, steps=True)
+def _rescan_undone(state: State, event: ev.RescanUndone) -> None:
+    slot, state.slots[event.index] = state.slots[event.index], Slot(UNREAD, 0)
+    state.slots.insert(event.into, replace(slot, moved=0))
 
 
 @_folds(ev.DoubtDismissed, steps=True)
@@ -219,6 +243,7 @@ def _repeat_counted(state: State, event: ev.RepeatCounted) -> None:
 @_folds(ev.Burned, steps=True)
 def _burned(state: State, event: ev.Burned) -> None:
     _count_gone(state, ((card, 1) for card in event.cards))
+    state.scrutiny.read_card_burned |= any(s.source != "keyed" for s in state.felt[event.keep :])
     state.felt, state.strays, state.burns = state.felt[: event.keep], [], event.burns
 
 
@@ -236,6 +261,72 @@ def _reader_reported(state: State, event: ev.ReaderReported) -> None:
 def _reader_remembered(state: State, event: ev.ReaderRemembered) -> None:
     state.reader_memory = event.memory
     state.reader_noise += 1
+
+
+# A second pair of eyes
+
+
+@_folds(ev.Judged)
+def _judged(state: State, event: ev.Judged) -> None:
+    scrutiny = state.scrutiny
+    scrutiny.judgements = [*scrutiny.judgements[1 - MOST_KEPT :], event.judgement]
+    scrutiny.outcome, scrutiny.approved = scrutiny.outcome or event.outcome, None
+    scrutiny.needs_approval |= event.needs_approval
+
+
+@_folds(ev.Approved)
+def _approved(state: State, event: ev.Approved) -> None:
+    state.scrutiny.approved = event.cards
+
+
+@_folds(ev.Flagged)
+def _flagged(state: State, event: ev.Flagged) -> None:
+    if event.flag == "outcome_changed" and state.coup_in_play and event.coup == state.coup:
+        state.scrutiny.outcome = event.after
+
+
+@_folds(ev.WitnessRead)
+def _witness_read(state: State, event: ev.WitnessRead) -> None:
+    witness = state.witness
+    witness.recorded += 1
+    witness.tags += [event.tag] if event.tag else []
+    witness.overdue = () if event.compared else witness.overdue[1:]
+    if event.compared:
+        witness.cards.append((event.card, event.repeat))
+
+
+@_folds(ev.WitnessReported)
+def _witness_reported(state: State, event: ev.WitnessReported) -> None:
+    witness = state.witness
+    witness.recorded += 1
+    witness.note = "" if event.news == "online" else event.detail
+    if event.news in ("online", "offline"):
+        witness.online = event.news == "online"
+        witness.off &= not witness.online
+
+
+@_folds(ev.WitnessRemembered)
+def _witness_remembered(state: State, event: ev.WitnessRemembered) -> None:
+    state.witness.memory = event.memory
+    state.witness.recorded += 1
+
+
+@_folds(ev.WitnessLagged)
+def _witness_lagged(state: State, _: ev.WitnessLagged) -> None:
+    state.witness.lagged = True
+
+
+@_folds(ev.WitnessOverruled)
+def _witness_overruled(state: State, event: ev.WitnessOverruled) -> None:
+    witness = state.witness
+    witness.cards = [(card, False) for card in event.cards]
+    witness.overdue, witness.overruled = event.cards[len(event.seen) :], True
+
+
+@_folds(ev.WitnessSet)
+def _witness_set(state: State, event: ev.WitnessSet) -> None:
+    state.witness.off = not event.on
+    state.witness.is_watching &= event.on
 
 
 # Holds
@@ -264,6 +355,7 @@ def _play_resumed(state: State, _: ev.PlayResumed) -> None:
 @_folds(ev.HoldsChanged, steps=True)
 def _holds_changed(state: State, event: ev.HoldsChanged) -> None:
     state.holds, state.deadline, state.frozen_ms = event.holds, event.deadline, event.frozen_ms
+    state.witness.lagged &= "witness_disagrees" in event.holds
 
 
 # A coup
@@ -273,7 +365,7 @@ def _holds_changed(state: State, event: ev.HoldsChanged) -> None:
 def _opened(state: State, event: ev.Opened) -> None:
     state.stage, state.deadline = "betting", event.deadline
     state.coup, state.coup_shoe, state.next_coup = event.coup, event.shoe, event.coup + 1
-    state.burns, state.reader_noise = (), 0
+    state.burns, state.reader_noise, state.witness.recorded = (), 0, 0
     money.open_coup(state.money)
     if event.refill:
         state.gone = {}
@@ -287,7 +379,12 @@ def _last_bets_called(state: State, event: ev.LastBetsCalled) -> None:
 @_folds(ev.Closed, steps=True)
 def _closed(state: State, event: ev.Closed) -> None:
     state.stage, state.deadline, state.cycle_ends = "dealing", event.deadline, event.cycle_ends
-    state.debits_until = event.debits_until
+    state.debits_until, state.last_closed = event.debits_until, event.coup
+    if state.rules.continuous:
+        state.tags = {}
+    was = state.witness
+    is_watching = bool(state.rules.witness_lag_ms) and not was.off
+    state.witness = Witness(was.online, was.off, was.note, was.memory, is_watching=is_watching)
 
 
 def _ended(state: State, event: ev.Ended) -> None:
@@ -299,6 +396,7 @@ def _ended(state: State, event: ev.Ended) -> None:
     state.burns, state.last_ended = event.burns, event.coup
     state.shoe_in_use = not event.shoe_finished
     state.recent = [*state.recent[1 - RECENT_COUPS :], as_ended(event)]
+    state.scrutiny, state.witness.is_watching = Scrutiny(), False
     money.end_coup(state.money)
 
 
@@ -311,6 +409,7 @@ def _felt_corrected(state: State, event: ev.FeltCorrected) -> None:
     _count_gone(state, event.recount.items())
     state.felt, state.strays, state.burns = list(event.felt), list(event.strays or ()), event.burns
     state.order += len(event.felt)
+    state.tag_again = None
     state.debits_until = 0
 
 
@@ -319,7 +418,7 @@ def _revised(state: State, event: ev.Revised) -> None:
     if event.counts_now:
         _count_gone(state, event.recount.items())
     if event.strays is not None:
-        state.strays = list(event.strays)
+        state.strays, state.tag_again = list(event.strays), None
         state.step += 1
     if event.coup == state.coup:
         state.burns = event.burns

@@ -7,6 +7,7 @@ from croupier.game.cards import UNREAD, Card, parse_card
 from croupier.table import commands as cmd
 from croupier.table import events as ev
 from croupier.table.context import Context, Events, decides, out_of_turn
+from croupier.table.judgements import judged, known_cards
 from croupier.table.state import Slot, State
 
 MAX_SLOTS: Final = 400
@@ -34,6 +35,7 @@ def key_card(context: Context, command: cmd.KeyCard) -> Events:
     unread = _first_unread(state.slots)
     if command.at is None and unread is not None:
         yield ev.CardKeyed(state.coup, card, unread, names=True, late=is_late(state))
+        yield from judged(context, "keyed", card, unread)
         return
     if state.shoe_ended and state.stage != "proving":
         raise RefusedError("no_shoe", "There is no shoe: start one with new-shoe.")
@@ -41,6 +43,7 @@ def key_card(context: Context, command: cmd.KeyCard) -> Events:
         raise out_of_turn("There are more cards on the table than a shoe holds.")
     index = len(state.slots) if command.at is None else _index_of_place(context, command.at)
     yield ev.CardKeyed(state.coup, card, index, late=is_late(state))
+    yield from judged(context, "keyed", card, index)
 
 
 def _index_of_place(context: Context, place: int) -> int:
@@ -54,32 +57,49 @@ def _index_of_place(context: Context, place: int) -> int:
 
 @decides(cmd.Undo)
 def undo(context: Context, _: cmd.Undo) -> Events:
-    slots = context.state.slots
-    keyed = [(slot.order, n) for n, slot in enumerate(slots) if slot.source in ("keyed", "named")]
-    if not keyed:
-        raise out_of_turn(
-            "There is no keyed card to undo: a card that was read needs a supervisor."
-        )
-    index = max(keyed)[1]
-    slot = slots[index]
-    yield ev.KeyingUndone(context.state.coup, slot.card, index, named=slot.source == "named")
+    state, slots = context.state, context.state.slots
+    # Of two that were moved with no card between, the one that was read first was moved last.
+    by_hand = [
+        (slot.moved or slot.order, slot.moved, -slot.order, index)
+        for index, slot in enumerate(slots)
+        if slot.moved or slot.source in ("keyed", "named")
+    ]
+    if not by_hand:
+        raise out_of_turn("There is nothing to undo: a card that was read needs a supervisor.")
+    if state.scrutiny.read_card_burned:
+        message = "A card that was read has been burned, so only a supervisor can change that."
+        raise RefusedError("needs_supervisor", message)
+    slot = slots[index := max(by_hand)[-1]]
+    if slot.moved:
+        earlier = (n for n, each in enumerate(slots) if n >= index and each.order <= slot.order)
+        yield ev.RescanUndone(state.coup, slot.card, index, into=max(earlier) + 1)
+    else:
+        yield ev.KeyingUndone(state.coup, slot.card, index, named=slot.source == "named")
+    yield from judged(context, "undo", slot.card, index)
+
+
+def rescan_of(slots: list[Slot]) -> tuple[int, int] | None:
+    """The index of the card that `rescanned` would move, and of the `??` whose place it takes."""
+    into = _first_unread(slots)
+    read = [
+        (slot.order, n)
+        for n, slot in enumerate(slots)
+        if into is not None and n > into and slot.source == "read" and known_cards([slot])
+    ]
+    return (max(read)[1], into) if read and into is not None else None
 
 
 @decides(cmd.Rescanned)
 def rescanned(context: Context, _: cmd.Rescanned) -> Events:
     slots = context.state.slots
-    into = _first_unread(slots)
-    if into is None:
+    if _first_unread(slots) is None:
         raise out_of_turn("No card is unread.")
-    read = [
-        (slot.order, n)
-        for n, slot in enumerate(slots)
-        if n > into and slot.source == "read" and slot.card != UNREAD and not slot.repeat
-    ]
-    if not read:
+    if (move := rescan_of(slots)) is None:
         raise out_of_turn("No card has been read since the unread one: scan it again first.")
-    index = max(read)[1]
+    index, into = move
     yield ev.CardRescanned(context.state.coup, slots[index].card, index, into)
+    if index > into + 1:
+        yield from judged(context, "rescanned", slots[index].card, into)
 
 
 @decides(cmd.Dismiss)
@@ -87,6 +107,7 @@ def dismiss(context: Context, _: cmd.Dismiss) -> Events:
     for index, slot in enumerate(context.state.slots):
         if slot.repeat or slot.card == UNREAD:
             yield ev.DoubtDismissed(context.state.coup, slot.card, index)
+            yield from judged(context, "dismiss", slot.card, index)
             return
     raise out_of_turn("There is no unread card or suspected repeat to dismiss.")
 
@@ -96,15 +117,25 @@ def count_repeat(context: Context, _: cmd.CountRepeat) -> Events:
     for index, slot in enumerate(context.state.slots):
         if slot.repeat:
             yield ev.RepeatCounted(context.state.coup, slot.card, index)
+            yield from judged(context, "count_repeat", slot.card, index)
             return
     raise out_of_turn("There is no suspected repeat to count.")
 
 
 @decides(cmd.Checked)
 def checked(context: Context, _: cmd.Checked) -> Events:
-    if not context.state.check_cause:
+    """It clears one hold at a time."""
+    state, view = context.state, context.view
+    if state.check_cause:
+        yield ev.CardsChecked(state.coup)
+        return
+    if view.witness is None or "witness_disagrees" not in view.holds:
         raise out_of_turn("No check of the cards is due.")
-    yield ev.CardsChecked(context.state.coup)
+    if any(each.place == "waiting" for each in view.felt):
+        raise out_of_turn("Settle the unread card or suspected repeat first.")
+    yield ev.WitnessOverruled(state.coup, view.coup.cards, view.witness.cards)
+    yield from judged(context, "checked")
+    yield ev.Flagged(state.coup, "witness_overruled", context.actor.name)
 
 
 @decides(cmd.Burn)

@@ -43,6 +43,7 @@ class Actor(Struct, frozen=True):
 
 SYSTEM: Final = Actor("(table)", "system")
 READER: Final = Actor("(reader)", "system")
+WITNESS: Final = Actor("(witness)", "system")
 WALLET: Final = Actor("(wallet)", "system")
 OPERATOR: Final = Actor("(operator)", "operator")
 
@@ -160,7 +161,7 @@ class KeyCard(_Croupiers, frozen=True, tag="card"):
 
 
 class Undo(_Croupiers, tag="undo", frozen=True):
-    """Take back the last card keyed in."""
+    """Take back the last card keyed in or rescanned."""
 
 
 class Rescanned(_Croupiers, tag="rescanned", frozen=True):
@@ -219,6 +220,17 @@ class Manual(_Anytime, tag="manual", frozen=True):
 
     usage = "manual on|off"
     on: bool
+
+
+class SetWitness(_Anytime, tag="witness", frozen=True):
+    """Deal without the witness, until it is back."""
+
+    usage = "witness on|off"
+    on: bool
+
+
+class Approve(_Supervisors, tag="approve", frozen=True):
+    """Agree to the croupier's judgements in the coup in play."""
 
 
 class Pause(_Anytime, tag="pause", frozen=True):

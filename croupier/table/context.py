@@ -45,6 +45,12 @@ class Context(NamedTuple):
             message = f"You cannot {doing} while the table is held ({', '.join(holds)})."
             raise RefusedError("table_held", message)
 
+    def require_other_than(self, croupier: str | None) -> None:
+        if croupier == self.actor.name:
+            raise RefusedError(
+                "dealt_it", "You dealt this coup, so another supervisor must do this."
+            )
+
     def require_supervisor(self, message: str) -> None:
         if self.actor.role == "croupier":
             raise RefusedError("needs_supervisor", message)

@@ -15,8 +15,9 @@ from croupier.table import commands as cmd
 from croupier.table import events as ev
 from croupier.table.clearing import require_card
 from croupier.table.context import DECISIONS, Context, Events, decides, out_of_turn, require_text
-from croupier.table.dealing import void_in_play
+from croupier.table.dealing import is_drawn, void_in_play
 from croupier.table.history import History, PastCoups
+from croupier.table.judgements import flags_of_revision, judged
 from croupier.table.state import FinishedCoup, Slot, State
 
 
@@ -44,14 +45,14 @@ def work_out(context_now: Callable[[], Context], command: cmd.Amendment) -> Work
     decide, context = DECISIONS[type(command)], context_now()
     decision = decide(context, command)
     events = [first := next(decision)]
-    for payouts in decision:
-        events.append(payouts)
+    for event in decision:
+        events.append(event)
         yield PLAYERS_AN_ENTRY
     if not isinstance(first, ev.Revised):
         return events
     resettled = yield from resettle(context.state, PastCoups(context.history), first)
     # Decided again, since cards may have been burned, or the shoe changed.
-    return [*decide(context_now(), command), *resettled]
+    return [*decide(context_now(), command), *resettled, *flags_of_revision(context, first)]
 
 
 def resettle(state: State, past: PastCoups, revised: ev.Revised) -> Work[list[ev.Resettled]]:
@@ -66,6 +67,8 @@ def void(context: Context, command: cmd.Void) -> Events:
     if is_of_coup_in_play(context.state, command):
         _require_in_play(context)
         yield from void_in_play(context, "supervisor", reason)
+        if is_drawn(state := context.state):
+            yield ev.Flagged(state.coup, "late_void", context.actor.name)
         return
     finished = _require_finished(context, command)
     if not finished.cards:
@@ -82,6 +85,7 @@ def correct(context: Context, command: cmd.Correct) -> Events:
         context.require_phase("correct the cards", "dealing", "dealt")
         _require_real_cards(context.state.croupier)
         yield _correct_felt(context, command, reason)
+        yield from judged(context, "corrected")
     else:
         yield from _correct_past(context, command, reason)
 
@@ -98,7 +102,7 @@ def _correct_felt(context: Context, command: cmd.Correct, reason: str) -> ev.Fel
     before = tuple(slot.card for slot in listed)
     strays = state.strays + [replace(slot, late=True) for slot in surplus]
     exchange = _exchange(command, before, strays, state.burns)
-    if exchange.cards == before and not any(each.doubt for each in verdicts):
+    if exchange.cards == before and not (state.tag_again or any(v.doubt for v in verdicts)):
         raise RefusedError("no_change", "These are the coup's cards already.")
     recount = _recount(exchange.burned, exchange.unburned.elements())
     _require_fit(exchange.cards, state.gone, recount, Counter(exchange.cards))
@@ -251,23 +255,18 @@ def _require_whole_coup(cards: tuple[Card, ...]) -> None:
 def _require_in_play(context: Context) -> None:
     if not context.state.coup_in_play:
         raise out_of_turn("No coup is in play: name the one that you mean with --coup.")
-    _require_other_than(context, context.state.croupier)
+    context.require_other_than(context.state.croupier)
 
 
 def _require_finished(context: Context, command: cmd.Amendment) -> FinishedCoup:
     finished = PastCoups(context.history).find(command.coup or 0)
     if finished is None:
         raise RefusedError("no_such_coup", f"This table has no coup {command.coup}.")
-    _require_other_than(context, finished.croupier)
+    context.require_other_than(finished.croupier)
     if command.revision not in (None, finished.revision):
         message = f"Coup {command.coup} has been revised since you looked: look again."
         raise RefusedError("stale_revision", message)
     return finished
-
-
-def _require_other_than(context: Context, croupier: str | None) -> None:
-    if croupier == context.actor.name:
-        raise RefusedError("dealt_it", "You dealt this coup, so another supervisor must do this.")
 
 
 def _require_real_cards(croupier: str | None) -> None:

@@ -8,7 +8,9 @@ from croupier.table import commands as cmd
 from croupier.table import events as ev
 from croupier.table.context import Context, Events, decides, out_of_turn
 from croupier.table.holds import cards_left
-from croupier.table.state import Rules
+from croupier.table.judgements import needs_approval
+from croupier.table.state import Rules, State
+from croupier.table.witnessing import require_witness
 
 DEBIT_GRACE_MS: Final = 2_000
 BEATS_A_DRAW: Final = 20
@@ -42,6 +44,7 @@ def open_betting(context: Context, _: cmd.Open) -> Events:
     if not (state.shoe_online or state.manual or state.timed):
         message = "The shoe is offline: connect it, or have a supervisor switch on manual mode."
         raise RefusedError("shoe_offline", message)
+    require_witness(state)
     if context.actor.role == "croupier" and state.croupier != context.actor.name:
         yield ev.DutyTaken(context.actor.name)
     deadline = context.now + state.rules.betting_ms if state.rules.betting_ms else None
@@ -72,10 +75,15 @@ def close_betting(context: Context, _: cmd.Close) -> Events:
         yield ev.Closed(state.coup, debits_until=debits_until)
 
 
+def is_drawn(state: State) -> bool:
+    """Whether the coup in play has had its first card."""
+    return bool(state.felt or state.burns or any(slot.late for slot in state.strays))
+
+
 @decides(cmd.Cancel)
 def cancel(context: Context, _: cmd.Cancel) -> Events:
     context.require_phase("cancel", "betting", "dealing", "dealt")
-    if context.state.felt or context.state.burns or any(slot.late for slot in context.state.strays):
+    if is_drawn(context.state):
         message = "A card has been drawn, so only a supervisor can void this coup."
         raise RefusedError("needs_supervisor", message)
     yield from void_in_play(context, "cancelled")
@@ -86,6 +94,13 @@ def confirm(context: Context, _: cmd.Confirm) -> Events:
     state, coup = context.state, context.view.coup
     context.require_no_hold("confirm")
     context.require_phase("confirm", "dealt")
+    if (witness := context.view.witness) and witness.agreement != "level":
+        raise RefusedError(
+            "witness_behind", "The witness has not yet seen all of the coup's cards."
+        )
+    if needs_approval(state, context.view):
+        message = "You decided some of this coup's cards, so a supervisor must approve it."
+        raise RefusedError("needs_approval", message)
     outcome = coup.outcome
     by_hand = ("keyed", "named", "corrected")
     yield ev.Confirmed(

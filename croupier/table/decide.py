@@ -3,7 +3,17 @@
 from typing import Final
 
 from croupier.errors import RefusedError
-from croupier.table import cashier, casinos, clearing, corrections, dealing, shoes, supervision  # noqa: F401
+from croupier.table import (  # noqa: F401
+    cashier,
+    casinos,
+    clearing,
+    corrections,
+    dealing,
+    judgements,
+    shoes,
+    supervision,
+    witnessing,
+)
 from croupier.table import commands as cmd
 from croupier.table.context import DECISIONS, Context, out_of_turn
 from croupier.table.events import Event

@@ -7,12 +7,15 @@ from croupier.event import Entry as Entry
 from croupier.event import Event as Event
 from croupier.event import kind_of as kind_of
 from croupier.game.cards import Card
-from croupier.game.coup import Colour, Winner
+from croupier.game.coup import Colour, Outcome, Winner
 from croupier.money.events import *  # noqa: F403
 from croupier.money.payments import *  # noqa: F403
-from croupier.table.state import Hold, Proof, Rules, Scope, Seal, Slot
+from croupier.table.state import Hold, Judgement, Proof, Rules, Scope, Seal, Slot
 
 VoidCause: TypeAlias = Literal["cancelled", "supervisor", "out_of_cards", "restored"]
+Flag: TypeAlias = Literal[
+    "outcome_changed", "late_void", "witness_overruled", "witness_off", "pin_reset", "role_changed"
+]
 ReaderNews: TypeAlias = Literal["corrupt", "cut", "notice", "online", "offline"]
 
 
@@ -142,6 +145,8 @@ class CardRead(CoupEvent, tag="card_read", frozen=True):
     late: bool = False
     detail: str = ""
     proving: bool = False
+    tag: str = ""
+    seen_before: bool = False
 
 
 class CardDrawn(CoupEvent, tag="card_drawn", frozen=True):
@@ -166,6 +171,14 @@ class KeyingUndone(CoupEvent, tag="keying_undone", frozen=True):
 
 
 class CardRescanned(CoupEvent, tag="card_rescanned", frozen=True):
+    card: Card
+    index: int
+    into: int
+
+
+class RescanUndone(CoupEvent, tag="rescan_undone", frozen=True):
+    """The card at `index` goes back to `into`, and leaves a `??` again."""
+
     card: Card
     index: int
     into: int
@@ -199,6 +212,67 @@ class ReaderReported(CoupEvent, tag="reader_reported", frozen=True):
 
 class ReaderRemembered(Event, tag="reader_remembered", frozen=True):
     memory: str
+
+
+# A second pair of eyes
+
+
+class Judged(CoupEvent, tag="judged", frozen=True):
+    """It follows the event that it is about. `outcome` is what the cards drawn gave before it."""
+
+    judgement: Judgement
+    outcome: Outcome | None = None
+    needs_approval: bool = False
+
+
+class Approved(CoupEvent, tag="approved", frozen=True):
+    cards: tuple[Card, ...]
+
+
+class Flagged(CoupEvent, tag="flagged", frozen=True):
+    """It raises an alarm, whose key is the flag and this entry's position.
+
+    `by` did it. For a PIN or a role, which are changed from outside the table, it is whose.
+    """
+
+    flag: Flag
+    by: str
+    before: Outcome | None = None
+    after: Outcome | None = None
+
+
+class WitnessRead(CoupEvent, tag="witness_read", frozen=True):
+    card: Card
+    raw: str
+    repeat: bool = False
+    compared: bool = False
+    """It joins the witness's list. That is compared as far as the coup's last card."""
+    tag: str = ""
+
+
+class WitnessReported(CoupEvent, tag="witness_reported", frozen=True):
+    news: ReaderNews
+    raw: str = ""
+    detail: str = ""
+
+
+class WitnessRemembered(Event, tag="witness_remembered", frozen=True):
+    memory: str
+
+
+class WitnessLagged(CoupEvent, tag="witness_lagged", frozen=True):
+    """One list has stayed ahead of the other for too long."""
+
+
+class WitnessOverruled(CoupEvent, tag="witness_overruled", frozen=True):
+    """The croupier says that the felt has these `cards`, where the witness has `seen` others."""
+
+    cards: tuple[Card, ...]
+    seen: tuple[Card, ...]
+
+
+class WitnessSet(CoupEvent, tag="witness_set", frozen=True):
+    on: bool
 
 
 # Holds

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from croupier.game.cards import DECKS, SHOE_SIZE, UNREAD, Card
 from croupier.game.coup import Coup, lay_out
 from croupier.table.state import Hold, Phase, Slot, State
+from croupier.table.witness import Comparison, compare
 
 Doubt: TypeAlias = Literal["unread", "repeat", "impossible"]
 Whereabouts: TypeAlias = Literal["black", "red", "stray", "waiting"]
@@ -27,6 +28,8 @@ class Survey(NamedTuple):
     holds: tuple[Hold, ...]
     cards_out: int
     """How many have left the shoe. An unread card counts, and a suspected repeat does not."""
+    witness: Comparison | None
+    """While it is watching a coup."""
 
     def cards(self, *, place: Whereabouts | None = None, doubt: Doubt | None = None) -> list[Card]:
         return [
@@ -51,7 +54,14 @@ def survey(state: State) -> Survey:
     verdicts = list(map(Verdict, state.felt + state.strays, places, doubts))
     phase: Phase = "dealt" if coup.is_complete else state.stage
     holds = _holds(state, doubts, "stray" in places)
-    return Survey(phase, coup, verdicts[:on_felt], verdicts[on_felt:], holds, cards_out)
+    witness = compare(state.witness, coup) if state.witness.is_watching else None
+    if (
+        witness
+        and witness.agreement != "level"
+        and (witness.agreement == "differs" or state.witness.lagged)
+    ):
+        holds += ("witness_disagrees",)
+    return Survey(phase, coup, verdicts[:on_felt], verdicts[on_felt:], holds, cards_out, witness)
 
 
 def cards_left(state: State, view: Survey) -> int:
@@ -80,7 +90,7 @@ def _doubts(state: State) -> tuple[list[Doubt | None], int]:
             doubts.append("unread")
             continue
         copies[card] = copy = (copies.get(card) or state.gone.get(card, 0)) + 1
-        impossible = counting and (copy > DECKS or cards_out > SHOE_SIZE)
+        impossible = counting and (copy > DECKS or cards_out > SHOE_SIZE or slot.seen_before)
         doubts.append("impossible" if impossible else None)
     return doubts, cards_out
 
@@ -91,7 +101,8 @@ def _holds(state: State, doubts: list[Doubt | None], has_strays: bool) -> tuple[
         holds.append("unread_card")
     if "repeat" in doubts:
         holds.append("suspected_repeat")
-    if "impossible" in doubts or overdrawn(state.gone) or sum(state.gone.values()) > SHOE_SIZE:
+    too_many = overdrawn(state.gone) or sum(state.gone.values()) > SHOE_SIZE
+    if "impossible" in doubts or too_many or state.tag_again:
         holds.append("impossible_card")
     if has_strays:
         holds.append("stray_card")

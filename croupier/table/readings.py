@@ -24,6 +24,9 @@ def read(state: State, reading: Reading) -> Events:
 def _events(state: State, reading: Reading) -> Events:
     kind, raw = reading.kind, reading.raw.hex()
     if kind == "card" or kind == "unread" or kind == "repeat":
+        tag = reading.code if state.rules.tags else ""
+        if tag and _is_still_here(state, reading):
+            return
         if len(state.slots) >= MAX_SLOTS:
             yield from _noise(
                 state, ev.ReaderReported(state.coup, "corrupt", raw, "Too many cards.")
@@ -32,7 +35,9 @@ def _events(state: State, reading: Reading) -> Events:
             return
         card = reading.card or UNREAD
         repeat, proving = kind == "repeat", state.stage == "proving"
-        yield ev.CardRead(state.coup, card, raw, repeat, is_late(state), reading.detail, proving)
+        again = tag in state.tags and card != UNREAD and not (proving or state.shoe_ended)
+        late, detail = is_late(state), reading.detail
+        yield ev.CardRead(state.coup, card, raw, repeat, late, detail, proving, tag, again)
     elif kind != "reply":
         report = ev.ReaderReported(state.coup, kind, raw, reading.detail)
         if kind in ("online", "offline") or (kind == "cut" and not state.cut_card_seen):
@@ -43,6 +48,15 @@ def _events(state: State, reading: Reading) -> Events:
             yield from demand_check(state, "corrupt")
         elif kind == "offline" and state.shoe_online:
             yield from demand_check(state, "link_lost")
+
+
+def _is_still_here(state: State, reading: Reading) -> bool:
+    """Whether a tag is that of a card which has been counted, and is lying near the reader."""
+    if state.stage == "proving":
+        return reading.code in state.proof_tags or (reading.lingering and not reading.just_opened)
+    if reading.code in state.tags:
+        return reading.lingering or state.tags[reading.code] == state.last_closed
+    return reading.lingering and not reading.just_opened
 
 
 def demand_check(state: State, cause: str) -> Events:

@@ -64,7 +64,14 @@ def end_proof(context: Context, _: cmd.EndProof) -> Events:
         unknown += state.gone.get(UNREAD, 0)
     expected = expected_in_proof(state, state.proof_scope)
     missing, extra = _in_order(expected - scanned), _in_order(scanned - expected)
-    proof = Proof(state.proof_scope, scanned.total(), missing, extra, unknown)
+    tags, dealt = state.rules.tags, state.tags if state.proof_scope == "rest" else {}
+    unseen = {
+        tag: card for tag, card in tags.items() if tag not in dealt and tag not in state.proof_tags
+    }
+    missing_tags = {tag: card for tag, card in unseen.items() if card in missing}
+    foreign = tuple(tag for tag in state.proof_tags if tag not in tags or tag in dealt)
+    counts = scanned.total(), missing, extra, unknown
+    proof = Proof(state.proof_scope, *counts, missing_tags, foreign)
     yield ev.ProofEnded(state.shoe, proof)
 
 

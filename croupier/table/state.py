@@ -22,9 +22,13 @@ Hold: TypeAlias = Literal[
     "stray_card",
     "check_cards",
     "supervisor_called",
+    "witness_disagrees",
 ]
 Source: TypeAlias = Literal["read", "keyed", "named", "corrected", "virtual"]
 """How a card became known. `named` is a card keyed in for one that the reader failed to read."""
+Act: TypeAlias = Literal[
+    "keyed", "undo", "rescanned", "count_repeat", "dismiss", "checked", "corrected"
+]
 Scope: TypeAlias = Literal["full", "rest"]
 Recovery: TypeAlias = Literal["none", "renumber", "reconcile"]
 """What a supervisor must do next after a backup was restored."""
@@ -50,6 +54,12 @@ class Rules(Struct, frozen=True):
     currencies: dict[str, int] = {}
     """How many of each make one unit of the limits. The table's own is 1 unless it is here."""
     casinos: tuple[str, ...] = ()
+    second_person: bool = False
+    tags: dict[str, Card] = {}
+    """The code map, if each of its codes is one physical card."""
+    witness_lag_ms: int = 0
+    """With 0 there is no witness."""
+    witness_has_tags: bool = False
 
     def unit_of(self, player: str) -> int:
         """In cents of that account's currency."""
@@ -76,6 +86,52 @@ class Slot(Struct, frozen=True, omit_defaults=True, gc=False):
     """Perhaps the card before it, scanned twice. It is not counted until the croupier says so."""
     late: bool = False
     """A stray read after the close, which a correction may bring into that coup."""
+    seen_before: bool = False
+    """Its tag has left this shoe already."""
+    moved: int = 0
+    """The last `order` when it was moved here, as the rescan of an unread card."""
+
+
+class Judgement(Struct, frozen=True, omit_defaults=True):
+    """Something by which a person decided a coup's cards."""
+
+    act: Act
+    by: str
+    card: Card | None = None
+    place: int | None = None
+
+
+class Scrutiny(Struct):
+    """What people have done to the cards of the coup in play."""
+
+    as_read: list[Card] = []
+    """The cards that the reader named since the close, in order, but for suspected repeats."""
+    judgements: list[Judgement] = []
+    outcome: Outcome | None = None
+    """What the cards gave when a judgement was made, or when a change was last flagged."""
+    needs_approval: bool = False
+    approved: tuple[Card, ...] | None = None
+    read_card_burned: bool = False
+
+
+class Witness(Struct):
+    online: bool = False
+    off: bool = False
+    """By a supervisor's word, until it is back."""
+    note: str = ""
+    memory: str = ""
+    recorded: int = 0
+    """Readings since the last coup opened."""
+    tags: list[str] = []
+    """Those that it has read since the last close."""
+    is_watching: bool = False
+    """From the close to the end of the coup, unless it is off."""
+    cards: list[tuple[Card, bool]] = []
+    """Its list, each card with whether it may be a repeat."""
+    overdue: tuple[Card, ...] = ()
+    """Cards that the croupier vouched for before it had read them, and that it still may."""
+    lagged: bool = False
+    overruled: bool = False
 
 
 class FinishedCoup(Struct, frozen=True):
@@ -102,6 +158,10 @@ class Proof(Struct, frozen=True):
     extra: tuple[Card, ...]
     unknown: int = 0
     """Cards burned unread from this shoe, which account for as many of the missing."""
+    missing_tags: dict[str, Card] = {}
+    """With unique codes: those of the missing cards that were not scanned."""
+    foreign_tags: tuple[str, ...] = ()
+    """Those that are not in the map, or that had been dealt."""
 
 
 class Seal(Struct, frozen=True):
@@ -164,6 +224,15 @@ class State(Struct):
     burns: tuple[Card, ...] = ()
     """Cards burned since this coup's close, which a correction may bring into it."""
     recent: list[FinishedCoup] = field(default_factory=list)
+
+    last_closed: int = 0
+    tags: dict[str, int] = field(default_factory=dict)
+    """Those that have left the shoe, each with what `last_closed` was when it was last counted."""
+    tag_again: Card | None = None
+    """One has left it twice."""
+    proof_tags: list[str] = field(default_factory=list)
+    scrutiny: Scrutiny = field(default_factory=Scrutiny)
+    witness: Witness = field(default_factory=Witness)
 
     money: Money = field(default_factory=Money)
 

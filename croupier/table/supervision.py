@@ -5,6 +5,7 @@ from croupier.table import commands as cmd
 from croupier.table import events as ev
 from croupier.table.casinos import surrender
 from croupier.table.context import Context, Events, decides, out_of_turn, require_text
+from croupier.table.judgements import require_other_than_author
 from croupier.table.state import State
 
 MAX_DISPUTES = 3
@@ -70,7 +71,8 @@ def note(context: Context, command: cmd.Note) -> Events:
 
 
 @decides(cmd.Acknowledge)
-def acknowledge(_: Context, command: cmd.Acknowledge) -> Events:
+def acknowledge(context: Context, command: cmd.Acknowledge) -> Events:
+    require_other_than_author(context, command.alarm)
     yield ev.AlarmAcknowledged(command.alarm, command.note.strip())
 
 

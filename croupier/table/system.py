@@ -8,6 +8,7 @@ from croupier.table import casinos, dealing, shoes, supervision
 from croupier.table import commands as cmd
 from croupier.table import events as ev
 from croupier.table.context import Context, Events, SystemDecision, out_of_turn
+from croupier.table.judgements import changed_outcome
 from croupier.table.readings import demand_check
 from croupier.table.state import Rules, State
 
@@ -82,6 +83,15 @@ def change_roster(context: Context, roster: dict[str, str]) -> Events:
     ]
     if changes:
         yield ev.RosterChanged(roster, tuple(changes))
+    for name in (name for name in roster if name in before):
+        (old_role, *_, old_pin), (role, *_, pin) = (
+            before[name].split(", "),
+            roster[name].split(", "),
+        )
+        if pin != old_pin:
+            yield ev.Flagged(context.state.coup, "pin_reset", name)
+        if role != old_role:
+            yield ev.Flagged(context.state.coup, "role_changed", name)
 
 
 def resume_journal(context: Context, cause: str) -> Events:
@@ -145,6 +155,8 @@ def follow_up(context: Context) -> Events:
     state, view = context.state, context.view
     if view.holds != state.holds:
         yield _holds_changed(context)
+    elif flagged := changed_outcome(state, view):
+        yield flagged
     elif view.phase == "dealing" and view.cards_out >= SHOE_SIZE and not view.holds:
         yield from dealing.void_in_play(context, "out_of_cards")
     elif state.stage == "idle" and state.closing:

@@ -11,7 +11,8 @@ from croupier.game.cards import UNREAD, Card
 from croupier.game.coup import Colour, Row, Winner, lay_out
 from croupier.money.state import Takings
 from croupier.table import events as ev
-from croupier.table.state import Hold, Phase, Proof, Recovery, Scope, Source
+from croupier.table.state import Hold, Judgement, Phase, Proof, Recovery, Scope, Source
+from croupier.table.witness import Agreement
 
 
 class PastCoup(Struct, frozen=True):
@@ -156,7 +157,49 @@ class HoldView(Struct, frozen=True):
     cards: tuple[Card, ...] = ()
     cause: str = ""
     """For `check_cards`: restart, link_lost, corrupt, journal_stop or overflow.
-    For `supervisor_called`: call or pause. For `impossible_card`: seventh_copy or too_many."""
+    For `supervisor_called`: call or pause. For `impossible_card`: seventh_copy, too_many or
+    tag_again. For `witness_disagrees`: differs, or that the witness is ahead or behind."""
+
+
+class Cure(Struct, frozen=True):
+    """The likeliest way to end a disagreement, which is only ever offered.
+
+    `card` keys in one that the shoe missed. `checked` suits a slip of the witness's, and `call`
+    a card that only a supervisor can change.
+    """
+
+    do: Literal["card", "checked", "call"]
+    card: Card | None = None
+    at: int | None = None
+
+
+class WitnessView(Struct, frozen=True):
+    online: bool
+    off: bool
+    note: str
+    agreement: Agreement | None = None
+    """While it is watching a coup: whether it is level with the shoe, behind, ahead, or differs."""
+    cards: tuple[Card, ...] = ()
+    agreed: int = 0
+    """How many of the first cards are the same in both lists."""
+    cure: Cure | None = None
+
+
+class Rescan(Struct, frozen=True):
+    """What `rescanned` would do. Places count from 1, in `felt` or else in `strays`."""
+
+    card: Card
+    at: int
+    into: int
+
+
+class Approval(Struct, frozen=True):
+    """The coup in play waits for a supervisor's `approve`."""
+
+    judgements: tuple[Judgement, ...]
+    as_read: PastCoup
+    """The cards that the reader named, in its order."""
+    now: PastCoup
 
 
 class PublisherHealth(Struct, frozen=True):
@@ -246,6 +289,9 @@ class StaffView(Struct, kw_only=True):
     awaited: int = 0
     """How many players' slips await their casinos. No card should be drawn until none does."""
     casinos: tuple[CasinoHealth, ...] = ()
+    witness: WitnessView | None = None
+    rescan: Rescan | None = None
+    approval: Approval | None = None
     gateways: int = 0
     archive_online: bool = False
     health: Health = field(default_factory=Health)

@@ -107,7 +107,14 @@ def test_a_timeline_replays_the_felt_and_names_who_did_what(table):
     assert (revised.before.winner, revised.after.call) == ("red", "Un après")
     assert by_kind["noted"].reason == "told ada"
     summary = table.ask("timeline", coup=1).summary
-    assert summary.incidents == ("corrected", "keyed", "unread_card", "stray_card", "noted")
+    assert summary.incidents == (
+        "corrected",
+        "keyed",
+        "unread_card",
+        "stray_card",
+        "noted",
+        "judgement",
+    )
 
 
 def test_a_correction_in_play_shows_the_unread_card_that_it_replaced(table):

@@ -42,6 +42,8 @@ SUPERVISORS_ONLY = [
     "renumber 9",
     "reconciled --reason why",
     "retry p1",
+    "approve",
+    "witness off",
     "write-off p1 --reason why",
     "mark-round r1 settled",
     "forgotten-round ada r1 b1 b2 --casino acme --currency EUR",

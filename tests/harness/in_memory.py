@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from croupier.errors import RefusedError
 from croupier.game.bets import PAY_TABLE, Bet
@@ -22,6 +23,7 @@ from croupier.server.views import player_view
 from croupier.settings import Settings
 from croupier.table import system
 from croupier.table.commands import PlaceSlip
+from croupier.table.events import Flagged
 from drivers.reading import Reading
 from tests.harness.cast import actor_for, command
 
@@ -29,11 +31,12 @@ from tests.harness.cast import actor_for, command
 class Table:
     """The real core and journal, with a shoe in use. `settings` are those of `[table]`."""
 
-    def __init__(self, journal=":memory:", *, timed=None, sections=None, **settings):
+    def __init__(self, journal=":memory:", *, timed=None, sections=None, tags=None, **settings):
         self.path = Path(journal)
         self.now = 1_790_000_000_000
         self.public, self.notices = [], []
         self.pay_table, self.players_a_step = PAY_TABLE, PLAYERS_A_STEP
+        self.tags = tags or {}
         self.settings = Settings.model_validate(
             {"table": settings, "timed": timed or {}, **(sections or {})}
         )
@@ -50,14 +53,16 @@ class Table:
     def restart(self):
         self.core = Core(self.journal, partial(shuffled, self._random), self.players_a_step)
         decisions = system.start_up(
-            self.settings.rules,
+            replace(self.settings.rules, tags=self.tags),
             self.settings.for_the_record(),
             "test",
             self.pay_table,
             f"seed {self.now}",
         )
         self.step(
-            decisions=decisions, readings=[] if self.settings.rules.mode == "timed" else [ONLINE]
+            decisions=decisions,
+            readings=[] if self.settings.rules.mode == "timed" else [ONLINE],
+            witnessed=[ONLINE] * bool(self.settings.witness),
         )
 
     @property
@@ -109,6 +114,10 @@ class Table:
         """`??` is a failed read, and `AS?` a suspected repeat."""
         self.hear(*map(_reading, cards.split()))
 
+    def witness(self, cards):
+        self.now += 1
+        self.step(witnessed=list(map(_reading, cards.split())))
+
     def hear(self, *readings):
         self.now += 1
         self.step(readings=readings)
@@ -150,6 +159,9 @@ class Table:
 
     def net(self, player):
         return self.told(player)[-1]["net"]
+
+    def flags(self):
+        return [each.event.flag for each in self.journal.entries(0, Flagged)]
 
     def published(self, kind):
         return [event for event in self.public if event["type"] == kind]

@@ -41,6 +41,7 @@ def make(path):
             the_odd_jobs,
             prison_and_a_correction,
             doubts,
+            a_witness,
             a_casino,
         ):
             part(table)
@@ -123,6 +124,28 @@ def doubts(table):
     table.do("checked")
     table.do("correct", cards=["2C", "4C"], reason="Misread")
     table.do("void", reason="A card fell from the table")
+
+
+def a_witness(table):
+    settings, watched = table.settings, {"table": {"second_person": True}, "witness": {}}
+    table.settings = Settings.model_validate(SECTIONS | watched)
+    table.restart()
+    table.do("checked")
+    table.close_betting()
+    table.step(witnessed=[Reading("card", "KS", b"KS", memory="last frame")])
+    table.scan("?? KS")
+    table.do("rescanned")
+    table.do("undo")
+    table.do("dismiss")
+    table.scan("QS JS 5H TD TH 9S 4D")
+    table.wait(5_000)
+    table.do("checked")
+    table.do("approve")
+    table.do("confirm")
+    table.do("witness", on=False)
+    table.settings = settings
+    table.restart()
+    table.do("new-shoe")
 
 
 def a_casino(table):

@@ -31,12 +31,14 @@ _MONEY: Final = (*_SLIPS, ev.Settled, ev.Resettled, ev.CashedOut, ev.Surrendered
 _STEPS: Final = tuple(
     kind
     for kind in ev.EVENT_TYPES.values()
-    if issubclass(kind, ev.CoupEvent) and kind not in _MONEY
+    # A judgement follows the step that it is about, and would only repeat it.
+    if issubclass(kind, ev.CoupEvent) and kind not in (*_MONEY, ev.Judged)
 )
 _BY_HAND: Final = (
     ev.CardKeyed,
     ev.KeyingUndone,
     ev.CardRescanned,
+    ev.RescanUndone,
     ev.DoubtDismissed,
     ev.RepeatCounted,
 )
@@ -48,6 +50,8 @@ _INCIDENTS: Final = (
     ev.SupervisorCalled,
     ev.Voided,
     ev.Amended,
+    ev.WitnessOverruled,
+    ev.Flagged,
     ev.Disputed,
 )
 

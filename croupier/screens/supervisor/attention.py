@@ -73,8 +73,11 @@ def _of_hold(view: StaffView, hold: HoldView) -> Concern:
             return Concern("Paused by a supervisor.", False, "resume")
         case "supervisor_called":
             return Concern("The croupier is calling you.", True, "resume")
+        case "witness_disagrees":
+            return Concern("The witness disagrees with the shoe.", True)
         case "impossible_card":
-            why = "one card too many" if hold.cause == "too_many" else "a seventh copy"
+            whys = {"too_many": "one card too many", "tag_again": "that very card again"}
+            why = whys.get(hold.cause, "a seventh copy")
             remedy: Remedy = "correct" if view.phase in ("dealing", "dealt") else "new_shoe"
             return Concern(f"Impossible card: {cards} is {why} in this shoe.", True, remedy)
         case "stray_card":

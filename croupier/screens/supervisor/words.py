@@ -27,6 +27,8 @@ INCIDENTS: Final[dict[Incident, str]] = {
     "check_cards": "Cards checked",
     "supervisor_called": "Call or pause",
     "noted": "Note",
+    "witness_disagrees": "Witness disagreed",
+    "judgement": "Croupier's judgement",
 }
 TOPICS: Final[dict[Topic, str]] = {
     "sign_in": "Sign-ins",

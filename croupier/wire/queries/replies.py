@@ -28,6 +28,8 @@ Incident: TypeAlias = Literal[
     "supervisor_called",
     "disputed",
     "noted",
+    "witness_disagrees",
+    "judgement",
 ]
 Topic: TypeAlias = Literal[
     "sign_in",
@@ -60,6 +62,12 @@ AlarmKind: TypeAlias = Literal[
     "refused_payment",
     "failing_casino",
     "held_payments",
+    "outcome_changed",
+    "late_void",
+    "witness_overruled",
+    "witness_off",
+    "pin_reset",
+    "role_changed",
 ]
 
 
