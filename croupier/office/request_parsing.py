@@ -88,8 +88,6 @@ def _in_words(kind: inspect.Type) -> str:
             return _in_words(inner)
         case inspect.IntType():
             return f"a whole number from {kind.ge} to {kind.le}"
-        case inspect.StrType(max_length=None):
-            return "a time of day, such as 06:00"
         case inspect.StrType():
             printable = "printable " if kind.pattern else ""
             return f"text of {kind.min_length or 0} to {kind.max_length} {printable}characters"

@@ -58,6 +58,13 @@ SUPERVISORS_RECORDS = [
     "events",
     "betting-list ada",
     "statement ada",
+    "books",
+    "payments",
+    "past-payments",
+    "totals",
+    "open-rounds",
+    "round --round r1",
+    "holdings",
 ]
 
 

@@ -4,6 +4,7 @@ A payment counts on the day that it was confirmed, whatever the day of its coup.
 day that is over never change.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, time
@@ -26,6 +27,9 @@ def totals(sources: Sources, query: q.Totals) -> r.TotalsPage:
 
 
 def _days(sources: Sources, query: q.Totals) -> GamingDays:
+    if query.day_starts and not re.fullmatch(r"([01][0-9]|2[0-3]):[0-5][0-9]", query.day_starts):
+        message = f"{query.day_starts!r} is not a time of day, such as 06:00."
+        raise RefusedError("bad_query", message)
     starts = time.fromisoformat(query.day_starts) if query.day_starts else sources.days.starts
     try:
         return GamingDays(query.time_zone or sources.days.zone.key, starts)

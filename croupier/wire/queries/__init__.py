@@ -30,7 +30,7 @@ Moment: TypeAlias = Annotated[str, Meta(max_length=40)]
 """A gaming day, `2026-03-01`, or an RFC 3339 time, which is the table's local time if it has no
 offset. `since` and `until` both include the day that they name; `until` excludes a time."""
 
-TimeOfDay: TypeAlias = Annotated[str, Meta(pattern=r"^([01][0-9]|2[0-3]):[0-5][0-9]$(?!\n)")]
+TimeOfDay: TypeAlias = Annotated[str, Meta(max_length=8)]
 
 _EVERYONE: Final[tuple[Role, ...]] = ("player", "croupier", "supervisor", "operator")
 _ACCOUNT: Final[tuple[Role, ...]] = ("player", "supervisor", "operator")
