@@ -101,8 +101,10 @@ class CasinoQueue:
             if player == _NEXT_PAGE:
                 self._read_a_page(now)
             elif choice := self._choose(player, now):
-                # One that a sweep found is not fresh, though no attempt at it is remembered.
-                if priority == choice.priority or (priority, choice.priority) == ("retry", "fresh"):
+                # A first attempt may take a sweep's turn, or that of the balance which it brings.
+                if priority == choice.priority or (
+                    choice.priority == "fresh" and priority != "stake"
+                ):
                     yield self._call(player, priority, choice.unpaid, now)
                 else:
                     self._enqueue(choice.priority, player)

@@ -28,7 +28,7 @@ from drivers.backoff import Backoff
 
 REPORT_EVERY_S: Final = 1.0
 COUNTING_SHARE: Final = 0.05
-"""The most of the time that counting a large outbox may take."""
+"""The most of one core that counting a large outbox may take."""
 
 _log = structlog.get_logger()
 
@@ -108,13 +108,13 @@ class _Linked:
         self._woken.set()
 
     async def _report(self) -> None:
-        reported, tallies, count_at = None, {}, 0.0
+        reported, tallies, count_at = None, dict[str, Tally](), 0.0
         faults: dict[str, str | None] = {}
         while True:
-            if self._outbox_changed and (began := time.monotonic()) >= count_at:
+            if self._outbox_changed and time.monotonic() >= count_at:
                 self._outbox_changed = False
-                tallies = await asyncio.to_thread(self._count)
-                count_at = began + (time.monotonic() - began) / COUNTING_SHARE
+                tallies, cpu_s = await asyncio.to_thread(self._count)
+                count_at = time.monotonic() + cpu_s / COUNTING_SHARE
             wall_clock_ms = time.time_ns() // 10**6
             report = wallet_report(self._dispatcher.faults(_now_ms()), tallies, wall_clock_ms)
             if report != reported:
@@ -127,6 +127,7 @@ class _Linked:
             faults = {casino.id: casino.fault for casino in report.casinos}
             await asyncio.sleep(REPORT_EVERY_S)
 
-    def _count(self) -> dict[str, Tally]:
+    def _count(self) -> tuple[dict[str, Tally], float]:
+        began = time.thread_time()
         with JournalReader.open(self._journal) as journal:
-            return Outbox(journal.database).tallies()
+            return Outbox(journal.database).tallies(), time.thread_time() - began

@@ -250,10 +250,12 @@ def test_a_casino_is_slow_to_be_called_failing_or_recovered(bench):
     assert bench.dispatcher.faults(bench.now + 3_000)["acme"] is None
 
 
-def test_credits_that_hang_delay_no_stake_and_no_other_casino(bench):
+def test_credits_that_hang_delay_no_balance_no_stake_and_no_other_casino(bench):
     for player in players(1_000):
         bench.order(player, player=player)
     assert len(bench.calls()) == MOST_CALLS["fresh"]
+    bench.order("win"), bench.want_balance()
+    bench.answer(bench.call("win"))
     bench.order("stake", "debit")
     bench.call("stake")
     bench.order("elsewhere", player=players(1, "b")[0])
