@@ -200,7 +200,7 @@ def is_pty(path: Path) -> bool:
 
 def _open(port: serial.SerialBase, name: str, options: PortOptions) -> None:
     """All is set first, since pyserial raises RTS and DTR as it opens unless told otherwise."""
-    data_bits, port.parity, stop_bits = options.framing
+    data_bits, port.parity, stop_bits = tuple(options.framing)
     port.bytesize, port.stopbits = int(data_bits), int(stop_bits)
     port.rtscts = options.flow == "rtscts"
     port.rts, port.dtr = options.rts is not False, options.dtr

@@ -1,4 +1,4 @@
-"""The four codecs.
+"""The four codecs, as they are by default and under the settings that change how they read.
 
 An input is what the reader sends, with two additions. A line `pause`, `wait`, `drop` or `restart`
 is that happening. And `(…)` is sealed into a frame, since no fuzzer finds a checksum.
@@ -7,6 +7,7 @@ is that happening. And `(…)` is sealed into a frame, since no fuzzer finds a c
 import pickle
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial, reduce
 from operator import xor
 from random import Random
@@ -21,13 +22,16 @@ from drivers.ssi import SsiCodec
 from drivers.ssi_packets import ACK
 from fuzz.target import Target, check_message
 from simulators.shoe.devices import make_device
+from simulators.shoe.habits import Habits
 
 MAX_STATE_BYTES: Final = 8_000
+MAX_TAG_STATE_BYTES: Final = 100_000
 
 _HAPPENING: Final = re.compile(rb"\n(pause|wait|drop|restart)(?=\n)\n?")
 _SECONDS: Final = {b"pause": 0.3, b"wait": 10.0}
 _UNSEALED: Final = re.compile(rb"\(([^()]{3,200})\)")
 _FRAMING: Final = b" \t\r\n\x0b\x0c\x02\x03"
+_TAGS: Final = {"04A23B1C": "7D", "04A23B1D": "7D", "04A23B1E": "QS", "04A23BFF": "CUT"}
 
 
 class Protocol(NamedTuple):
@@ -37,6 +41,8 @@ class Protocol(NamedTuple):
     names: Callable[[bytes, str], bool]
     """Whether these bytes name this card, by a second and simpler reading of the protocol."""
     sample: bytes
+    options: CodecOptions = CodecOptions()
+    habits: Habits = Habits()
 
 
 def check(protocol: Protocol, data: bytes) -> None:
@@ -51,9 +57,13 @@ def check(protocol: Protocol, data: bytes) -> None:
             assert protocol.names(reading.raw, reading.card), reading
         elif reading.kind not in ("cut", "reply"):
             check_message(reading.detail)
-    if protocol.name in ("line", "beetek"):
+    options = protocol.options
+    if options.unique_codes:
+        assert all(each.kind != "repeat" and (each.code or not each.card) for each in readings)
+    if protocol.name in ("line", "beetek") and not (options.ignore or options.unique_codes):
+        blank = _FRAMING + (bytes(0x80 | b for b in _FRAMING) if options.framing[0] == "7" else b"")
         evidence = b"".join(reading.raw for reading in readings)
-        assert evidence.translate(None, _FRAMING) == b"".join(sent).translate(None, _FRAMING)
+        assert evidence.translate(None, blank) == b"".join(sent).translate(None, blank)
 
 
 def _decode(
@@ -62,18 +72,19 @@ def _decode(
     happenings: list[bytes],
     cut: Callable[[bytes], Iterable[bytes]],
 ) -> list[Reading]:
-    codec, now = protocol.codec(CodecOptions()), 0.0
+    codec, now = protocol.codec(protocol.options), 0.0
     codec.opened(now)
     readings: list[Reading] = []
     for data, happening in zip(sent, [*happenings, b"wait"], strict=True):
         readings += [reading for piece in cut(data) for reading in codec.feed(piece, now)]
-        assert len(pickle.dumps(codec)) < MAX_STATE_BYTES
+        most = MAX_TAG_STATE_BYTES if protocol.options.unique_codes else MAX_STATE_BYTES
+        assert len(pickle.dumps(codec)) < most
         now += _SECONDS.get(happening, 0)
         readings += codec.tick(now) if happening in _SECONDS else codec.closed(now)
         if happening == b"restart":
             memories = ["", *(each.memory for each in readings if each.memory is not None)]
-            codec = protocol.codec(CodecOptions(memory=memories[-1]))
-    _check_it_recovers(protocol.name, codec, now)
+            codec = protocol.codec(replace(protocol.options, memory=memories[-1]))
+    _check_it_recovers(protocol, codec, now)
     return readings
 
 
@@ -83,11 +94,13 @@ def _in_pieces(data: bytes) -> Iterable[bytes]:
         yield data[at : (at := at + dice.choice((1, 1, 2, 7, 60)))]
 
 
-def _check_it_recovers(name: str, codec: Codec, now: float) -> None:
+def _check_it_recovers(protocol: Protocol, codec: Codec, now: float) -> None:
     """Whatever came before, two cards after a silence are read. The first may only resemble it."""
-    device = make_device(name, seed=1)
+    name = protocol.name
+    device = make_device(name, 1, protocol.options.code_map, protocol.habits)
     for card in ("7D", "QS"):
         readings = codec.feed(b"".join(send.data for send in device.card(card)), now)
+        readings += codec.tick(now := now + 1) if protocol.options.end_ms else []
         cards = [each.card for each in readings if each.kind == "card"]
         assert cards == [card] or (name, card, cards) == ("angel-eye", "7D", []), readings
         assert name != "ssi" or readings[-1].reply == ACK
@@ -101,6 +114,29 @@ def _spellings(card: str) -> tuple[str, ...]:
 def _code_names(code: bytes, card: str) -> bool:
     pattern = rf" *(\][a-z][ -~] *)*({'|'.join(_spellings(card))}) *"
     return bool(re.fullmatch(pattern.encode(), code, re.IGNORECASE))
+
+
+def _seal_checked(code: bytes) -> bytes:
+    return b"\x02%s\x03%c" % (code, reduce(xor, code, 3))
+
+
+def _checked_names(raw: bytes, card: str) -> bool:
+    message = raw.lstrip(b"\r\n\t")
+    is_sound = message[-2] == 3 and reduce(xor, message) == 0
+    return is_sound and _code_names(message[:-2].rstrip(b"\r\n\t"), card)
+
+
+def _seven_bits_name(raw: bytes, card: str) -> bool:
+    is_sound = raw.isascii() or not any(byte.bit_count() % 2 for byte in raw)
+    return is_sound and _code_names(bytes(byte & 0x7F for byte in raw[:-1]), card)
+
+
+def _tag_names(raw: bytes, card: str) -> bool:
+    return any(tag.encode() in raw.upper().translate(None, b" :-") for tag in _tags_of(card))
+
+
+def _tags_of(card: str) -> list[str]:
+    return [tag for tag, its_card in _TAGS.items() if its_card == card]
 
 
 def _beetek_names(raw: bytes, card: str) -> bool:
@@ -164,7 +200,41 @@ _PROTOCOLS: Final = (
         b"(0S)(0S)\n(1D\xc0\xa2)(1D\xc0\xa2)\n(2d\x81\x80)\n(3I\x81\xb2)\n(4E\x81)(5e\x81)\n(6C)\n",
     ),
 )
+_LINE, _, _SSI, _ = _PROTOCOLS
+_EVEN: Final = Habits("7E1")
+_WORDS: Final = CodecOptions(no_read=("FAIL",), ignore=("MOTEVTHB:*", "*PING*"))
+_WITH_SETTINGS: Final = {
+    "line-7e1": _LINE._replace(
+        seal=lambda code: _EVEN.on_the_wire(code + b"\r"),
+        names=_seven_bits_name,
+        sample=b"AS\r(1010)(]C0kh)(ERROR)\xb10\xb1\xb0\x8d",
+        options=CodecOptions(framing="7E1"),
+        habits=_EVEN,
+    ),
+    "line-xor": _LINE._replace(
+        seal=_seal_checked,
+        names=_checked_names,
+        sample=b"(1010)(2100)\r\n(10h)\x02AS\x03?(ERROR)",
+        options=CodecOptions(check="xor"),
+        habits=Habits(has_check_byte=True),
+    ),
+    "line-end-ms": _LINE._replace(
+        names=lambda raw, card: _code_names(raw.rstrip(b"\r\n\t\x03"), card),
+        sample=b"1010\npause\nMOTEVTHB:001\npause\nFAIL\npause\nKH\rQH",
+        options=replace(_WORDS, end_ms=50),
+        habits=Habits(end_ms=50),
+    ),
+    "line-tags": _LINE._replace(
+        names=_tag_names,
+        sample=b"(04A23B1C)(04 a2 3b 1c)\npause\n(04:A2:3B:1E)(04A23BFF)(0BADC0DE)(0BADC0DE)",
+        options=CodecOptions(_TAGS, unique_codes=True),
+        habits=Habits(has_tags=True, spaces_bytes=True),
+    ),
+    "ssi-ignore": _SSI._replace(
+        sample=_SSI.sample + b"(\xf3\0\0\x03MOTEVTHB:001)(\xf3\0\0\x03FAIL)", options=_WORDS
+    ),
+}
 TARGETS: Final = {
-    each.name: Target(partial(check, each), [each.sample, each.sample + _HAPPENINGS + each.sample])
-    for each in _PROTOCOLS
+    name: Target(partial(check, each), [each.sample, each.sample + _HAPPENINGS + each.sample])
+    for name, each in ({each.name: each for each in _PROTOCOLS} | _WITH_SETTINGS).items()
 }

@@ -17,6 +17,7 @@ from simulators.shoe.cable import Cable
 from simulators.shoe.cards import Shoe
 from simulators.shoe.devices import make_device
 from simulators.shoe.faults import FaultDice, Scanner
+from simulators.shoe.habits import Habits
 
 ONLINE_PATIENCE_S: Final = 15
 
@@ -38,7 +39,7 @@ class Duty(NamedTuple):
 async def on_duty(folder: Folder, settings: Settings, duty: Duty) -> AsyncIterator[Shift]:
     shoe = settings.shoe
     code_map = load_code_map(folder.file(shoe.code_map)) if shoe.code_map else None
-    device = make_device(shoe.protocol, duty.seed, code_map)
+    device = make_device(shoe.protocol, duty.seed, code_map, Habits.of(shoe))
     scanner = Scanner(device, duty.seed)
     hands = Hands(Shoe(duty.seed), scanner, duty.dice, continuous=settings.table.continuous)
     target = find_table(str(folder.path))

@@ -19,13 +19,24 @@ from croupier.errors import CroupierError
 from croupier.game.cards import Card
 from croupier.journal.audit import audit
 from croupier.journal.reader import JournalReader
-from croupier.settings import load_settings
-from drivers.reading import CodecOptions
+from croupier.settings import ShoeSettings, load_settings
+from drivers.code_map import format_code_map
 from simulators.dealer.duty import Duty, SignIn, on_duty
 from simulators.dealer.shift import Dealt
-from simulators.options import FaultKinds, FaultRate, Seed
+from simulators.options import (
+    CheckByte,
+    EndMs,
+    FaultKinds,
+    FaultRate,
+    Framing,
+    Heartbeats,
+    NoReads,
+    Seed,
+    UniqueCodes,
+)
 from simulators.shoe.devices import DEVICES, make_device
 from simulators.shoe.faults import FaultDice
+from simulators.shoe.habits import reader_settings, tagged_shoe
 
 Rows: TypeAlias = tuple[int, tuple[Card, ...], tuple[Card, ...]]
 
@@ -42,15 +53,34 @@ def run(
     seed: Seed = 1,
     fault_rate: FaultRate = 0.05,
     only: FaultKinds = None,
+    framing: Framing = None,
+    no_read: NoReads = None,
+    ignore: Heartbeats = None,
+    end_ms: EndMs = 0,
+    check: CheckByte = None,
+    unique_codes: UniqueCodes = False,
 ) -> None:
     """Deal from a faulty shoe to a throwaway table, and check its journal against the true cards.
 
+    The flags for a reader's habits set both the shoe and the table's settings.
     Prints a line of JSON for each protocol. Exits 1 at the first that fails.
     """
-    for protocol in protocols or ():
-        make_device(protocol, seed)  # Refuses an unknown one before any is dealt.
-    for protocol in protocols or DEVICES:
-        truth, results = _try(protocol, coups, seed, FaultDice(seed, fault_rate, only or ()))
+    habits = {
+        "framing": framing,
+        "no_read": no_read,
+        "ignore": ignore,
+        "end_ms": end_ms,
+        "check": check,
+        "unique_codes": unique_codes,
+        "code_map": unique_codes and "tags.csv",
+    }
+    # What cannot be tried is refused before any is dealt.
+    readers = [reader_settings(protocol=each, **habits) for each in protocols or DEVICES]
+    for reader in readers:
+        make_device(reader.protocol, seed)
+    for reader in readers:
+        protocol = reader.protocol
+        truth, results = _try(reader, coups, seed, FaultDice(seed, fault_rate, only or ()))
         failures = list(find_failures(truth, results))
         print(json.dumps({"protocol": protocol, **_tally(truth), "failures": len(failures)}))
         sys.stdout.flush()
@@ -71,13 +101,12 @@ def find_failures(truth: Sequence[Dealt], results: Sequence[Rows]) -> Iterator[s
         follows_a_fault = bool(dealt.faults)
 
 
-def _try(protocol: str, coups: int, seed: int, dice: FaultDice) -> tuple[list[Dealt], list[Rows]]:
+def _try(
+    reader: ShoeSettings, coups: int, seed: int, dice: FaultDice
+) -> tuple[list[Dealt], list[Rows]]:
     truth: list[Dealt] = []
     with tempfile.TemporaryDirectory(prefix="croupier-") as path:
-        usual_ms = CodecOptions().repeat_ms
-        table = prepare(
-            Path(path), timed=False, full_speed=True, protocol=protocol, repeat_ms=usual_ms
-        )
+        table = _prepare(Path(path), reader, seed)
         duty = Duty(SignIn(CROUPIER, table.pin), SignIn(SUPERVISOR, table.pin), seed, dice, True)
         with Children(table.folder.path, {}) as children:
             children.start("table", "croupier", "serve", table.folder.path)
@@ -85,6 +114,19 @@ def _try(protocol: str, coups: int, seed: int, dice: FaultDice) -> tuple[list[De
         if len(truth) < coups:
             raise KeyboardInterrupt
         return truth, _audited_results(table.folder.journal)
+
+
+def _prepare(path: Path, reader: ShoeSettings, seed: int) -> DemoTable:
+    table = prepare(
+        path, timed=False, full_speed=True, protocol=reader.protocol, repeat_ms=reader.repeat_ms
+    )
+    habits = reader.model_dump(exclude_defaults=True, exclude={"protocol"})
+    lines = "".join(f"{k} = {json.dumps(v, ensure_ascii=False)}\n" for k, v in habits.items())
+    text = table.folder.settings.read_text("utf-8")
+    table.folder.settings.write_text(text.replace("[shoe]\n", f"[shoe]\n{lines}"), "utf-8")
+    if reader.code_map:
+        table.folder.file(reader.code_map).write_text(format_code_map(tagged_shoe(seed)))
+    return table
 
 
 async def _deal(table: DemoTable, duty: Duty, coups: int, truth: list[Dealt]) -> None:

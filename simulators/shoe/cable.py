@@ -43,8 +43,9 @@ class Cable:
             match act:
                 case Send():
                     await self._send(act)
-                case Pause(seconds):
-                    await asyncio.sleep(seconds if self._baud else FULL_SPEED_PAUSE_S)
+                case Pause(seconds, even_at_full_speed):
+                    is_kept = self._baud or even_at_full_speed
+                    await asyncio.sleep(seconds if is_kept else FULL_SPEED_PAUSE_S)
                 case Plug(connected=False):
                     await self.let_the_host_read()
                     await self.outlet.unplug()
@@ -59,6 +60,9 @@ class Cable:
             while not self._verdicts.empty():
                 self._verdicts.get_nowait()
             await self._write(data)
+            if send.silence_s:
+                await self.let_the_host_read()
+                await asyncio.sleep(send.silence_s)
             if not send.resend:
                 return
             self._finish_frame()

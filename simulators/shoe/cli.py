@@ -17,11 +17,23 @@ from croupier.errors import CroupierError
 from drivers.capture import Read, load_capture
 from drivers.code_map import load_code_map
 from drivers.text import decode_text
-from simulators.options import Fast, FaultKinds, FaultRate, Seed
+from simulators.options import (
+    CheckByte,
+    EndMs,
+    Fast,
+    FaultKinds,
+    FaultRate,
+    Framing,
+    Heartbeats,
+    NoReads,
+    Seed,
+    UniqueCodes,
+)
 from simulators.shoe.cable import Cable
 from simulators.shoe.cards import Shoe
 from simulators.shoe.devices import Send, make_device
 from simulators.shoe.faults import FaultDice, Pause, Scanner
+from simulators.shoe.habits import Habits, reader_settings
 from simulators.shoe.script import ScriptedShoe, Step, load_script, parse_line
 
 BETWEEN_CARDS_S = 0.4
@@ -47,6 +59,18 @@ def run(
     continuous: Annotated[
         bool, typer.Option("--continuous", help="Shuffle after every coup.")
     ] = False,
+    framing: Framing = None,
+    no_read: NoReads = None,
+    ignore: Heartbeats = None,
+    end_ms: EndMs = 0,
+    check: CheckByte = None,
+    unique_codes: UniqueCodes = False,
+    spaced: Annotated[
+        bool, typer.Option("--spaced", help="Put spaces between the bytes of a tag.")
+    ] = False,
+    sleeps: Annotated[
+        bool, typer.Option("--sleeps", help="With ssi, lose the first byte of each request.")
+    ] = False,
 ) -> None:
     """Be a card reader on a pty or a TCP port. Prints the port, then each true card, as JSON.
 
@@ -55,9 +79,19 @@ def run(
     """
     if sum(source is not None for source in (coups, script, play)) > 1:
         raise typer.BadParameter("choose one of --coups, --script and --play")
-    device = make_device(
-        protocol, seed, load_code_map(code_map, pipe_ok=True) if code_map else None
+    settings = reader_settings(
+        protocol=protocol,
+        code_map=code_map and str(code_map),
+        framing=framing,
+        no_read=no_read,
+        ignore=ignore,
+        end_ms=end_ms,
+        check=check,
+        unique_codes=unique_codes,
     )
+    habits = Habits.of(settings)._replace(spaces_bytes=spaced, sleeps=sleeps)
+    codes = load_code_map(code_map, pipe_ok=True) if code_map else None
+    device = make_device(protocol, seed, codes, habits)
     scanner = Scanner(device, seed)
     dice = FaultDice(seed, fault_rate, only or ())
     shoe = ScriptedShoe(Shoe(seed), scanner, dice, continuous=continuous)

@@ -1,16 +1,22 @@
 """What each kind of reader sends. Written apart from the codecs, so that each checks the other."""
 
 import random
+import re
 from abc import ABC, abstractmethod
+from collections import defaultdict, deque
 from collections.abc import Mapping
+from functools import reduce
+from operator import xor
 from typing import ClassVar, Final, Literal, NamedTuple, TypeAlias
 
 from croupier.errors import CroupierError
 from croupier.game.cards import RANKS, Card
 from drivers.codes import CUT
 from drivers.ssi_packets import FROM_HOST, Packet, PacketFinder
+from simulators.shoe.habits import Habits
 
 FOREIGN_CODE: Final = "9990"
+HEARTBEAT_SHARE: Final = 0.25
 
 
 class Send(NamedTuple):
@@ -19,6 +25,8 @@ class Send(NamedTuple):
 
     data: bytes
     resend: bytes = b""
+    silence_s: float = 0
+    """What ends the message, if no byte does. It is kept even at full speed."""
 
 
 Verdict: TypeAlias = Literal["ack", "nak"]
@@ -27,9 +35,40 @@ Verdict: TypeAlias = Literal["ack", "nak"]
 class Device(ABC):
     baud: ClassVar[int] = 9600
 
-    def __init__(self, dice: random.Random, code_map: Mapping[str, str]) -> None:
+    def __init__(self, dice: random.Random, code_map: Mapping[str, str], habits: Habits) -> None:
+        self.habits = habits
         self._dice = dice
         self._codes = {card: code for code, card in code_map.items()}
+        self._tags: defaultdict[str, deque[str]] = defaultdict(deque)
+        for code, card in code_map.items():
+            self._tags[card].append(code)
+        self._heartbeats = 0
+
+    def next_tag(self, card: Card) -> str | None:
+        """Go on to the next physical copy of this card."""
+        if not (tags := self._tags[card]):
+            return None
+        self._codes[card] = tags[0]
+        tags.rotate(-1)
+        return self._codes[card]
+
+    def heartbeat(self) -> list[Send]:
+        """Now and then, if it has the habit."""
+        if not self.habits.heartbeats or self._dice.random() >= HEARTBEAT_SHARE:
+            return []
+        self._heartbeats = self._heartbeats % 999 + 1
+        pattern = self._dice.choice(self.habits.heartbeats)
+        return self._text(pattern.replace("*", f"{self._heartbeats:03}"))
+
+    def _text(self, text: str) -> list[Send]:
+        """Any text in the place of a code, where the protocol has such a thing."""
+        return []
+
+    def _mapped(self, card: Card) -> str | None:
+        code = self._codes.get(card)
+        if code and self.habits.spaces_bytes and re.fullmatch(r"([0-9A-F]{2}){3,}", code):
+            return bytes.fromhex(code).hex(" ").upper()
+        return code
 
     @abstractmethod
     def card(self, card: Card, *, in_game: bool = True) -> list[Send]: ...
@@ -59,18 +98,23 @@ class LineScanner(Device):
     _WRAPPINGS: Final = ("{}\r\n", "{}\r", "{}\n", "{}\t", "\x02{}\x03", "]C0{}\r\n", "]I0{}\r")
 
     def card(self, card: Card, *, in_game: bool = True) -> list[Send]:
-        if card in self._codes:
-            return self._line(self._codes[card])
-        return self._line(_srr0(card) if card[1] in "SH" else card.replace("T", "10"))
+        code = self._mapped(card) or (_srr0(card) if card[1] in "SH" else None)
+        return self._text(code or card.replace("T", "10"))
 
     def no_read(self) -> list[Send]:
-        return self._line(self._dice.choice(("NR", "NOREAD", "NoRead")))
+        return self._text(self._dice.choice(self.habits.no_read or ("NR", "NOREAD", "NoRead")))
 
     def foreign(self) -> list[Send]:
-        return self._line(FOREIGN_CODE)
+        return self._text(FOREIGN_CODE)
 
-    def _line(self, code: str) -> list[Send]:
-        return [Send(self._dice.choice(self._WRAPPINGS).format(code).encode())]
+    def _text(self, text: str) -> list[Send]:
+        habits, code = self.habits, text.encode()
+        if habits.has_check_byte:
+            return [Send(habits.on_the_wire(b"\x02%s\x03%c" % (code, reduce(xor, code, 3))))]
+        if habits.end_ms:
+            return [Send(habits.on_the_wire(code), silence_s=2 * habits.end_ms / 1000)]
+        wrapping = "\x02{}\x03" if habits.has_tags else self._dice.choice(self._WRAPPINGS)
+        return [Send(habits.on_the_wire(wrapping.format(text).encode()))]
 
 
 class BeetekShoe(Device):
@@ -90,39 +134,49 @@ class BeetekShoe(Device):
 
     def _message(self, text: str) -> list[Send]:
         line_break = self._dice.choice(("", "\r\n"))
-        return [Send(f" {text} {line_break}".encode())]
+        return [Send(self.habits.on_the_wire(f" {text} {line_break}".encode()))]
 
 
 class SsiScanner(Device):
-    """Refuses the host's first request, as one real model does."""
+    """Refuses the host's first request, as one real model does.
 
-    def __init__(self, dice: random.Random, code_map: Mapping[str, str]) -> None:
-        super().__init__(dice, code_map)
+    One that sleeps loses the byte that wakes it, and goes back to sleep once it has answered.
+    """
+
+    def __init__(self, dice: random.Random, code_map: Mapping[str, str], habits: Habits) -> None:
+        super().__init__(dice, code_map, habits)
         self._finder = PacketFinder(FROM_HOST)
         self._has_refused = False
+        self._is_asleep = habits.sleeps
 
     def card(self, card: Card, *, in_game: bool = True) -> list[Send]:
-        return [self._fragment(self._codes.get(card) or _srr0(card))]
+        return [self._fragment(self._mapped(card) or _srr0(card))]
 
     def fragmented(self, card: Card) -> list[Send]:
-        code = self._codes.get(card) or _srr0(card)
+        code = self._mapped(card) or _srr0(card)
         half = len(code) // 2
         return [self._fragment(code[:half], status=0x02), self._fragment(code[half:])]
 
     def no_read(self) -> list[Send]:
-        return [self._fragment("NR")]
+        return self._text(self._dice.choice(self.habits.no_read) if self.habits.no_read else "NR")
 
     def foreign(self) -> list[Send]:
         return [self._fragment(FOREIGN_CODE)]
 
     def hear(self, data: bytes) -> list[Verdict | bytes]:
+        if self._is_asleep and data[1:2] not in (b"\xd0", b"\xd1"):  # It stays up for a verdict.
+            data, self._is_asleep = data[1:], False
         return [self._answer(item) for item in self._finder.feed(data) if isinstance(item, Packet)]
 
     def _answer(self, packet: Packet) -> Verdict | bytes:
         if packet.opcode in (0xD0, 0xD1):
             return "ack" if packet.opcode == 0xD0 else "nak"
+        self._is_asleep = self.habits.sleeps
         refuses, self._has_refused = not self._has_refused, True
         return _ssi_packet(0xD1, 0x80, b"\x01") if refuses else _ssi_packet(0xD0, 0x80, b"")
+
+    def _text(self, text: str) -> list[Send]:
+        return [self._fragment(text)]
 
     def _fragment(self, code: str, status: int = 0) -> Send:
         data = b"\x03" + code.encode()
@@ -132,8 +186,8 @@ class SsiScanner(Device):
 class AngelEyeShoe(Device):
     baud = 4800
 
-    def __init__(self, dice: random.Random, code_map: Mapping[str, str]) -> None:
-        super().__init__(dice, code_map)
+    def __init__(self, dice: random.Random, code_map: Mapping[str, str], habits: Habits) -> None:
+        super().__init__(dice, code_map, habits)
         self._number = 0
 
     def card(self, card: Card, *, in_game: bool = True) -> list[Send]:
@@ -166,10 +220,15 @@ DEVICES: Final[dict[str, type[Device]]] = {
 }
 
 
-def make_device(protocol: str, seed: int, code_map: Mapping[str, str] | None = None) -> Device:
+def make_device(
+    protocol: str,
+    seed: int,
+    code_map: Mapping[str, str] | None = None,
+    habits: Habits | None = None,
+) -> Device:
     if protocol not in DEVICES:
         raise CroupierError(f"The simulator speaks {', '.join(DEVICES)}, and not {protocol!r}.")
-    return DEVICES[protocol](random.Random(f"device {seed}"), code_map or {})
+    return DEVICES[protocol](random.Random(f"device {seed}"), code_map or {}, habits or Habits())
 
 
 def _srr0(card: Card) -> str:

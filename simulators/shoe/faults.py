@@ -26,10 +26,13 @@ class Fault(StrEnum):
 
 OUT_OF_TURN: Final = (Fault.OVERDRAW, Fault.EARLY_DRAW)
 """The dealer's faults: the card is read well, but should not have been drawn."""
+TAG_EVERY_S: Final = 0.065
+TAG_LEAVES_S: Final = 1.1
 
 
 class Pause(NamedTuple):
     seconds: float
+    even_at_full_speed: bool = False
 
 
 class Plug(NamedTuple):
@@ -66,15 +69,38 @@ class Scanner:
         self.device = device
         self._dice = random.Random(f"scanner {seed}")
         self._held = b""
+        self._tags_sent: set[str] | None = None
+        """Since the field was last left empty, which it has not been when the host opens."""
 
     def scan(self, card: Card, fault: Fault | None = None) -> list[Act]:
         held, self._held = self._held, b""
-        acts = self._acts(card, fault)
+        acts: list[Act] = [*self.device.heartbeat()]
+        if self.device.habits.has_tags and fault is not Fault.NO_READ:
+            acts += self._take_tag(card) + self._acts(card, fault)
+            acts += self.linger(card, 0 if fault else self._dice.randrange(5))
+        else:
+            acts += self._acts(card, fault)
         if not held:
             return acts
         if acts and isinstance(first := acts[0], Send):
             return [first._replace(data=held + first.data), *acts[1:]]
         return [Send(held), *acts]
+
+    def linger(self, card: Card, repeats: int) -> list[Act]:
+        """The card that was last scanned lies near the reader."""
+        acts: list[Act] = []
+        for _ in range(repeats):
+            acts += [Pause(TAG_EVERY_S), *self.device.card(card)]
+        return acts
+
+    def _take_tag(self, card: Card) -> list[Act]:
+        """No shuffle brings a card back within a second, however fast the rest is run."""
+        tag = self.device.next_tag(card) or card
+        if self._tags_sent is None or tag in self._tags_sent:
+            self._tags_sent = {tag}
+            return [Pause(TAG_LEAVES_S, even_at_full_speed=True)]
+        self._tags_sent.add(tag)
+        return []
 
     def flush(self) -> list[Act]:
         """Release a frame that was held back to be merged with the next."""
@@ -104,12 +130,13 @@ class Scanner:
                 return [*map(self._flip, sends[:spoilt]), *sends[spoilt:]]
             case Fault.NOISE:
                 return [Send(self._dice.randbytes(self._dice.randint(1, 12))), *sends]
-            case Fault.MERGED if not last.resend:
+            case Fault.MERGED if not (last.resend or last.silence_s):
                 self._held = b"".join(send.data for send in sends)
                 return []
             case Fault.LOST_ACK if last.resend:
                 return [*sends, Pause(2), Send(last.resend, last.resend)]
             case Fault.UNPLUGGED:
+                self._tags_sent = None
                 start = sends[0].data[: self._dice.randrange(len(sends[0].data))]
                 resend = [Send(last.resend, last.resend)] if last.resend else []
                 return [Send(start), Pause(0.02), Plug(False), Pause(1), Plug(True), *resend]

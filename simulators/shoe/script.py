@@ -12,7 +12,8 @@ from drivers.text import read_text
 from simulators.shoe.cards import Shoe
 from simulators.shoe.faults import OUT_OF_TURN, Act, Fault, FaultDice, Plug, Scanner
 
-WORDS: Final = ("draw", "coup", "shuffle", "cut", "unplug", "replug")
+WORDS: Final = ("draw", "coup", "shuffle", "cut", "linger", "unplug", "replug")
+LINGER_REPEATS: Final = 30
 CUT_CARDS: Final = 52
 MAX_FILE_BYTES: Final = 5_000_000
 
@@ -78,6 +79,7 @@ class ScriptedShoe:
         self._dice = dice
         self._continuous = continuous
         self._coup: list[Card] = []
+        self._last: Card | None = None
 
     def play(self, step: Step) -> Iterator[Drawn]:
         match step.word:
@@ -90,6 +92,9 @@ class ScriptedShoe:
                 yield Drawn([*self._scanner.flush(), *self._scanner.device.cut_card()])
             case "unplug" | "replug":
                 yield Drawn([*self._scanner.flush(), Plug(step.word == "replug")])
+            case "linger":
+                repeats = self._scanner.linger(self._last, LINGER_REPEATS) if self._last else []
+                yield Drawn([*self._scanner.flush(), *repeats])
             case "wait":
                 yield Drawn(self._scanner.flush())
             case "draw":
@@ -109,6 +114,7 @@ class ScriptedShoe:
             yield self._deal(self._shoe.draw(), Fault.OVERDRAW)
 
     def _deal(self, card: Card, fault: Fault | None) -> Drawn:
+        self._last = card
         fault = fault or self._dice.for_a_card()
         if fault not in OUT_OF_TURN:
             self._coup.append(card)

@@ -37,3 +37,15 @@ def test_a_trial_fails_if_the_dealer_had_to_mend_a_coup_with_no_fault():
 def test_an_unknown_protocol_is_refused_before_any_is_dealt():
     status, output, errors = run("simulators", "trial", "line", "morse")
     assert (status, output, errors.count("\n")) == (1, "", 1)
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "line --framing 7E1 --check xor --no-read FAIL --heartbeat PING*",
+        "ssi --heartbeat MOTEVTHB:* --no-read ERROR",
+    ],
+)
+def test_a_reader_s_habits_change_no_result(flags):
+    status, output, errors = run("simulators", "trial", *flags.split(), "--coups", 20)
+    assert (status, errors, json.loads(output)["failures"]) == (0, "", 0)

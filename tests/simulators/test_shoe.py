@@ -7,11 +7,13 @@ import pytest
 from croupier.errors import CroupierError
 from croupier.game.cards import DECK
 from croupier.game.coup import split_coups
+from drivers.code_map import format_code_map
 from simulators.shoe.cards import Shoe
 from simulators.shoe.devices import DEVICES, make_device
 from simulators.shoe.faults import Fault, FaultDice, Scanner
+from simulators.shoe.habits import Habits, tagged_shoe
 from simulators.shoe.script import ScriptedShoe, Step, parse_line
-from tests.drivers.support import listening, told
+from tests.drivers.support import codec, listening, told
 from tests.simulators.running import run, running
 
 
@@ -87,3 +89,39 @@ def test_it_never_replaces_a_file(tmp_path):
     status, _, errors = run("simulators", "shoe", tmp_path / "notes")
     assert (status, errors.count("\n")) == (1, 1)
     assert (tmp_path / "notes").read_text() == "mine"
+
+
+def test_seven_bits_come_with_their_parity():
+    assert Habits("7E1").on_the_wire(b"1010\r") == bytes.fromhex("B1 30 B1 30 8D")
+
+
+def test_a_sleeping_scanner_hears_a_request_only_after_a_wakeup():
+    greeting = codec("ssi").opened(0)
+    for sent, answers in [(greeting, 1), (greeting[1:], 0)]:
+        assert len(make_device("ssi", 1, habits=Habits(sleeps=True)).hear(sent)) == answers
+
+
+def heard_from(tmp_path, script, flags, reader):
+    (tmp_path / "script.txt").write_text(script)
+    with (
+        running("simulators", "shoe", "--script", tmp_path / "script.txt", *flags) as shoe,
+        listening(json.loads(shoe.stdout.readline())["port"], reader) as table,
+    ):
+        return table.until("offline")[1:-1]
+
+
+def test_a_code_may_end_in_nothing_but_silence(tmp_path):
+    reader = codec("line", end_ms=50)
+    readings = heard_from(tmp_path, "AS TH", ["--end-ms", 150, "--fast"], reader)
+    assert [(each.card, each.raw) for each in readings] == [("AS", b"1010"), ("TH", b"2100")]
+
+
+def test_each_physical_card_has_a_tag_of_its_own_which_repeats(tmp_path):
+    (tmp_path / "tags.csv").write_text(format_code_map(tags := tagged_shoe(1)))
+    flags = ["--unique-codes", "--spaced", "--code-map", tmp_path / "tags.csv"]
+    reader = codec("line", code_map=tags, unique_codes=True)
+    readings = heard_from(tmp_path, "AS AS linger", flags, reader)
+    assert set(told(readings)) == {"AS"}
+    assert len({each.code for each in readings}) == 2
+    assert any(each.lingering and not each.just_opened for each in readings)
+    assert readings[0].raw.count(b" ") == 3
