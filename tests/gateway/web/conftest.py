@@ -4,12 +4,16 @@ import contextlib
 import itertools
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
+from simulators.casino.server import serving_in_thread
+from simulators.casino.wallet import Wallet
 from tests.gateway.web.browsing import DESKTOP, PHONE, Seat, launch
+from tests.gateway.web.framing import FramedSeat, casino_table, on_host
 from tests.gateway.web.network import Network
 from tests.gateway.web.places import operators_site, ready
 from tests.harness import LiveTable
+from tests.harness.launch import SECRET, launch_token
 
 _players = (f"player-{number}" for number in itertools.count(1))
 
@@ -36,15 +40,47 @@ def shared_table(tmp_path_factory, site):
         yield ready(table)
 
 
+def _tidied(table):
+    """Between coups and with a fresh shoe, whatever the last test left."""
+    for order in ("resume", "open-table"):
+        table.attempt(order)
+    table.attempt("manual", on=False)
+    table.attempt("void", reason="left in play")
+    table.do("new-shoe")
+    return table
+
+
 @pytest.fixture
 def live(shared_table):
-    """The shared table, between coups and with a fresh shoe, whatever the last test left."""
-    for order in ("resume", "open-table"):
-        shared_table.attempt(order)
-    shared_table.attempt("manual", on=False)
-    shared_table.attempt("void", reason="left in play")
-    shared_table.do("new-shoe")
-    return shared_table
+    return _tidied(shared_table)
+
+
+@pytest.fixture(scope="package")
+def shared_casino():
+    wallet = Wallet(SECRET)
+    with serving_in_thread(wallet) as wallet.url:
+        yield wallet
+
+
+@pytest.fixture
+def casino(shared_casino):
+    yield shared_casino
+    shared_casino.switches.on.clear()
+
+
+@pytest.fixture(scope="package")
+def shared_studio(tmp_path_factory, site, shared_casino):
+    table = {"name": "Salon Privé", "countdown_s": 600}
+    with casino_table(
+        tmp_path_factory.mktemp("studio"), site, shared_casino, table=table
+    ) as studio:
+        yield ready(studio)
+
+
+@pytest.fixture
+def studio(shared_studio):
+    """A table that takes the casino's players."""
+    return _tidied(shared_studio)
 
 
 @pytest.fixture(params=[PHONE, DESKTOP], ids=["phone", "desktop"])
@@ -78,6 +114,24 @@ def sit(tab):
         if cents:
             table.fund(seat.name, cents)
         return seat.join((via or table).url, table.token(seat.name))
+
+    return seat_one
+
+
+@pytest.fixture
+def in_frame(tab, studio, casino, site):
+    """Seats a new player of the casino, in a frame of its page."""
+
+    def seat_one(
+        currency="EUR", *, name=None, cents=1000_00, via=studio, host="casino.test", **visit
+    ):
+        seat = tab(kind=FramedSeat)
+        seat.name = name or next(_players)
+        casino.ledger.deposit(seat.name, currency, cents)
+        seat.token = launch_token(seat.name, currency, **visit)
+        seat.enter(on_host(site, host), f"{via.url}/?table=table-1#token={seat.token}")
+        expect(seat("#player")).not_to_be_empty()
+        return seat
 
     return seat_one
 

@@ -70,6 +70,7 @@ export class Account {
       this.#recall();
     } else if (this.player && message.type === "balance") {
       const { balance, prison, blocked, debt = 0 } = message;
+      if (prison.length < this.player.prison.length) this.#notices.clear("prison");
       this.player = { ...this.player, balance, prison, blocked, debt };
     } else if (this.player && message.type === "settled") this.#settle(message);
   }
@@ -80,11 +81,11 @@ export class Account {
     if (coup >= (this.settled?.coup ?? 0)) this.settled = { coup, net };
     if (difference === null) this.#explainPrison(coup, before, prison);
     else if (difference) {
-      const words = () =>
-        t("Coup {coup} was settled again: {cents} to your balance.", {
-          coup,
-          cents: signedMoney(difference),
-        });
+      // A casino may refuse to take it from the balance.
+      const text = this.isAtCasino
+        ? msg("Coup {coup} was settled again, with a difference of {cents}.")
+        : msg("Coup {coup} was settled again: {cents} to your balance.");
+      const words = () => t(text, { coup, cents: signedMoney(difference) });
       this.#notices.post("difference", "info", words);
       // Through prison, a correction can change the net of a later coup, which may be on show.
       if (coup < this.settled.coup) this.#recall();
