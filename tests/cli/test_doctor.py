@@ -15,6 +15,7 @@ import pytest
 from croupier.admin.doctor import examine, machine, set_up
 from croupier.auth.roster import Roster
 from tests.deploy.support import certify
+from tests.drivers.support import Pty
 from tests.harness import RED_COULEUR, LiveTable, Table, croupier, free_port, until
 
 SECRET = "whsec_c2VjcmV0LXNlY3JldC1zZWNyZXQtc2VjcmV0"
@@ -113,6 +114,24 @@ def test_a_wrong_setting_is_named_once(stopped):
 def test_a_reader_that_is_set_up_wrongly(stopped, shoe, words):
     stopped.configure(shoe=shoe)
     assert words in only(stopped, "reader")
+
+
+def test_each_of_two_readers_is_checked(stopped, tmp_path):
+    witness = Pty(tmp_path / "witness")
+    stopped.configure(witness={"port": witness.name})
+    assert f"witness.port: {witness.name} does not exist" in only(stopped, "reader")
+    witness.plug()
+    assert found(stopped, "ok")["reader"].count(" opens.") == 2
+    witness.unplug()
+    witness.path.symlink_to(stopped.sections["shoe"]["port"])
+    assert "another name for the shoe's port" in only(stopped, "reader")
+
+
+def test_a_second_person_is_advised_and_not_required(stopped):
+    assert found(stopped) == {}
+    assert "second_person = true" in found(stopped, "warning")["staff"]
+    stopped.configure(table={"second_person": True})
+    assert "staff" not in found(stopped, "warning")
 
 
 def test_a_timed_table_needs_no_reader(stopped):
@@ -266,6 +285,13 @@ class TestWhileTheTableRuns:
             table.unplug()
             table.until(lambda view: not view.shoe_online)
             assert table.sections["shoe"]["port"] in only(table, "reader")
+
+    def test_a_witness_that_is_offline_is_named(self, tmp_path):
+        witness = Pty(tmp_path / "witness").plug()
+        with LiveTable(tmp_path, witness={"port": witness.name}) as table:
+            until(lambda: found(table) == {})
+            witness.unplug()
+            assert witness.name in until(lambda: found(table).get("reader"))
 
     def test_it_never_connects_to_a_network_reader(self, tmp_path):
         with socket.create_server(("127.0.0.1", 0)) as box:

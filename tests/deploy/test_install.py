@@ -25,6 +25,7 @@ def test_a_table_is_made_as_it_was_asked_for(tmp_path):
         reader,
         "ssi",
     )
+    assert settings.table.second_person
     assert (mode(folder), mode(folder / "table.toml")) == (0o700, 0o600)
     assert "Would run: systemctl enable --now croupier-table@salon\n" in said
     assert "Would run: systemctl enable --now croupier-backup@salon.timer\n" in said

@@ -34,8 +34,11 @@ def reader(context: Context) -> Iterator[Finding]:
 
 def _is_read(context: Context, section: preflight.Section, reader: ShoeSettings) -> Finding:
     state = context.state
-    if not state.shoe_online:
-        return fail(state.reader_note or f"The table cannot read {reader.port}.")
+    online, note = state.shoe_online, state.reader_note
+    if section == "witness":
+        online, note = state.witness.online, state.witness.note
+    if not online:
+        return fail(note or f"The table cannot read {reader.port}.")
     return ok(f"The table is reading {reader.port}.")
 
 

@@ -45,6 +45,11 @@ def staff(context: Context) -> Iterator[Finding]:
         yield warn(f"No {role} can sign in: add one with `{add}`.")
     if not missing:
         yield ok(f"Staff who can sign in: {len(active)}.")
+    if context.settings.table.mode == "live" and not context.settings.table.second_person:
+        yield warn(
+            "A croupier alone can confirm a coup with a card that they keyed in or moved: "
+            "set table.second_person = true, so that a supervisor must approve it."
+        )
 
 
 def keys(context: Context) -> Iterator[Finding]:
