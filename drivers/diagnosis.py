@@ -63,8 +63,8 @@ def examine(
         if other := _other_protocol(sample, protocol):
             advice.append(_try_protocol(other))
             protocol = other
-        elif text := diagnose(_AFTER_ETX.sub(rb"\1", sample), protocol, baud):
-            advice.append(Advice(text))
+        elif doubt := diagnose(_AFTER_ETX.sub(rb"\1", sample), protocol, baud):
+            advice.append(Advice(doubt))
     if protocol == "line":
         for each in _endings(plain, silent_s, options):
             advice.append(each)
@@ -185,7 +185,7 @@ def _strays(heard: list[tuple[float, Reading]], options: CodecOptions) -> Iterat
 
 def _heartbeats(times: Mapping[str, list[float]], *, knows_cards: bool) -> Iterator[str]:
     """A known word, or one that comes more steadily than a hand could bring it."""
-    beats, named = defaultdict(list), set()
+    beats, named = defaultdict[str, list[float]](list), set()
     for code, ats in times.items():
         if known := _HEARTBEAT.fullmatch(code):
             named.add(f"{known[1]}*")

@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -75,6 +76,16 @@ def test_it_names_7e1_and_ends_with_the_block_that_reads_the_scanner(pty):
     shoe = shoe_in(output)
     assert (status, shoe.port, shoe.framing) == (0, pty.name, "7E1")
     assert "untried" not in output
+
+
+def test_unknown_codes_get_the_command_that_makes_their_map(pty):
+    with running("croupier", "probe", pty.name, "--no-dtr") as probe:
+        scan(pty, ["7000", "MOTEVTHB:001"])
+        until(probe, "heartbeat")
+        output, _ = interrupt(probe)
+    flags = ["--protocol=line", "--no-dtr", "--ignore=MOTEVTHB:*", "--make-map", "deck.csv"]
+    assert shlex.split(output.splitlines()[-1]) == ["#", "croupier", "probe", pty.name, *flags]
+    assert shoe_in(output).ignore == ["MOTEVTHB:*"]
 
 
 def test_each_flag_reaches_the_reader_and_the_block_and_ctrl_d_ends_it(pty):

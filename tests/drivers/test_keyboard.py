@@ -6,6 +6,9 @@ pytest.importorskip("evdev", reason="evdev is Linux's")
 
 from evdev import ecodes
 
+from croupier.cli.probe.block import shoe_block
+from croupier.cli.probe.session import Session
+from croupier.settings import ShoeSettings
 from drivers import adapters, keyboard
 from drivers.codes import SRR0_CODES, TEXT_CODES
 from drivers.keystrokes import LAYOUTS, KeyDecoder
@@ -138,3 +141,15 @@ def test_keyboards_are_listed_and_a_power_button_is_not(scanner, tmp_path):
     assert [each.device for each in adapters.adapters() if each.is_keyboard] == [scanner.name]
     assert adapters.stable_name(scanner.name) == str(alias)
     button.unplug()
+
+
+def test_probe_learns_the_layout_and_ends_on_a_ctrl_c_from_the_keyboard_it_grabbed(scanner):
+    shoe = ShoeSettings(port=scanner.name)
+    with Session(shoe, shoe.codec_options({}), None, every_code=False) as session:
+        readings = session.readings()
+        assert next(readings).detail.endswith("in keyboard mode.")
+        scanner.type("1010\r", "fr")
+        for key, value in chord(ecodes.KEY_LEFTCTRL, ecodes.KEY_C):
+            scanner.send(event(ecodes.EV_KEY, key, value))
+        assert told(readings) == ["notice", "AS"]
+    assert shoe_block(shoe, session.tap.diagnosis(), session.layouts).endswith('keyboard = "fr"')

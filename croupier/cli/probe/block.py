@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import shlex
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
@@ -46,10 +47,8 @@ def shoe_block(shoe: ShoeSettings, seen: Diagnosis, layouts: list[tuple[Layout, 
     keys = {"port": port, "protocol": shoe.protocol} | keys | {"port": port}
     # JSON's strings, numbers and lists are TOML's too.
     lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in keys.items()]
-    comments = [
-        f"# {line}" for note in (*notes, *_doubts(seen)) for line in textwrap.wrap(note, 96)
-    ]
-    return "\n".join(["[shoe]", *lines, *comments])
+    comments = [f"# {line}" for note in notes for line in textwrap.wrap(note, 96)]
+    return "\n".join(["[shoe]", *lines, *comments, *_doubts(seen, keys)])
 
 
 def _lasting(port: str) -> str:
@@ -64,9 +63,20 @@ def _is_valid(keys: dict[str, Any]) -> bool:
     return False
 
 
-def _doubts(seen: Diagnosis) -> Iterator[str]:
+def _doubts(seen: Diagnosis, keys: dict[str, Any]) -> Iterator[str]:
     unknown = [each.code for each in seen.readings if each.kind == "unread" and each.code]
     if unknown:
-        yield f"{unknown[-1]} is no known card. If it is your deck's, probe with --make-map FILE."
+        command = ["croupier", "probe", keys["port"], *_flags(keys), "--make-map", "deck.csv"]
+        yield f"# {unknown[-1]} is no known card. If it is one of your deck's codes, make a map:"
+        yield f"#   {shlex.join(command)}"
     elif not any(each.card for each in seen.readings):
-        yield "No card was read, so these settings are untried."
+        yield "# No card was read, so these settings are untried."
+
+
+def _flags(keys: dict[str, Any]) -> Iterator[str]:
+    for key, value in keys.items():
+        name = key.replace("_", "-")
+        if isinstance(value, bool):
+            yield f"--{name}" if value else f"--no-{name}"
+        elif key not in ("port", "code_map"):
+            yield from (f"--{name}={each}" for each in (value if type(value) is list else [value]))
