@@ -133,8 +133,9 @@ def _network_address(url: str) -> tuple[str, int]:
 
 
 def _root_cause(error: BaseException) -> BaseException:
-    """pyserial wraps the system's error in one of its own."""
-    return _root_cause(error.__context__) if error.__context__ else error
+    """pyserial wraps the system's error in one of its own. evdev leaves an empty one beneath it."""
+    beneath = error.__context__
+    return _root_cause(beneath) if beneath and beneath.args else error
 
 
 def _words(error: BaseException) -> str:

@@ -1,10 +1,12 @@
+import errno
+import os
 import string
 
 import pytest
 
 pytest.importorskip("evdev", reason="evdev is Linux's")
 
-from evdev import ecodes
+from evdev import InputDevice, ecodes
 
 from croupier.cli.probe.block import shoe_block
 from croupier.cli.probe.session import Session
@@ -100,6 +102,18 @@ def test_a_scanner_is_grabbed_while_it_is_read(scanner):
         assert told(table.next(3)) == ["notice", "TH", "KD"]
         assert "is busy" in explain(scanner.name)
     assert explain(scanner.name) is None
+
+
+def test_evdevs_own_refusals_are_explained(scanner, monkeypatch):
+    def forbid(*_):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    monkeypatch.setattr(keyboard, "InputDevice", InputDevice)
+    assert "does not exist" in explain(f"{scanner.name}0")
+    assert "not an event device" in explain(scanner.name)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "open", forbid)
+        assert "give it a udev rule" in explain(scanner.name)
 
 
 def test_it_is_followed_through_a_replug_and_half_a_code_is_corrupt(scanner, tmp_path):
