@@ -44,6 +44,7 @@ def test_an_unknown_protocol_is_refused_before_any_is_dealt():
     [
         "line --framing 7E1 --check xor --no-read FAIL --heartbeat PING*",
         "ssi --heartbeat MOTEVTHB:* --no-read ERROR",
+        "line --unique-codes --faults 0",
     ],
 )
 def test_a_reader_s_habits_change_no_result(flags):
