@@ -11,6 +11,7 @@ COMMANDS = {
     "players": "simulators.players.cli",
     "casino": "simulators.casino.cli",
     "night": "simulators.night.cli",
+    "witness": "simulators.witness.cli",
 }
 
 
