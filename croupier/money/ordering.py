@@ -6,9 +6,9 @@ Invariants:
 - A debit has one rollback, whose id follows from its own, so that it cannot be refunded twice.
 """
 
-import uuid
+import hashlib
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Final
+from typing import Any
 
 from croupier.event import Event
 from croupier.money import payments as ev
@@ -18,11 +18,11 @@ from croupier.money.prison import surrender_value
 from croupier.money.rounds import Round
 from croupier.money.state import Money
 
-_NAMESPACE: Final = uuid.UUID("5d0c3b0e-3a1f-4c58-9b57-30a1d40e7731")
-
 
 def _id(*parts: object) -> str:
-    return str(uuid.uuid5(_NAMESPACE, " ".join(map(str, parts))))
+    """In the form of a UUID, which casinos expect. `uuid.uuid5` takes three times as long."""
+    h = hashlib.sha256(" ".join(map(str, parts)).encode()).hexdigest()
+    return f"{h[:8]}-{h[8:12]}-4{h[13:16]}-8{h[17:20]}-{h[20:32]}"
 
 
 def rollback_of(debit: Payment, cents: int, *, finished: bool) -> Payment:
