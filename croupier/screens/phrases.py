@@ -49,6 +49,7 @@ def next_language(language: str) -> str:
     return LANGUAGES[(LANGUAGES.index(language) + 1) % len(LANGUAGES)]
 
 
+SCANNER_TYPING: Final = Phrase("A scanner is typing into this screen. Its keys are ignored.")
 TROUBLES: Final[dict[Trouble, Phrase]] = {
     "unreachable": Phrase("No table answers at {address}. Trying again…"),
     "silent": Phrase("The table at {address} has gone silent. Trying again…"),

@@ -15,7 +15,7 @@ from croupier.screens.cards import draw_suit
 from croupier.screens.keypad import BACK, ENTER, Presses, key_name
 from croupier.screens.link import TableLink
 from croupier.screens.painting import CENTRE, draw_box, draw_text, painter_on
-from croupier.screens.phrases import TROUBLES, Phrase
+from croupier.screens.phrases import SCANNER_TYPING, TROUBLES, Phrase
 from croupier.table.commands import MAX_NAME
 from croupier.wire.link import Reply
 
@@ -81,6 +81,10 @@ class SignInPanel(QWidget):
         """Sign out for idleness, and say so."""
         self._link.sign_out()
         self._notice = LOCKED_IDLE
+
+    def tell_of_scanner(self) -> None:
+        self._notice = SCANNER_TYPING
+        self.update()
 
     @property
     def message(self) -> str:

@@ -3,14 +3,17 @@
 from typing import Final
 
 from croupier.screens.buttons import Face, Tone
-from croupier.screens.console.holds import leading_hold
+from croupier.screens.cards import card_name
+from croupier.screens.console.holds import cure_on_offer, leading_hold
 from croupier.screens.console.menus import Action, Effect, Keying, Menu
 from croupier.screens.console.situation import Situation
+from croupier.screens.console.undoing import keyed_cards
 from croupier.screens.formats import language_name
 from croupier.screens.keypad import ENTER, SPACE
 from croupier.screens.phrases import Phrase, next_language
 from croupier.table import commands as cmd
 from croupier.table.state import Hold, Phase
+from croupier.wire.views import Cure
 
 SUIT_KEYS: Final = {"/": "S", "*": "H", "-": "D", "+": "C"}
 
@@ -55,14 +58,15 @@ _REMEDIES: Final[dict[Hold, dict[str, cmd.Command]]] = {
 
 def usual_menu(now: Situation) -> Menu:
     take_over = _if_allowed(now, "1", cmd.TakeOver()) if now.relieving else None
+    cure = cure_on_offer(now.view)
     row = (
         *_suits(now),
-        _offer(now, "0", cmd.Undo()),
+        _undo(now),
         _if_allowed(now, "1", cmd.LastBets()) or take_over,
         _if_allowed(now, "2", cmd.Cancel(), "cancel?")
         or _if_allowed(now, "2", cmd.Prove(), "prove?"),
         _if_allowed(now, "3", cmd.NewShoe(), None if now.shoe_spent else "new-shoe?"),
-        _offer(now, "9", cmd.Call()),
+        _offer(now, "9", cmd.Call(), tone="hold" if cure and cure.do == "call" else "plain"),
     )
     return Menu(row, _main(now), corner(now))
 
@@ -88,10 +92,37 @@ def _suits(now: Situation) -> list[Action]:
     ]
 
 
+def _undo(now: Situation) -> Action:
+    """Its label says what it would take back."""
+    action = _offer(now, "0", cmd.Undo())
+    if last := now.undoable:
+        phrase = Phrase("Put {card} back") if last.moved else Phrase("Undo {card}")
+        label = now.say(phrase, card=card_name(last.card))
+    elif action.effect and not (keyed_cards(now.view) or now.view.proving):
+        label = now.say(Phrase("Undo rescan"))
+    else:
+        return action
+    return action._replace(face=Face(label, "0"))
+
+
+def _cures(now: Situation, cure: Cure) -> tuple[Action, ...]:
+    """The likely one is lit. For `call`, that is the usual key."""
+    checked = _offer(now, "6", cmd.Checked(), tone="hold" if cure.do == "checked" else "plain")
+    if cure.card is None:
+        return (checked,)
+    face = Face(now.say(Phrase("Key in {card}"), card=card_name(cure.card)), "4", "hold")
+    return Action(face, cmd.KeyCard(cure.card, cure.at) if now.can("card") else None), checked
+
+
 def _main(now: Situation) -> tuple[Action, ...]:
+    if cure := cure_on_offer(now.view):
+        return _cures(now, cure)
     if hold := leading_hold(now.view):
         remedies = _REMEDIES.get(hold.hold, {})
-        return tuple(_offer(now, key, each, tone="hold") for key, each in remedies.items())
+        return tuple(
+            _offer(now, key, each, "rescan?" if each.name == "rescanned" else None, "hold")
+            for key, each in remedies.items()
+        )
     if now.simulated and now.view.phase == "dealing" and not now.trouble:
         return (Action(Face(now.say(_DRAW), SPACE, "card"), "draw"),)
     step = cmd.NewShoe() if now.needs_shoe else _STEPS[now.view.phase]

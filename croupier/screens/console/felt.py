@@ -1,7 +1,8 @@
-"""The middle of the screen: the two rows, or the stakes while betting, or a shoe's proof."""
+"""The middle of the screen: the two rows, or the stakes while betting, a proof, or two lists."""
 
 from PySide6.QtWidgets import QWidget
 
+from croupier.screens.console.card_lists import CardLists, card_lists
 from croupier.screens.console.panel import Box, scaled
 from croupier.screens.console.proof import ProofSheet, tally
 from croupier.screens.console.situation import Situation
@@ -12,6 +13,7 @@ from croupier.screens.rows import CoupRows
 class Felt:
     def __init__(self, window: QWidget) -> None:
         self.rows, self.tableau, self.proof = CoupRows(window), Tableau(window), ProofSheet(window)
+        self.lists = CardLists(window)
         self._showing: QWidget | None = None
         self._proved_after: int | None = None
 
@@ -19,13 +21,17 @@ class Felt:
         self.rows.setGeometry(scaled(box, unit).toRect())
         self.tableau.place(box, unit)
         self.proof.place(box, unit)
+        self.lists.place(box, unit)
 
     def show_situation(self, now: Situation, stakes: Money) -> None:
         view = now.view
         if view.phase == "proving":
             self._proved_after = view.coup
+        if lists := card_lists(now):
+            self.lists.display(lists)
+            self._bring_up(self.lists)
         # A proof's verdict stays up until the next coup.
-        if self._proved_after == view.coup and (proof := tally(now)):
+        elif self._proved_after == view.coup and (proof := tally(now)):
             self.proof.display(proof)
             self._bring_up(self.proof)
         elif view.phase == "betting":
@@ -42,5 +48,5 @@ class Felt:
     def _bring_up(self, widget: QWidget) -> None:
         if widget is not self._showing:
             self._showing = widget
-            for each in (self.rows, self.tableau, self.proof):
+            for each in (self.rows, self.tableau, self.proof, self.lists):
                 each.setVisible(each is widget)

@@ -34,6 +34,12 @@ _RECONCILE: Final = Phrase(
 )
 _DO_NOT_DRAW: Final = Phrase("Do not draw yet")
 _AWAITED: Final = Phrase("The casinos are confirming the last bets. Two seconds at most.")
+_WITNESS: Final = Phrase("Wait for the witness")
+_UNSEEN: Final = Phrase("It has not yet seen every card. Leave them where they are.")
+_APPROVAL: Final = Phrase("A supervisor must approve this coup")
+_ASKED: Final = Phrase(
+    "A card was decided by hand, and their screen shows it. Leave the cards as they are."
+)
 _ANSWER: Final = Phrase("Answer the question below.")
 _ALSO: Final = Phrase("Also: {holds}.")
 
@@ -70,9 +76,13 @@ def _of_table(now: Situation) -> Guidance:
         return Guidance("hold", say(_RESTORED), say(_RENUMBER))
     if now.casino_wait == "told" and not now.timed:
         return Guidance("wait", say(_DO_NOT_DRAW), say(_AWAITED), view.call)
+    if now.witness_wait == "told":
+        return Guidance("wait", say(_WITNESS), say(_UNSEEN))
+    if view.approval:
+        return Guidance("wait", say(_APPROVAL), say(_ASKED))
     row = bet_name(view.row_in_play or "red", now.language)
     advice = say(_next_move(now), row=row, name=view.croupier)
-    if now.casino_wait == "untold" and not now.timed:
+    if "untold" in (now.casino_wait, now.witness_wait) and not now.timed:
         advice = ""
     headline = view.call or say(_HEADLINES[view.phase])
     return Guidance("call" if view.call else "plain", headline, advice, _footnote(now))
@@ -93,7 +103,11 @@ def _of_hold(now: Situation, hold: HoldView) -> Guidance:
     advice = holds.how_to_clear(now, hold)
     if now.relieving and now.coup_in_play:
         advice = now.say(_ONLOOKER, name=now.view.croupier)
-    return Guidance("hold", holds.what_happened(now, hold), advice, also, hold.cards)
+    cards = hold.cards
+    if cure := holds.cure_on_offer(now.view):
+        also = f"{now.say(holds.OVERRULING)} {also}".strip()
+        cards = (cure.card,) if cure.card else ()
+    return Guidance("hold", holds.what_happened(now, hold), advice, also, cards)
 
 
 def _next_move(now: Situation) -> Phrase:
@@ -110,4 +124,6 @@ def _next_move(now: Situation) -> Phrase:
         return Phrase("Deal to {row}: Space draws a card.")
     if view.phase == "idle" and not (view.shoe_online or view.manual):
         return Phrase("The shoe is offline: plug it in, or ask a supervisor for manual mode.")
+    if view.phase == "idle" and view.witness and not (view.witness.online or view.witness.off):
+        return Phrase("The witness is offline: plug it in, or ask a supervisor to switch it off.")
     return _NEXT[view.phase]

@@ -2,10 +2,11 @@
 
 from typing import Final
 
+from croupier.screens.cards import card_name
 from croupier.screens.console.situation import Situation
 from croupier.screens.phrases import Phrase, Plural
 from croupier.table.state import Hold
-from croupier.wire.views import HoldView, StaffView
+from croupier.wire.views import Cure, HoldView, StaffView
 
 # A check may change which cards are strays, so it comes before any burning.
 NAMES: Final[dict[Hold, Phrase]] = {
@@ -13,6 +14,7 @@ NAMES: Final[dict[Hold, Phrase]] = {
     "suspected_repeat": Phrase("card read twice"),
     "impossible_card": Phrase("impossible card"),
     "check_cards": Phrase("check the cards"),
+    "witness_disagrees": Phrase("the witness disagrees"),
     "stray_card": Phrase("stray card"),
     "supervisor_called": Phrase("waiting for the supervisor"),
 }
@@ -21,6 +23,10 @@ _HAPPENED: Final = {
     "suspected_repeat": Phrase("Was this card read twice?"),
     "seventh_copy": Phrase("Impossible card: a seventh copy"),
     "too_many": Phrase("Impossible card: the shoe is empty"),
+    "tag_again": Phrase("Impossible card: it was dealt before"),
+    "differs": Phrase("The witness saw other cards"),
+    "ahead": Phrase("The witness saw more cards"),
+    "behind": Phrase("The witness saw fewer cards"),
     "check_cards": Phrase("Check the cards"),
     "restart": Phrase("The table was restarted"),
     "link_lost": Phrase("The link to the shoe was lost"),
@@ -50,6 +56,12 @@ _REMEDIES: Final[dict[Hold, Phrase]] = {
         "Leave the cards as they are. Play goes on when the supervisor resumes it."
     ),
 }
+_CURES: Final = {
+    "card": Phrase("Look at the felt. If card {at} is {card}, the shoe missed it: press 4."),
+    "checked": Phrase("Look at the felt. If it is as the shoe reader has it, press 6."),
+    "call": Phrase("Look at the felt. If the shoe reader is wrong, press 9 for the supervisor."),
+}
+OVERRULING: Final = Phrase("6 says that the shoe reader is right, and tells the supervisor.")
 _TOO_MANY_TO_BURN: Final = Phrase("Only a supervisor can burn so many: press 9 to call.")
 _UNDO: Final = Phrase(
     "If you keyed it by mistake, press 0 to undo it. If not, press 9 for the supervisor."
@@ -66,17 +78,26 @@ def leading_hold(view: StaffView) -> HoldView | None:
     return min(view.hold_details, key=lambda each: order.index(each.hold))
 
 
+def cure_on_offer(view: StaffView) -> Cure | None:
+    hold = leading_hold(view)
+    return view.witness.cure if view.witness and hold and hold.hold == "witness_disagrees" else None
+
+
 def what_happened(now: Situation, hold: HoldView) -> str:
     return now.say(_HAPPENED.get(hold.cause) or _HAPPENED[hold.hold], count=len(hold.cards))
 
 
 def how_to_clear(now: Situation, hold: HoldView) -> str:
     view = now.view
+    if cure := cure_on_offer(view):
+        if cure.do == "call" and "supervisor_called" in view.holds:
+            return now.say(_REMEDIES["supervisor_called"])
+        return now.say(_CURES[cure.do], at=cure.at, card=cure.card and card_name(cure.card))
     too_many = hold.hold == "stray_card" and "burn" not in view.can
     if (too_many or hold.hold == "impossible_card") and "supervisor_called" in view.holds:
         return now.say(_REMEDIES["supervisor_called"])
     places = view.felt + view.strays
     keyed = any(each.doubt == "impossible" and each.source in ("keyed", "named") for each in places)
-    if hold.hold == "impossible_card" and keyed:
+    if hold.hold == "impossible_card" and keyed and "undo" in view.can:
         return now.say(_UNDO)
     return now.say(_TOO_MANY_TO_BURN if too_many else _REMEDIES[hold.hold])

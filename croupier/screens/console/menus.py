@@ -18,7 +18,7 @@ class Keying(NamedTuple):
     page: int = 0
 
 
-Question: TypeAlias = Literal["new-shoe?", "cancel?", "prove?"]
+Question: TypeAlias = Literal["new-shoe?", "cancel?", "prove?", "rescan?"]
 Dialogue: TypeAlias = Keying | Question
 Effect: TypeAlias = Command | Dialogue | Literal["back", "draw", "language", "sign-out"]
 

@@ -4,15 +4,18 @@ from typing import Final, NamedTuple
 
 from croupier.game.cards import Card
 from croupier.screens import theme
-from croupier.screens.cards import ASPECT
+from croupier.screens.cards import ASPECT, card_name
 from croupier.screens.console.panel import Panel, Sketch
 from croupier.screens.console.signs import Sign, draw_sign
 from croupier.screens.console.situation import Situation
 from croupier.screens.painting import CENTRE
 from croupier.screens.phrases import Phrase, Plural
+from croupier.table.state import Proof
 
 CARDS_SHOWN: Final = 20
 CARD_HEIGHT: Final = 116
+CODES_SHOWN: Final = 4
+CODES_LINE: Final = 28
 
 _SCANNED: Final = Plural("{count} of {expected} scanned", "{count} of {expected} scanned")
 _LATEST: Final = Phrase("Last read")
@@ -28,6 +31,7 @@ class Tally(NamedTuple):
     lists: tuple[tuple[str, tuple[Card, ...]], ...]
     sign: Sign | None = None
     part: float | None = None
+    codes: tuple[str, ...] = ()
 
 
 def tally(now: Situation) -> Tally | None:
@@ -38,19 +42,34 @@ def tally(now: Situation) -> Tally | None:
         return Tally(headline, (latest,), part=proving.scanned / max(proving.expected, 1))
     if proof is None:
         return None
-    if not (proof.missing or proof.extra):
+    if not (proof.missing or proof.extra or proof.foreign_tags):
         return Tally(say(_WHOLE, count=proof.scanned), (), "good")
     missing = say(_MISSING, count=len(proof.missing))
     if proof.unknown:
         missing += f", {say(_UNKNOWN, count=proof.unknown)}"
     lists = (missing, proof.missing), (say(_EXTRA, count=len(proof.extra)), proof.extra)
-    return Tally(say(_WRONG), tuple((name, cards) for name, cards in lists if cards), "warning")
+    found = tuple((name, cards) for name, cards in lists if cards)
+    return Tally(say(_WRONG), found, "warning", codes=_codes(now, proof))
+
+
+def _codes(now: Situation, proof: Proof) -> tuple[str, ...]:
+    missing = [f"{card_name(card)} {code}" for code, card in proof.missing_tags.items()]
+    kinds = (
+        (Phrase("Codes missing: {codes}"), missing),
+        (Phrase("Codes that do not belong: {codes}"), proof.foreign_tags),
+    )
+    return tuple(
+        now.say(phrase, codes=", ".join(codes[:CODES_SHOWN]))
+        + (f" +{len(codes) - CODES_SHOWN}" if codes[CODES_SHOWN:] else "")
+        for phrase, codes in kinds
+        if codes
+    )
 
 
 class ProofSheet(Panel[Tally]):
     def describe(self, shown: Tally) -> str:
         lists = (f"{name}: {' '.join(cards[:CARDS_SHOWN])}" for name, cards in shown.lists)
-        return "\n".join((shown.headline, *lists))
+        return "\n".join((shown.headline, *lists, *shown.codes))
 
     def paint(self, sketch: Sketch, shown: Tally) -> None:
         sketch.ground(theme.BAIZE)
@@ -62,7 +81,10 @@ class ProofSheet(Panel[Tally]):
         sketch.text((x, 14, sketch.width - x - 24, 64), shown.headline, 46, bold=True)
         if shown.part is not None:
             sketch.gauge((24, 84, sketch.width - 48, 14), shown.part, theme.GOLD)
-        room = (sketch.height - 110) / max(len(shown.lists), 1)
+        foot = sketch.height - 6 - CODES_LINE * len(shown.codes)
+        for line, codes in enumerate(shown.codes):
+            sketch.text((24, foot + line * CODES_LINE, sketch.width - 48, CODES_LINE), codes, 21)
+        room = (foot - 104) / max(len(shown.lists), 1)
         height = min(room - 42, CARD_HEIGHT)
         width, right = height * ASPECT, sketch.width - 94
         for line, (name, cards) in enumerate(shown.lists):

@@ -1,8 +1,9 @@
-"""What the console asks before a command that cannot be taken back."""
+"""What the console asks before a command that is easy to regret."""
 
 from typing import Final
 
 from croupier.screens.buttons import Face
+from croupier.screens.cards import card_name
 from croupier.screens.console.menus import GO_BACK, Action, Menu, Question, back
 from croupier.screens.console.situation import Situation
 from croupier.screens.keypad import ENTER
@@ -21,6 +22,10 @@ _QUESTIONS: Final[dict[Question, tuple[Phrase, dict[str, tuple[Phrase, cmd.Comma
         Phrase("Cancel coup {coup}, and return every stake?"),
         {ENTER: (Phrase("Yes, cancel it"), cmd.Cancel())},
     ),
+    "rescan?": (
+        Phrase("Is {card} the unread card? It will move from place {at} to place {into}."),
+        {ENTER: (Phrase("Yes, move it"), cmd.Rescanned())},
+    ),
     "prove?": (
         Phrase("Proving ends the shoe in use. Which cards will you scan?"),
         {
@@ -34,5 +39,7 @@ _QUESTIONS: Final[dict[Question, tuple[Phrase, dict[str, tuple[Phrase, cmd.Comma
 def question_menu(now: Situation, question: Question) -> Menu:
     prompt, answers = _QUESTIONS[question]
     row = (Action(Face(now.say(label), key, "main"), do) for key, (label, do) in answers.items())
-    text = now.say(prompt, count=now.view.cards_left, coup=now.view.coup)
+    move = now.view.rescan
+    moving = {"card": card_name(move.card), "at": move.at, "into": move.into} if move else {}
+    text = now.say(prompt, count=now.view.cards_left, coup=now.view.coup, **moving)
     return Menu(tuple(row), (back(now.say(GO_BACK)),), prompt=text)

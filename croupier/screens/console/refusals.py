@@ -11,6 +11,9 @@ _REFUSALS: Final = {
     "no_shoe": Phrase("Not done: there is no shoe."),
     "journal_stopped": Phrase("Not done: the table has stopped."),
     "needs_supervisor": Phrase("Not done: that needs a supervisor."),
+    "needs_approval": Phrase("Not done: a supervisor must approve this coup."),
+    "witness_behind": Phrase("Not done: the witness has not yet seen every card."),
+    "witness_offline": Phrase("Not done: the witness is offline."),
 }
 _OTHER: Final = Phrase("Not done. {message}")
 

@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 from croupier.locales import ENGLISH
-from croupier.screens.console.casino_wait import Stage
+from croupier.screens.console.menus import Dialogue
+from croupier.screens.console.undoing import ByHand
+from croupier.screens.console.waits import Stage
 from croupier.screens.formats import format_money
 from croupier.screens.phrases import Phrase
-from croupier.wire.views import StaffView, TableInfo
+from croupier.wire.views import Place, StaffView, TableInfo
 
 
 class Situation(NamedTuple):
@@ -18,9 +20,16 @@ class Situation(NamedTuple):
     """Why the console is cut off, while it is. The view is then out of date."""
     simulated: bool = False
     """Whether a key draws from a simulated shoe."""
-    asking: bool = False
-    """A question is open, and the keys answer it."""
+    asking: Dialogue | None = None
+    """The question that is open, which the keys answer."""
     casino_wait: Stage = "none"
+    witness_wait: Stage = "none"
+    undoable: ByHand | None = None
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        """The cards that the croupier's commands now act on."""
+        return self.view.felt if self.view.phase in ("dealing", "dealt") else self.view.strays
 
     @property
     def coup_in_play(self) -> bool:

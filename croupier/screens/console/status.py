@@ -1,4 +1,4 @@
-"""The lamps along the bottom: the table, the shoe, the feed, publishers and wallets."""
+"""The lamps along the bottom: the table, the readers, the feed, publishers and wallets."""
 
 from typing import Final, NamedTuple
 
@@ -7,6 +7,7 @@ from croupier.screens.console.panel import Panel, Sketch
 from croupier.screens.console.signs import Sign, draw_sign
 from croupier.screens.console.situation import Situation
 from croupier.screens.phrases import Phrase
+from croupier.wire.views import WitnessView
 
 USUAL_LAG: Final = 5
 """A healthy publisher is often this many events behind, for a moment."""
@@ -37,6 +38,9 @@ def lamps(now: Situation) -> tuple[Lamp, ...]:
     titles = [f"{now.info.title} · {now.me}", say(_SHOE), say(_FEED), say(_PUBLISHERS)]
     lag = max((each.lag for each in view.health.publishers), default=0)
     states = [_table(now), _shoe(now), _feed(now), _publishers(now, lag)]
+    if view.witness:
+        titles.insert(2, say(Phrase("Witness")))
+        states.insert(2, _witness(view.witness))
     if view.casinos:
         titles.append(say(_WALLETS))
         states.append(_wallets(now))
@@ -74,6 +78,12 @@ def _shoe(now: Situation) -> tuple[Sign, Phrase]:
     if now.view.manual:
         return "warning", Phrase("Manual mode")
     return ("good", _ONLINE) if now.view.shoe_online else ("bad", _OFFLINE)
+
+
+def _witness(witness: WitnessView) -> tuple[Sign, Phrase]:
+    if witness.off:
+        return "warning", Phrase("Off")
+    return ("good", _ONLINE) if witness.online else ("bad", _OFFLINE)
 
 
 def _feed(now: Situation) -> tuple[Sign, Phrase]:

@@ -1,6 +1,7 @@
 """The console's window: it turns the table's state into what is shown, and keys into commands."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Final
 
 from PySide6.QtCore import Qt, QTimer
@@ -11,22 +12,25 @@ from croupier.link.target import Target
 from croupier.locales import ENGLISH, LANGUAGES
 from croupier.screens.console import refusals
 from croupier.screens.console.actions import corner, usual_menu
-from croupier.screens.console.casino_wait import CasinoWait
 from croupier.screens.console.chime import Chime
 from croupier.screens.console.guard import Guard, Touch
-from croupier.screens.console.holds import leading_hold
+from croupier.screens.console.holds import cure_on_offer, leading_hold
 from croupier.screens.console.keying import keying_menu
 from croupier.screens.console.menus import Dialogue, Effect, Keying, Menu
 from croupier.screens.console.page import HEIGHT, WIDTH, ConsolePage
 from croupier.screens.console.questions import question_menu
 from croupier.screens.console.situation import Situation
+from croupier.screens.console.undoing import Undoable
+from croupier.screens.console.waits import CasinoWait, WitnessWait
 from croupier.screens.idle import IDLE_MS, IdleLock, is_busy
 from croupier.screens.keypad import SPACE, Presses, key_name
 from croupier.screens.link import TableLink
-from croupier.screens.phrases import TROUBLES, next_language
+from croupier.screens.phrases import SCANNER_TYPING, TROUBLES, next_language
+from croupier.screens.scanner_guard import ScannerGuard
 from croupier.screens.sign_in import SignInPanel
 from croupier.table.commands import Command
 from croupier.wire.link import Reply
+from croupier.wire.views import StaffView
 
 NOTICE_MS: Final = 6_000
 
@@ -45,11 +49,13 @@ class ConsoleWindow(QStackedWidget):
         self._draw, self._chosen_language = draw, language
         self._presses = Presses()
         self._dialogue: Dialogue | None = None
-        self._refusal: Reply | None = None
+        self._notice: Callable[[str], str] | None = None
         self._now: Situation | None = None
         self.link, self.guard, self.chime = TableLink(target, self), Guard(), Chime(self)
         self.sign_in_panel, self.page = SignInPanel(self.link, ("croupier",)), ConsolePage()
         self._idle, self._casino_wait = IdleLock(self, idle_ms), CasinoWait(self)
+        self._witness_wait, self._undoable = WitnessWait(self), Undoable()
+        self.scanner_guard = ScannerGuard(self)
         self._notice_timer = QTimer(self, singleShot=True, interval=NOTICE_MS)
         self.addWidget(self.sign_in_panel)
         self.addWidget(self.page)
@@ -71,6 +77,10 @@ class ConsoleWindow(QStackedWidget):
         link.signed_out.connect(self._idle.stop)
         self._idle.expired.connect(self.sign_in_panel.lock)
         self._casino_wait.changed.connect(self._refresh)
+        self._witness_wait.changed.connect(self._refresh)
+        for part in (self, self.page, self.sign_in_panel):
+            part.installEventFilter(self.scanner_guard)
+        self.scanner_guard.caught.connect(self._tell_of_scanner)
         self._notice_timer.timeout.connect(self._drop_notice)
         self.page.tapped.connect(self._press)
 
@@ -104,7 +114,7 @@ class ConsoleWindow(QStackedWidget):
         effect = "draw" if key == SPACE else action.effect if action else None
         if effect == "draw" or (effect and self.guard.allows(touch)):
             self.guard.note(touch)
-            self._refusal = None
+            self._notice = None
             self._do(effect)
             self._refresh()
 
@@ -113,7 +123,8 @@ class ConsoleWindow(QStackedWidget):
             case Command():
                 self._dialogue = None
                 self.guard.await_reply()
-                self.link.command(effect, self._hear_reply)
+                assert self._now is not None
+                self.link.command(effect, partial(self._hear_reply, effect, self._now.view))
             case "language":
                 self._chosen_language = next_language(self.language)
             case "sign-out":
@@ -127,30 +138,41 @@ class ConsoleWindow(QStackedWidget):
             case _:
                 self._dialogue = effect
 
-    def _hear_reply(self, reply: Reply) -> None:
+    def _hear_reply(self, command: Command, before: StaffView, reply: Reply) -> None:
         self.guard.replied()
-        if not reply.ok:
-            self._refusal = reply
-            self._notice_timer.start()
+        if reply.ok:
+            self._undoable.note(command, before)
             self._refresh()
+        else:
+            self._tell(partial(refusals.explain, reply))
+
+    def _tell_of_scanner(self) -> None:
+        if self._now is None:
+            self.sign_in_panel.tell_of_scanner()
+        else:
+            self._tell(SCANNER_TYPING)
+
+    def _tell(self, notice: Callable[[str], str]) -> None:
+        self._notice = notice
+        self._notice_timer.start()
+        self._refresh()
 
     def _drop_notice(self) -> None:
-        self._refusal = None
+        self._notice = None
         self._refresh()
 
     def _refresh(self) -> None:
         before, now = self._now, self._situation()
         self._now = now
         if now is None:
-            self._dialogue = self._refusal = None
+            self._dialogue = self._notice = None
             self.sign_in_panel.set_language(self.language)
             self.setCurrentWidget(self.sign_in_panel)
             return
         if before is not None:
             self._protect_the_keys(before, now)
-        notice = refusals.explain(self._refusal, now.language) if self._refusal else ""
-        asking = self._dialogue is not None
-        self.page.show_situation(now._replace(asking=asking), self._menu(now), notice)
+        notice = self._notice(now.language) if self._notice else ""
+        self.page.show_situation(now._replace(asking=self._dialogue), self._menu(now), notice)
         self._idle.set_busy(is_busy(now.view))
         if before is None:
             self.setCurrentWidget(self.page)
@@ -167,8 +189,17 @@ class ConsoleWindow(QStackedWidget):
         )
         simulated = self._draw is not None
         view, info, me = link.state, link.welcome.info, link.member.name
-        wait = self._casino_wait.follow(view)
-        return Situation(view, info, me, language, trouble, simulated, casino_wait=wait)
+        return Situation(
+            view,
+            info,
+            me,
+            language,
+            trouble,
+            simulated,
+            casino_wait=self._casino_wait.follow(view),
+            witness_wait=self._witness_wait.follow(view),
+            undoable=self._undoable.follow(view),
+        )
 
     def _protect_the_keys(self, before: Situation, now: Situation) -> None:
         """If the table changes what a key means, a press already on its way must do nothing."""
@@ -181,7 +212,8 @@ class ConsoleWindow(QStackedWidget):
         old, new = leading_hold(before.view), leading_hold(now.view)
         if overtaken:
             self._dialogue = None
-        if overtaken or (old and new and old.hold != new.hold):
+        other_cure = cure_on_offer(before.view) != cure_on_offer(now.view)
+        if overtaken or (old and new and (old.hold != new.hold or other_cure)):
             self.guard.note(None)
 
     def _menu(self, now: Situation) -> Menu:

@@ -12,7 +12,8 @@ from croupier.screens.console.situation import Situation
 from croupier.screens.phrases import TROUBLES
 from croupier.server.table_views import table_info
 from croupier.table import system
-from croupier.wire.views import CasinoHealth, Health, PublisherHealth
+from croupier.table.state import Proof
+from croupier.wire.views import CasinoHealth, Health, HoldView, PublisherHealth, WitnessView
 from drivers.reading import Reading
 from tests import harness
 from tests.harness import Table
@@ -38,7 +39,10 @@ def situation(table, language="en", **changes):
 
 def stage(name, language="en"):
     """A scene's situation and menu."""
-    with contextlib.closing(Table(mode="timed" if name == "timed" else "live")) as table:
+    options = {"mode": "timed" if name == "timed" else "live"}
+    if name.startswith("witness"):
+        options["sections"] = {"witness": {"port": "/dev/ttyUSB1"}}
+    with contextlib.closing(Table(second_person=name == "approval", **options)) as table:
         changes = SCENES[name](table) or {}
         dialogue = changes.pop("dialogue", None)
         if "trouble" in changes:
@@ -47,7 +51,7 @@ def stage(name, language="en"):
     if dialogue is None:
         return now, usual_menu(now)
     ask = keying_menu if isinstance(dialogue, Keying) else question_menu
-    return now._replace(asking=True), ask(now, dialogue)
+    return now._replace(asking=dialogue), ask(now, dialogue)
 
 
 def place_bets(table):
@@ -288,3 +292,65 @@ def stopped(table):
 def cut_off(table):
     dealing(table)
     return {"trouble": "unreachable"}
+
+
+@scene
+def rescan_question(table):
+    unread(table)
+    table.scan("2H")
+    return {"dialogue": "rescan?"}
+
+
+@scene
+def approval(table):
+    dealt(table)
+
+
+@scene
+def witness_awaited(table):
+    table.close_betting()
+    table.scan(harness.RED_COULEUR)
+    return {"witness_wait": "told", "casinos": (CasinoHealth("acme"),)}
+
+
+@scene
+def witness_saw_a_missed_card(table):
+    table.close_betting()
+    table.scan("KD JS 5H TD")
+    table.witness("KD QS JS 5H TD")
+
+
+@scene
+def witness_fell_behind(table):
+    table.close_betting()
+    table.scan(LOW_CARDS)
+    table.witness(LOW_CARDS[:53])
+    table.wait(6_000)
+
+
+@scene
+def witness_saw_another_card(table):
+    table.close_betting()
+    table.scan("KD 2S JS")
+    table.witness("KD QS JS")
+
+
+@scene
+def witness_offline(table):
+    return {"witness": WitnessView(online=False, off=False, note=""), "can": ("call",)}
+
+
+@scene
+def tag_again(table):
+    impossible(table)
+    return {"hold_details": (HoldView("impossible_card", ("2S",), "tag_again"),)}
+
+
+@scene
+def proved_by_codes(table):
+    table.do("prove")
+    tags = {"04A23B1C": "KD", "04A23B2F": "5S"}
+    return {
+        "proving": None,
+        "proof": Proof("full", 311, ("KD", "5S"), ("2C",), 0, tags, ("04FF0001",)),
+    }

@@ -9,7 +9,12 @@ from croupier.screens.console.guard import PAUSE_S
 from croupier.screens.console.window import ConsoleWindow
 from tests.screens.support import wait
 
-KEYS = {"Enter": Qt.Key.Key_Enter, "Space": Qt.Key.Key_Space}
+KEYS = {
+    "Enter": Qt.Key.Key_Enter,
+    "Space": Qt.Key.Key_Space,
+    "Shift": Qt.Key.Key_Shift,
+    "Tab": Qt.Key.Key_Tab,
+}
 
 
 class Seat:
@@ -17,6 +22,7 @@ class Seat:
 
     def __init__(self, table, **options):
         self.table, self.rung, self._now = table, 0, 0.0
+        self._key_ms = 0
         self.window = ConsoleWindow(find_table(table.dir), **options)
         self.window.guard.clock = lambda: self._now
         self.page, ring = self.window.page, self.window.chime.ring
@@ -63,9 +69,19 @@ class Seat:
         self._now += PAUSE_S
 
     def hit(self, key, *, repeat=False):
+        self.send(key, after_ms=250, repeat=repeat)
+        self.settle()
+
+    def settle(self):
+        wait(lambda: not self.window.scanner_guard.is_holding)
+
+    def send(self, key, *, after_ms, repeat=False):
+        """The key's own timestamp is so long after the last one's."""
+        self._key_ms += after_ms
         for kind in (QEvent.Type.KeyPress, QEvent.Type.KeyRelease):
             keypad = Qt.KeyboardModifier.KeypadModifier
             event = QKeyEvent(kind, KEYS.get(key) or ord(key), keypad, "", repeat)
+            event.setTimestamp(self._key_ms)
             QApplication.sendEvent(self.window.currentWidget(), event)
 
     def press(self, keys):

@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from croupier.screens.console.casino_wait import CasinoWait
 from croupier.screens.console.guidance import guide
+from croupier.screens.console.waits import CasinoWait
 from croupier.wire.views import Place
 from tests.screens.console.scenes import stage
 

@@ -20,7 +20,7 @@ def test_an_unread_card_rings_and_is_named_in_three_presses(dealing):
 
 
 @pytest.mark.parametrize(
-    ("scanned", "key", "row"), [("?? 9H", "4", "K♦ Q♠ 9♥"), ("??", "5", "K♦ Q♠")]
+    ("scanned", "key", "row"), [("?? 9H", "4 Enter", "K♦ Q♠ 9♥"), ("??", "5", "K♦ Q♠")]
 )
 def test_an_unread_card_is_rescanned_or_dismissed(dealing, scanned, key, row):
     dealing.scan(scanned)
@@ -77,3 +77,25 @@ def test_it_says_when_it_is_cut_off_and_comes_back_with_the_same_cards(live, dea
     wait(lambda: dealing.view.shoe_online)
     dealing.press("6")
     dealing.sees("Deal to Black.")
+
+
+def test_rescanned_shows_the_move_asks_and_can_be_undone(live, dealing):
+    dealing.scan("?? 2C 3H")
+    dealing.press("4")
+    dealing.sees(
+        "3♥ the unread card? It will move from place 5 to place 3", dealing.page.dock.prompt
+    )
+    dealing.sees("Now: K♦ Q♠ ?? 2♣ [3♥]\nAfter: K♦ Q♠ [3♥] 2♣", dealing.page.felt.lists)
+    assert live.status().holds == ("unread_card",)
+    dealing.press("Enter + 4 Enter")
+    assert dealing.rows[0] == "BLACK 29: K♦ Q♠ 3♥ 2♣ 4♣"
+    dealing.tap("Undo 4♣")
+    dealing.tap("Put 3♥ back")
+    assert [place.card for place in live.status().felt] == ["KD", "QS", "??", "2C", "3H"]
+
+
+def test_undo_names_no_card_if_one_was_keyed_elsewhere(live, dealing):
+    dealing.press("+ 4 Enter")
+    live.do("card", card="2H")
+    dealing.catch_up()
+    assert dealing.button("Undo card").isEnabled()

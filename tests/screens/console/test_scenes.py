@@ -61,6 +61,15 @@ def test_all_is_on_the_screen_and_within_reach(page, name, language, size):
         ("restored", "Restored from a backup"),
         ("stopped", "The table has stopped"),
         ("awaiting_casinos", "Do not draw yet"),
+        ("approval", "A supervisor must approve"),
+        ("witness_awaited", "Wait for the witness"),
+        (
+            "witness_fell_behind",
+            "press 6.\n6 says that the shoe reader is right, and tells the sup",
+        ),
+        ("witness_saw_another_card", "press 9 for the supervisor"),
+        ("witness_offline", "The witness is offline"),
+        ("tag_again", "it was dealt before"),
         ("timed", "deals by itself"),
     ],
 )
@@ -87,6 +96,12 @@ def test_a_proof_lists_what_is_missing_and_extra(page):
     page.show_situation(*stage("proved"))
     assert "24 missing" in page.felt.proof.accessibleName()
     assert "1 extra: KC" in page.felt.proof.accessibleName()
+
+
+def test_a_proof_names_the_very_codes(page):
+    page.show_situation(*stage("proved_by_codes"))
+    said = page.felt.proof.accessibleName()
+    assert "missing: K♦ 04A23B1C, 5♠ 04A23B2F\nCodes that do not belong: 04FF0001" in said
 
 
 def test_the_stakes_follow_the_pay_table(page):
