@@ -20,6 +20,7 @@ from croupier.screens.supervisor.players import PlayersPage
 from croupier.screens.supervisor.proving import ProvingPage
 from croupier.screens.supervisor.reports import ReportsPage
 from croupier.screens.supervisor.review import ReviewPage
+from croupier.screens.supervisor.tile import READING_MS
 from croupier.screens.theme import apply_theme
 from simulators.casino.faults import Switch
 from simulators.casino.ledger import Code
@@ -31,6 +32,7 @@ from tests.screens.casinos import BLACK_WINS, bet_on_red, with_casinos
 from tests.screens.console.seat import Seat
 from tests.screens.supervisor.sitting import Sitting, click, write
 from tests.screens.support import playing, wait
+from tests.screens.witnessed import Witnessed
 
 PHONE = {"width": 390, "height": 800}
 
@@ -165,6 +167,45 @@ def casinos(studio):
     simon.close()
 
 
+def second_eyes(table):
+    """The shoe misses a card, the witness misreads one, and the croupier rescans another."""
+    table.close_betting()
+    seat, simon = Seat(table, sign_in=("claire", PIN)), Sitting(table).sign_in()
+    simon.window.resize(1280, 720)
+    wait(lambda: seat.window.link.live)
+    seat.scan("KD JS 5H")
+    table.witness("KD QS JS 5H")
+    save(seat.window, "console-witness")
+    save(simon.window, "supervisor-witness")
+    seat.press("4")
+    seat.scan("?? TH TD")
+    seat.press("4")
+    save(seat.window, "console-rescan")
+    seat.press("Enter")
+    seat.scan("9S 4D")
+    table.witness("TD TH 9S 5D")
+    seat.press("6")
+    save(seat.window, "console-approval")
+    QTest.qWait(READING_MS)
+    save(simon.window, "supervisor-approval")
+    click(simon.tile, "Approve")
+    seat.sees("then press Enter")
+    seat.press("Enter")
+    table.do("witness", on=False)
+    save(simon.window, "supervisor-witness-off")
+    simon.window.open_coup(simon.window.link, 1)
+    record = simon.page.record
+    wait(lambda: record.summary)
+    record.save_pdf(Path("coup-witness.pdf"))
+    save(simon.window, "supervisor-witness-review")
+    alarms = simon.open(AlarmsPage)
+    wait(lambda: alarms.listing.pick(lambda alarm: alarm.kind == "witness_off"))
+    click(alarms, "Acknowledge")
+    save(simon.window, "supervisor-own-alarm")
+    seat.close()
+    simon.close()
+
+
 def main(folder):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     apply_theme(QApplication(["croupier"]))
@@ -181,6 +222,8 @@ def main(folder):
         supervisor(table, players)
         with tempfile.TemporaryDirectory() as other, with_casinos(other, "Salon Rouge") as studio:
             casinos(studio)
+        with tempfile.TemporaryDirectory() as other, Witnessed(other) as witnessed:
+            second_eyes(witnessed)
 
 
 if __name__ == "__main__":

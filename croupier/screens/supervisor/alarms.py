@@ -1,5 +1,6 @@
 """Alarms and players' queries, each with its evidence."""
 
+from functools import partial
 from typing import Final
 
 from PySide6.QtCore import Qt
@@ -13,6 +14,7 @@ from croupier.screens.supervisor.link import SupervisorLink
 from croupier.screens.supervisor.listing import Column, Filler, IfAny, Listing, Pager, muted
 from croupier.screens.supervisor.page import Page
 from croupier.table.commands import MAX_TEXT, Acknowledge
+from croupier.wire.link import Reply
 from croupier.wire.queries import Alarms
 from croupier.wire.queries.replies import Alarm, AlarmKind
 from croupier.wire.views import StaffView
@@ -37,6 +39,12 @@ ADVICE: Final[dict[AlarmKind, str]] = {
     "refused_payment": "Take it up with the casino, then retry it or write it off.",
     "failing_casino": "Tell the casino. Deal on: what it is owed is sent when it answers again.",
     "held_payments": "Find each held round in the casino's list, and mark it.",
+    "outcome_changed": "Check the coup's cards against the video.",
+    "late_void": "Check against the video that the coup could not have been finished.",
+    "witness_overruled": "Check the coup's cards against the video, and which reader was wrong.",
+    "witness_off": "Have the witness mended, and switch it on again.",
+    "pin_reset": "Ask that person whether they wanted it, and who else knows the new PIN.",
+    "role_changed": "Find out who ordered the change.",
 }
 _OF_PAYMENTS: Final = ("debt", "refused_payment", "failing_casino", "held_payments")
 
@@ -93,6 +101,7 @@ class AlarmsPage(Page):
         self.note = w.entry("What you found or did (optional)", MAX_TEXT)
         self.acknowledge = w.button("Acknowledge", self._acknowledge, "main")
         self.signed = w.label(colour=theme.GOOD, wrap=True)
+        self.problem = w.Problem()
         return w.panel(
             self.title,
             self.about,
@@ -102,6 +111,7 @@ class AlarmsPage(Page):
             ),
             (scroll, 1),
             self.signed,
+            self.problem,
             w.across((self.note, 1), self.acknowledge),
             gap=14,
         )
@@ -126,6 +136,7 @@ class AlarmsPage(Page):
     def _show(self, alarm: Alarm | None) -> None:
         if alarm is None or self.alarm is None or alarm.key != self.alarm.key:
             self.note.clear()
+            self.problem.say("")
         self.alarm = alarm
         self.title.setText(alarm.title if alarm else "")
         self.about.setText(self._about(alarm) if alarm else "")
@@ -172,7 +183,13 @@ class AlarmsPage(Page):
     def _acknowledge(self) -> None:
         if self.alarm is not None:
             command = Acknowledge(self.alarm.key, self.note.text())
-            self.link.do(command, f"Acknowledged: {self.alarm.title}")
+            self.link.send(self, command, partial(self._hear, self.alarm))
+
+    def _hear(self, alarm: Alarm, reply: Reply) -> None:
+        if reply.ok:
+            self.link.announce(f"Acknowledged: {alarm.title}")
+        if self.alarm is not None and self.alarm.key == alarm.key:
+            self.problem.say("" if reply.ok else reply.message)
 
 
 def _player_of(alarm: Alarm) -> Who | None:

@@ -36,12 +36,22 @@ class Facts(QWidget):
         if virtual:
             self.of["Reader"].show_fact("Virtual shoe")
         else:
-            state = ("Online", theme.GOOD) if view.shoe_online else ("Offline", theme.DANGER)
-            self.of["Reader"].show_fact(state[0], view.reader_note[:90], state[1])
+            self._show_readers(view)
         gateways = f"{view.gateways} connected" if view.gateways else "None connected"
         colour = theme.GOOD if view.gateways else theme.DANGER
         self.of["Players' gateways"].show_fact(gateways, colour=colour)
         self._show_archive(view)
+
+    def _show_readers(self, view: StaffView) -> None:
+        text, colour = ("Online", theme.GOOD) if view.shoe_online else ("Offline", theme.DANGER)
+        notes = [view.reader_note]
+        if witness := view.witness:
+            state = "off" if witness.off else "online" if witness.online else "offline"
+            text += f"\nWitness {state}"
+            notes.append(witness.note and f"Witness: {witness.note}")
+            if view.shoe_online and state != "online":
+                colour = theme.WARNING if witness.off else theme.DANGER
+        self.of["Reader"].show_fact(text, "\n".join(note[:90] for note in notes if note), colour)
 
     def _show_shoe(self, view: StaffView) -> None:
         if not view.shoe:

@@ -103,11 +103,12 @@ class SupervisorLink(TableLink):
     ) -> None:
         self.command(command, lambda reply: isValid(owner) and then(reply), step=step)
 
-    def do(self, command: Command, news: str) -> None:
+    def do(self, command: Command, news: str, *, step: int | None = None) -> None:
         """Give a command that needs no form, and say how it went."""
         self.command(
             command,
             lambda reply: self.announce(news) if reply.ok else self.told.emit(reply.message, False),
+            step=step,
         )
 
     def announce(self, news: str) -> None:

@@ -14,6 +14,7 @@ from croupier.screens.supervisor.accounts import (
     who,
 )
 from croupier.screens.supervisor.coup_record import WholeRecord
+from croupier.screens.supervisor.witness_steps import gather_readings
 from croupier.wire.queries.replies import PlayerBets, Step
 
 
@@ -72,7 +73,7 @@ def timeline_lines(
 ) -> list[Line]:
     """`packed` sets plain cards side by side. Steps that find no `room` are counted instead."""
     blocks: list[_Block] = []
-    for is_card, run in groupby(record.steps, _is_plain_card):
+    for is_card, run in groupby(gather_readings(record.steps), _is_plain_card):
         steps = list(run)
         if is_card and packed:
             blocks += _packed_cards(record, steps)

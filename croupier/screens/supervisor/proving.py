@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from croupier.game.cards import Card
 from croupier.screens import theme
-from croupier.screens.cards import ASPECT, draw_card
+from croupier.screens.cards import ASPECT, card_name, draw_card
 from croupier.screens.painting import draw_text, painter_on
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor import words
@@ -26,6 +26,7 @@ _ABOUT: Final = (
 )
 _SCOPES: Final = {"full": "all six decks", "rest": "the cards behind the cut"}
 _CARD_HEIGHT: Final = 92
+_CODES_SHOWN: Final = 12
 
 
 class CardSpread(QWidget):
@@ -78,7 +79,11 @@ class ProvingPage(Page):
             w.label(_ABOUT, colour=theme.MUTED, wrap=True),
             w.across(self.full, self.rest, self.finish, None),
         )
-        outcome = w.panel(self.verdict, self.detail, self.progress, self.first, self.second, None)
+        self.codes = w.label(wrap=True)
+        w.let_copy(self.codes)
+        outcome = w.panel(
+            self.verdict, self.detail, self.progress, self.first, self.second, self.codes, None
+        )
         self.setLayout(w.down(start, (outcome, 1), gap=16, margin=16))
         link.state_changed.connect(self.refresh_if_shown)
 
@@ -88,6 +93,7 @@ class ProvingPage(Page):
             return
         for start in (self.full, self.rest):
             start.setEnabled(view.phase in ("idle", "closed"))
+        self.codes.setText(_codes(view.proof) if view.proof and not view.proving else "")
         self.finish.setVisible(view.proving is not None)
         self.progress.setVisible(view.proving is not None)
         if view.proving is not None:
@@ -119,10 +125,22 @@ class ProvingPage(Page):
         )
         if proof.unknown:
             detail += f" {proof.unknown} more went unread, and may be among the missing."
-        if proof.missing or proof.extra:
+        if proof.missing or proof.extra or proof.foreign_tags:
             verdict = f"{len(proof.missing)} missing, {len(proof.extra)} extra"
+            if proof.foreign_tags:
+                verdict += f", {words.count(len(proof.foreign_tags), 'foreign code')}"
             self._say(verdict, theme.DANGER, detail)
         else:
             self._say("Every card is there, and no other", theme.GOOD, detail)
         self.first.show_cards("Missing", proof.missing)
         self.second.show_cards("Extra", proof.extra)
+
+
+def _codes(proof: Proof) -> str:
+    missing = [f"{card_name(card)}\u00a0{code}" for code, card in proof.missing_tags.items()]
+    lines = []
+    for title, codes in (("Missing codes", missing), ("Foreign codes", proof.foreign_tags)):
+        more = f", and {len(codes) - _CODES_SHOWN} more" if codes[_CODES_SHOWN:] else ""
+        if codes:
+            lines.append(f"{title}: {', '.join(codes[:_CODES_SHOWN])}{more}")
+    return "\n".join(lines)

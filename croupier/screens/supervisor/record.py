@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QStackedWidget, QTabWidget, QWidget
 
 from croupier.errors import CroupierError
 from croupier.screens import theme
@@ -25,6 +25,7 @@ from croupier.screens.supervisor.link import SupervisorLink
 from croupier.screens.supervisor.listing import Column, Filler, IfAny, Listing, Pager, muted
 from croupier.screens.supervisor.pdf import write_pdf
 from croupier.screens.supervisor.replay import Replay
+from croupier.screens.supervisor.witness_steps import gather_readings
 from croupier.wire.queries import MAX_PAGE, CoupBets, Timeline
 from croupier.wire.queries.replies import CoupSummary, PlayerBets, Step, TimelinePage
 from croupier.wire.views import StaffView
@@ -66,8 +67,11 @@ class CoupRecord(QStackedWidget):
         self.whose.name.setAccessibleName("Only this player")
         self.whose.name.setToolTip("Adds their slips to the timeline, and leaves out others' bets.")
         self.whose.name.setFixedWidth(220)
+        self.each_reading = QCheckBox("Witness in full")
+        self.each_reading.setToolTip("Each of its readings, with its time and bytes.")
+        self.each_reading.toggled.connect(lambda: self.show_coup(self.coup))
         corner = QWidget()
-        corner.setLayout(w.across(self.whose.name, self.whose.at))
+        corner.setLayout(w.across(self.each_reading, self.whose.name, self.whose.at))
         self.tabs.setCornerWidget(corner)
         buttons = (self.note, self.pdf, self.void, self.correct)
         header = w.across(self.title, None, *buttons, gap=6)
@@ -98,14 +102,14 @@ class CoupRecord(QStackedWidget):
         if moved and self.isVisible() and self.summary and self.summary.status == "in_play":
             self.link.look_again()
 
-    def _take_timeline(self, page: TimelinePage) -> tuple[Step, ...]:
+    def _take_timeline(self, page: TimelinePage) -> list[Step]:
         old, new = self.summary, page.summary
         self.summary = new
         if new.status == "in_play":
             self._bets.clear("The bets are listed once the coup is over.")
         elif old is None or old.revision != new.revision:
             self._bets.load(CoupBets(coup=new.coup, **fields_of(self._player)))
-        return page.steps
+        return list(page.steps) if self.each_reading.isChecked() else gather_readings(page.steps)
 
     def _show_summary(self) -> None:
         coup, formats = self.summary, self.link.formats
@@ -118,6 +122,8 @@ class CoupRecord(QStackedWidget):
         when = f"{formats.moment(coup.opened_at)} {formats.local(coup.opened_at):%Z}"
         self.about.setText(f"{when} · shoe {coup.shoe} · {dealer}{_sums(coup, formats)}")
         self._show_query()
+        kinds = {step.kind for step in self.timeline.records}
+        self.each_reading.setVisible("witness_read" in kinds)
         players = coup.players + sum(each.players for each in coup.casinos)
         whose = "of this player" if self._player else f"({format_count(players)})"
         self.tabs.setTabText(1, f"Bets {whose}")

@@ -5,7 +5,7 @@ from typing import Final
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QSizePolicy, QWidget
 
 from croupier.locales import ENGLISH
 from croupier.screens import theme
@@ -21,6 +21,8 @@ from croupier.table import commands as cmd
 from croupier.wire.views import StaffView
 
 REDRAW_MS: Final = 50
+READING_MS: Final = 700
+"""Approve is dimmed for so long, so that a click meant for the cards before approves nothing."""
 _PHASES: Final = {
     "idle": "Between coups",
     "betting": "Coup {coup} · betting",
@@ -43,6 +45,8 @@ class Tile(QFrame):
         self.modes = w.label("", colour=theme.WARNING, bold=True)
         self.rows, self.rows_caption, self.facts = CoupRows(), w.caption(), Facts(brief=compact)
         self.rows.setMinimumHeight(140)
+        # The cards give way to a tall concern, so that the buttons stay in sight.
+        self.rows.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         if compact:
             self.rows.setFixedHeight(104)
             self.rows_caption.hide()
@@ -75,6 +79,7 @@ class Tile(QFrame):
         menu, more = QMenu(self), QPushButton("More…")
         more.setMenu(menu)
         self.manual = menu.addAction("Manual mode", self._toggle_manual)
+        self.witness = menu.addAction("Witness", self._toggle_witness)
         self.apres = menu.addAction("Switch the Après bets off…", self._apres_off)
         self.shoe = menu.addAction("New shoe…", self._new_shoe)
         return w.across(self.pause, self.closing, more, None, self.correct, self.void)
@@ -125,6 +130,9 @@ class Tile(QFrame):
         self.void.setEnabled(in_play)
         self.manual.setText(f"Switch manual mode {'off' if view.manual else 'on'}")
         self.manual.setEnabled(live)
+        is_off = bool(view.witness and view.witness.off)
+        self.witness.setText(f"Switch the witness {'on' if is_off else 'off'}")
+        self.witness.setVisible(view.witness is not None)
         self.apres.setEnabled(not view.apres_off)
         self.shoe.setEnabled(not in_play)
 
@@ -137,14 +145,18 @@ class Tile(QFrame):
                 old.hide()
                 old.deleteLater()
         for concern in found:
-            buttons = [w.button(*self._remedy(concern.remedy))] if concern.remedy else []
+            buttons = [self._button(concern.remedy, concern.step)] if concern.remedy else []
             strip = w.Strip(*buttons)
-            strip.say(concern.text, theme.ALARM if concern.urgent else theme.WARNING)
+            fill = theme.ALARM if concern.urgent else theme.WARNING
+            strip.say(f"{concern.text}\n{concern.detail}".strip(), fill)
             self._strips.addWidget(strip)
 
-    def _remedy(self, remedy: Remedy) -> tuple[str, Callable[[], object]]:
+    def _button(self, remedy: Remedy, step: int | None) -> QPushButton:
         link = self.link
         remedies: dict[Remedy, tuple[str, Callable[[], object]]] = {
+            "approve": ("Approve", lambda: link.do(cmd.Approve(), "It is approved.", step=step)),
+            "witness_on": ("Switch it on", lambda: self._set_witness(on=True)),
+            "witness_off": ("Deal without it", lambda: self._set_witness(on=False)),
             "resume": ("Resume play", self._resume),
             "burn": ("Burn them", lambda: link.do(cmd.Burn(), "The strays were burned.")),
             "manual": ("Switch manual mode on", self._toggle_manual),
@@ -154,7 +166,14 @@ class Tile(QFrame):
             "renumber": ("Give it…", lambda: dialogs.renumber(self, link)),
             "reconcile": ("They agree…", lambda: dialogs.reconcile(self, link)),
         }
-        return remedies[remedy]
+        button = w.button(*remedies[remedy])
+        if step is not None:
+            button.setEnabled(False)
+            QTimer.singleShot(READING_MS, button, lambda: button.setEnabled(True))
+        return button
+
+    def _set_witness(self, *, on: bool) -> None:
+        self.link.do(cmd.SetWitness(on), f"The witness is {'on' if on else 'off'}.")
 
     def _correct(self) -> None:
         CorrectForm(self, self.link, None)
@@ -181,6 +200,9 @@ class Tile(QFrame):
             self.link.do(cmd.CloseTable(), "No further coup will open.")
         else:
             self.link.do(cmd.OpenTable(), "The table is open.")
+
+    def _toggle_witness(self) -> None:
+        self._set_witness(on=self.witness.text().endswith(" on"))
 
     def _toggle_manual(self) -> None:
         on = self.manual.text().endswith(" on")

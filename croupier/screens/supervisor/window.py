@@ -5,12 +5,15 @@ from functools import partial
 from typing import Final, TypeVar
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut, QShowEvent, QWindow
 from PySide6.QtWidgets import QApplication, QFrame, QStackedWidget, QTabBar, QWidget
 
 from croupier.link.target import Target
+from croupier.locales import ENGLISH
 from croupier.screens import theme
 from croupier.screens.idle import IDLE_MS
+from croupier.screens.phrases import SCANNER_TYPING
+from croupier.screens.scanner_guard import ScannerGuard
 from croupier.screens.sign_in import SignInPanel
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor.accounts import Who
@@ -95,6 +98,11 @@ class SupervisorWindow(QWidget):
     def _connect(self) -> None:
         self._fading = QTimer(self, singleShot=True, interval=NEWS_MS)
         self._fading.timeout.connect(self.news.clear)
+        self.scanner_guard = ScannerGuard(self)
+        self.scanner_guard.caught.connect(self._tell_of_scanner)
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        application.focusWindowChanged.connect(self._guard_keys)
         self.tabs.currentChanged.connect(self._route)
         self.picker.currentIndexChanged.connect(self._route)
         self.tables.changed.connect(self._route)
@@ -210,12 +218,31 @@ class SupervisorWindow(QWidget):
         self.news.set_colour(theme.GOOD if good else theme.DANGER)
         self._fading.start()
 
+    def _guard_keys(self, window: QWindow | None) -> None:
+        """Every key passes through this window, or one of its dialogs."""
+        own = self.windowHandle()
+        if (
+            window
+            and own
+            and (window is own or own.isAncestorOf(window, QWindow.AncestorMode.IncludeTransients))
+        ):
+            window.installEventFilter(self.scanner_guard)
+
+    def _tell_of_scanner(self) -> None:
+        if isinstance(page := self.stack.currentWidget(), SignInPanel):
+            page.tell_of_scanner()
+        else:
+            self._tell(self.link, SCANNER_TYPING(ENGLISH), False)
+
     def _forget_pages(self, link: SupervisorLink, _: object) -> None:
         self.news.clear()
         for key in [key for key in self._pages if key[0] is link]:
             page = self._pages.pop(key)
             self.stack.removeWidget(page)
             page.deleteLater()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._guard_keys(self.windowHandle())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.tables.close()

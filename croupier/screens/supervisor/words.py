@@ -6,12 +6,13 @@ from datetime import datetime
 from typing import Final
 from zoneinfo import ZoneInfo
 
-from croupier.game.cards import Card
+from croupier.game.cards import UNREAD, Card
 from croupier.locales import ENGLISH
 from croupier.screens.bet_names import bet_name
 from croupier.screens.cards import card_name
 from croupier.screens.formats import format_count, format_day, format_money, has_cents
 from croupier.screens.supervisor.accounts import InBooks
+from croupier.table.state import Act, Judgement
 from croupier.wire.queries.replies import CoupSummary, Incident, PlayerBets, SettledBet, Step, Topic
 from croupier.wire.views import PastCoup, TableInfo
 
@@ -41,6 +42,15 @@ TOPICS: Final[dict[Topic, str]] = {
     "account": "Accounts",
     "alarm": "Alarms",
     "casino": "Casinos",
+}
+_ACTS: Final[dict[Act, str]] = {
+    "keyed": "keyed in {card} as card {place}",
+    "undo": "took back {card}, card {place}",
+    "rescanned": "moved {card} to be card {place}",
+    "count_repeat": "counted a second {card} as card {place}",
+    "dismiss": "dismissed {card}, card {place}",
+    "checked": "overruled the witness",
+    "corrected": "corrected the cards",
 }
 _FATES: Final = {
     "won": "won",
@@ -136,6 +146,11 @@ def result(coup: PastCoup | CoupSummary) -> str:
     return f"{totals} {bet_name(coup.winner)}, {bet_name(coup.colour)}"
 
 
+def judgement(made: Judgement) -> str:
+    card = "an unread card" if made.card == UNREAD else made.card and card_name(made.card)
+    return f"{made.by} {_ACTS[made.act].format(card=card, place=made.place)}."
+
+
 def standing(coup: CoupSummary) -> str:
     if coup.status == "in_play":
         return "In play"
@@ -156,13 +171,13 @@ def raw_bytes(hexadecimal: str) -> str:
 def step_text(step: Step) -> str:
     lines = [step.text]
     if step.before is not None and step.after is not None:
-        lines += [f"Before: {_rows(step.before)}", f"After: {_rows(step.after)}"]
+        lines += [f"Before: {rows(step.before)}", f"After: {rows(step.after)}"]
     if step.reason:
         lines.append(f"“{step.reason}”")
     return "\n".join(lines)
 
 
-def _rows(coup: PastCoup) -> str:
+def rows(coup: PastCoup) -> str:
     if not coup.black:
         return "void" if coup.status == "void" else "no cards"
     rows = " / ".join(card_names(row) for row in (coup.black, coup.red) if row)
