@@ -26,7 +26,7 @@ def run(
     name: Annotated[str, typer.Option("--as", help="The croupier. The PIN is as for `ctl`.")],
     supervisor: Annotated[
         str | None,
-        typer.Option(help=f"Who corrects a misread card. The same PIN, or ${SUPERVISOR_PIN}."),
+        typer.Option(help=f"Who corrects and approves. The same PIN, or ${SUPERVISOR_PIN}."),
     ] = None,
     coups: Annotated[int | None, typer.Option(min=1, help="Stop after this many results.")] = None,
     seed: Seed = 1,
@@ -36,6 +36,7 @@ def run(
 ) -> None:
     """Deal at a table, from a simulated shoe on the port that its table.toml names.
 
+    If it has a witness, that is simulated too, with faults of its own.
     Prints the true cards of each confirmed coup, as JSON.
     """
     folder = Folder.existing(directory)

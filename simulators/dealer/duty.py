@@ -1,4 +1,4 @@
-"""Putting the simulated dealer on duty at a running table, with a shoe on the table's port."""
+"""Putting the simulated dealer on duty at a running table, with a reader on each of its ports."""
 
 import asyncio
 import contextlib
@@ -9,10 +9,11 @@ from croupier.errors import CroupierError
 from croupier.folder import Folder
 from croupier.link.staff import Staff, signed_in
 from croupier.link.target import Target, find_table
-from croupier.settings import Settings
+from croupier.settings import Settings, ShoeSettings
 from drivers.code_map import load_code_map
 from simulators.dealer.hands import Hands
 from simulators.dealer.shift import FULL_SPEED, HUMAN, Shift
+from simulators.dealer.witness import Witness
 from simulators.shoe.cable import Cable
 from simulators.shoe.cards import Shoe
 from simulators.shoe.devices import make_device
@@ -37,19 +38,32 @@ class Duty(NamedTuple):
 
 @contextlib.asynccontextmanager
 async def on_duty(folder: Folder, settings: Settings, duty: Duty) -> AsyncIterator[Shift]:
-    shoe = settings.shoe
-    code_map = load_code_map(folder.file(shoe.code_map)) if shoe.code_map else None
-    device = make_device(shoe.protocol, duty.seed, code_map, Habits.of(shoe))
-    scanner = Scanner(device, duty.seed)
+    scanner, cable = _reader(folder, settings.shoe, duty.seed, fast=duty.fast)
     hands = Hands(Shoe(duty.seed), scanner, duty.dice, continuous=settings.table.continuous)
+    cables, witness = [cable], None
+    if settings.witness:
+        its_scanner, its_cable = _reader(folder, settings.witness, ~duty.seed, fast=duty.fast)
+        witness = Witness(its_scanner, duty.dice.for_the_witness(), its_cable)
+        cables.append(its_cable)
     target = find_table(str(folder.path))
     async with contextlib.AsyncExitStack() as stack:
         croupier = await stack.enter_async_context(signed_in(target, *duty.croupier))
-        cable = Cable(shoe.port, device, None if duty.fast else shoe.baud or device.baud)
-        await stack.enter_async_context(cable)
-        await _await_table(cable)
+        for each in cables:
+            await stack.enter_async_context(each)
+        for each in cables:
+            await _await_table(each)
         on_call = _OnCall(stack, target, duty.supervisor)
-        yield Shift(croupier, on_call.fetch, hands, cable, FULL_SPEED if duty.fast else HUMAN)
+        pace = FULL_SPEED if duty.fast else HUMAN
+        yield Shift(croupier, on_call.fetch, hands, cable, pace, witness)
+
+
+def _reader(
+    folder: Folder, section: ShoeSettings, seed: int, *, fast: bool
+) -> tuple[Scanner, Cable]:
+    code_map = load_code_map(folder.file(section.code_map)) if section.code_map else None
+    device = make_device(section.protocol, seed, code_map, Habits.of(section))
+    baud = None if fast else section.baud or device.baud
+    return Scanner(device, seed), Cable(section.port, device, baud)
 
 
 class _OnCall:

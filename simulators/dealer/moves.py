@@ -10,7 +10,9 @@ from croupier.wire.views import Place, StaffView
 Move: TypeAlias = cmd.Command | Literal["draw", "wait"]
 
 _DOUBTS: Final = ("unread", "repeat")
-_WARNINGS: Final = frozenset({"unread_card", "suspected_repeat", "check_cards"})
+_WARNINGS: Final = frozenset(
+    {"unread_card", "suspected_repeat", "check_cards", "witness_disagrees"}
+)
 _VOID: Final = cmd.Void(reason="The cards cannot be accounted for.")
 
 
@@ -91,15 +93,22 @@ def _clear_a_hold(state: StaffView) -> cmd.Command | None:
         return cmd.NewShoe() if state.phase == "idle" else _VOID
     if "stray_card" in state.holds:
         return cmd.Burn()
-    return cmd.Checked() if "check_cards" in state.holds else None
+    # The screen has the felt's cards by now, so a witness that disagrees is wrong.
+    return cmd.Checked() if {"check_cards", "witness_disagrees"} & set(state.holds) else None
 
 
 def _go_on(state: StaffView, truth: Truth) -> Move:
+    witness = state.witness
     match state.phase:
+        case "idle" if state.shoe_finished or state.shoe != truth.shoe:
+            return cmd.NewShoe()
         case "idle":
-            return cmd.NewShoe() if state.shoe_finished or state.shoe != truth.shoe else cmd.Open()
+            return "wait" if witness and not (witness.online or witness.off) else cmd.Open()
         case "betting":
             return cmd.Close()
+        # It catches up, or its time runs out and the table holds. In manual mode it never does.
+        case "dealt" if witness and witness.agreement == "behind" and not state.manual:
+            return "wait"
         case "dealt":
-            return cmd.Confirm()
+            return cmd.Approve() if state.approval else cmd.Confirm()
     return "draw"

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Final, NamedTuple
 
 from croupier.errors import CroupierError
@@ -13,6 +13,7 @@ from croupier.table import commands as cmd
 from croupier.wire.views import StaffView
 from simulators.dealer.hands import Hands
 from simulators.dealer.moves import is_by_eye, needs_supervisor, next_move
+from simulators.dealer.witness import Witness
 from simulators.shoe.cable import Cable
 from simulators.shoe.faults import Act, Fault
 
@@ -42,6 +43,7 @@ class Dealt(NamedTuple):
     commands: list[str]
     by_eye: int
     """How many of the commands came of comparing felt and screen, with no hold to prompt it."""
+    witness_faults: Sequence[Fault] = ()
 
 
 class Shift:
@@ -54,12 +56,14 @@ class Shift:
         hands: Hands,
         cable: Cable,
         pace: Pace,
+        witness: Witness | None = None,
     ) -> None:
         self._croupier = croupier
         self._supervisor = supervisor
         self._hands = hands
         self._cable = cable
         self._pace = pace
+        self._witness = witness
 
     async def show_the_result(self) -> None:
         await asyncio.sleep(self._pace.result_s)
@@ -86,7 +90,8 @@ class Shift:
 
     def _dealt(self, number: int, commands: list[str], by_eye: int) -> Dealt:
         coup = lay_out(self._hands.truth.cards)
-        return Dealt(number, coup.black, coup.red, self._hands.faults, commands, by_eye)
+        its_faults = self._witness.faults if self._witness else []
+        return Dealt(number, coup.black, coup.red, self._hands.faults, commands, by_eye, its_faults)
 
     async def _order(self, command: cmd.Command, seen: StaffView) -> tuple[str, str]:
         """Returns the code and the message of a refusal, which are empty if there was none."""
@@ -98,13 +103,17 @@ class Shift:
             return reply.code, reply.message
         self._hands.did(command, self._croupier.state)
         if isinstance(command, cmd.Open):
+            if self._witness:
+                self._witness.faults = []
             await self._wait_for(lambda state: state.phase != "betting", self._pace.betting_s)
         return "", ""
 
     async def _draw(self) -> None:
-        faults_before = len(self._hands.faults)
+        faults_before, cards_before = len(self._hands.faults), len(self._hands.truth.cards)
         acts = self._hands.draw(1 if self._pace.card_s else SHOE_SIZE)
         await self._scan(acts, faulty=len(self._hands.faults) > faults_before)
+        if self._witness:
+            await self._witness.see(self._hands.truth.cards[cards_before:])
         await asyncio.sleep(self._pace.card_s)
 
     async def _scan(self, acts: list[Act], *, faulty: bool) -> None:
@@ -119,7 +128,8 @@ class Shift:
 
     def _has_caught_up(self, state: StaffView) -> bool:
         # Under any other hold, a card may have been lost with the remains of an earlier fault.
-        return self._shows_all(state) or any(hold != "suspected_repeat" for hold in state.holds)
+        others = set(state.holds) - {"suspected_repeat", "witness_disagrees"}
+        return self._shows_all(state) or bool(others)
 
     def _shows_all(self, state: StaffView) -> bool:
         truth = self._hands.truth

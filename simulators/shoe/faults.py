@@ -45,10 +45,15 @@ Act: TypeAlias = Send | Pause | Plug
 class FaultDice:
     """Decides when a fault strikes: `rate` is the share of cards that suffer one."""
 
-    def __init__(self, seed: int, rate: float = 0, kinds: Sequence[Fault] = ()) -> None:
+    def __init__(self, seed: int | str, rate: float = 0, kinds: Sequence[Fault] = ()) -> None:
+        self._seed = seed
         self._dice = random.Random(f"faults {seed}")
         self._rate = rate
         self._kinds = tuple(kinds or Fault)
+
+    def for_the_witness(self) -> "FaultDice":
+        """The same faults, as often, but on other cards."""
+        return FaultDice(f"witness {self._seed}", self._rate, self._kinds)
 
     def for_a_card(self) -> Fault | None:
         fault = self._dice.choice(self._kinds)

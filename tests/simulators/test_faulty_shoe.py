@@ -22,6 +22,16 @@ def test_every_confirmed_result_is_the_true_cards(protocol):
     assert len(report["faults"]) >= 9
 
 
+def test_the_dealer_drives_a_faulty_witness_and_has_judgements_approved():
+    flags = ["--witness", "beetek", "--second-person", "--coups", 15, "--faults", 0.1]
+    status, output, errors = run("simulators", "trial", "line", *flags)
+    assert (status, errors) == (0, "")
+    report = json.loads(output)
+    assert (report["coups"], report["failures"]) == (15, 0)
+    assert {} != report["witness_faults"] != report["faults"]
+    assert {"checked", "approve"} <= set(report["commands"])
+
+
 @pytest.mark.parametrize("results", [[], [CLEAN[:3]] * 2, [(1, CLEAN.red, CLEAN.black)]])
 def test_a_trial_fails_on_a_missing_extra_or_different_result(results):
     assert not list(find_failures([CLEAN], [CLEAN[:3]]))
