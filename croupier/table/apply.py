@@ -243,7 +243,9 @@ def _repeat_counted(state: State, event: ev.RepeatCounted) -> None:
 @_folds(ev.Burned, steps=True)
 def _burned(state: State, event: ev.Burned) -> None:
     _count_gone(state, ((card, 1) for card in event.cards))
-    state.scrutiny.read_card_burned |= any(s.source != "keyed" for s in state.felt[event.keep :])
+    if state.stage == "dealing":
+        burned = state.felt[event.keep :] + state.strays
+        state.scrutiny.read_card_burned |= any(slot.source != "keyed" for slot in burned)
     state.felt, state.strays, state.burns = state.felt[: event.keep], [], event.burns
 
 
@@ -270,7 +272,11 @@ def _reader_remembered(state: State, event: ev.ReaderRemembered) -> None:
 def _judged(state: State, event: ev.Judged) -> None:
     scrutiny = state.scrutiny
     scrutiny.judgements = [*scrutiny.judgements[1 - MOST_KEPT :], event.judgement]
-    scrutiny.outcome, scrutiny.approved = scrutiny.outcome or event.outcome, None
+    if event.outcome:
+        others = [each for each in scrutiny.outcomes if each[0] != event.outcome]
+        scrutiny.outcomes = [*others, (event.outcome, event.judgement)]
+    if (event.judgement.place or 0) <= len(scrutiny.approved or ()):
+        scrutiny.approved = None
     scrutiny.needs_approval |= event.needs_approval
 
 
@@ -282,7 +288,7 @@ def _approved(state: State, event: ev.Approved) -> None:
 @_folds(ev.Flagged)
 def _flagged(state: State, event: ev.Flagged) -> None:
     if event.flag == "outcome_changed" and state.coup_in_play and event.coup == state.coup:
-        state.scrutiny.outcome = event.after
+        state.scrutiny.outcomes = []
 
 
 @_folds(ev.WitnessRead)

@@ -62,7 +62,7 @@ def undo(context: Context, _: cmd.Undo) -> Events:
     by_hand = [
         (slot.moved or slot.order, slot.moved, -slot.order, index)
         for index, slot in enumerate(slots)
-        if slot.moved or slot.source in ("keyed", "named")
+        if slot.is_by_hand
     ]
     if not by_hand:
         raise out_of_turn("There is nothing to undo: a card that was read needs a supervisor.")

@@ -15,7 +15,7 @@ from croupier.table import commands as cmd
 from croupier.table import events as ev
 from croupier.table.clearing import require_card
 from croupier.table.context import DECISIONS, Context, Events, decides, out_of_turn, require_text
-from croupier.table.dealing import is_drawn, void_in_play
+from croupier.table.dealing import void_by_hand
 from croupier.table.history import History, PastCoups
 from croupier.table.judgements import flags_of_revision, judged
 from croupier.table.state import FinishedCoup, Slot, State
@@ -66,9 +66,7 @@ def void(context: Context, command: cmd.Void) -> Events:
     reason = require_text(command.reason)
     if is_of_coup_in_play(context.state, command):
         _require_in_play(context)
-        yield from void_in_play(context, "supervisor", reason)
-        if is_drawn(state := context.state):
-            yield ev.Flagged(state.coup, "late_void", context.actor.name)
+        yield from void_by_hand(context, "supervisor", reason)
         return
     finished = _require_finished(context, command)
     if not finished.cards:

@@ -8,7 +8,7 @@ from croupier.table import commands as cmd
 from croupier.table import events as ev
 from croupier.table.context import Context, Events, decides, out_of_turn
 from croupier.table.holds import cards_left
-from croupier.table.judgements import needs_approval
+from croupier.table.judgements import has_shown_a_card, needs_approval
 from croupier.table.state import Rules, State
 from croupier.table.witnessing import require_witness
 
@@ -86,7 +86,13 @@ def cancel(context: Context, _: cmd.Cancel) -> Events:
     if is_drawn(context.state):
         message = "A card has been drawn, so only a supervisor can void this coup."
         raise RefusedError("needs_supervisor", message)
-    yield from void_in_play(context, "cancelled")
+    yield from void_by_hand(context, "cancelled")
+
+
+def void_by_hand(context: Context, cause: ev.VoidCause, reason: str = "") -> Events:
+    yield from void_in_play(context, cause, reason)
+    if is_drawn(state := context.state) or has_shown_a_card(state):
+        yield ev.Flagged(state.coup, "late_void", context.actor.name)
 
 
 @decides(cmd.Confirm)

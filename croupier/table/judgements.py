@@ -3,6 +3,7 @@
 Invariants:
 - Whatever a person decides about a coup's cards is recorded as a judgement.
 - If the cards then gave an outcome, and come to give another, that is flagged for an alarm.
+- So is a coup that a person makes void once it has had a card.
 - Once a card that was read has been burned, a croupier cannot undo, which alone could make room to
   draw another. A card that is keyed in never lengthens a row.
 """
@@ -26,7 +27,7 @@ def known_cards(slots: list[Slot]) -> list[Card]:
 def judged(context: Context, act: Act, card: Card | None = None, index: int = 0) -> Events:
     """Of the slot at `index`. What is done between coups, or past the end of one, decides none."""
     state, view = context.state, context.view
-    if state.stage != "dealing" or (view.coup.is_complete and index >= len(view.coup.cards)):
+    if state.stage != "dealing" or _is_past_the_end(state, view, index):
         return
     drawn = lay_out(known_cards(state.felt))
     is_all_keyed = all(slot.source == "keyed" for slot in state.felt)
@@ -39,19 +40,35 @@ def judged(context: Context, act: Act, card: Card | None = None, index: int = 0)
     )
 
 
-def changed_outcome(state: State, view: Survey) -> ev.Flagged | None:
-    """A keyed card that was taken back, and left the cards as they were read, changes nothing."""
-    scrutiny = state.scrutiny
-    if (
-        scrutiny.outcome is None
-        or not view.coup.is_complete
-        or view.coup.outcome == scrutiny.outcome
-    ):
-        return None
-    last, cards = scrutiny.judgements[-1], view.coup.cards
-    if last.act == "undo" and cards == tuple(scrutiny.as_read[: len(cards)]):
-        return None
-    return ev.Flagged(state.coup, "outcome_changed", last.by, scrutiny.outcome, view.coup.outcome)
+def _is_past_the_end(state: State, view: Survey, index: int) -> bool:
+    """For good: an `undo` within the coup could bring its strays into it."""
+    scrutiny, length = state.scrutiny, len(view.coup.cards)
+    has_judged_card = scrutiny.judgements and any(slot.is_by_hand for slot in state.felt[:length])
+    may_lengthen = has_judged_card and not scrutiny.read_card_burned
+    return view.coup.is_complete and index >= length and not may_lengthen
+
+
+def flags_of_outcome(state: State, view: Survey) -> list[ev.Flagged]:
+    """One for each person. An `undo` that left the cards as they were read changes nothing."""
+    scrutiny, coup = state.scrutiny, view.coup
+    if not (scrutiny.outcomes and coup.is_complete):
+        return []
+    is_as_read = coup.cards == tuple(scrutiny.as_read[: len(coup.cards)])
+    changed = {
+        judgement.by: outcome
+        for outcome, judgement in scrutiny.outcomes
+        if outcome != coup.outcome and not (judgement.act == "undo" and is_as_read)
+    }
+    return [
+        ev.Flagged(state.coup, "outcome_changed", by, before, coup.outcome)
+        for by, before in changed.items()
+    ]
+
+
+def has_shown_a_card(state: State) -> bool:
+    """Whether the coup had a card, even one since struck off, or that only the witness read."""
+    witnessed = state.witness.is_watching and any(c != UNREAD for c, _ in state.witness.cards)
+    return bool(state.scrutiny.as_read or state.scrutiny.outcomes or witnessed)
 
 
 def flags_of_revision(context: Context, revised: ev.Revised) -> list[ev.Flagged]:

@@ -91,6 +91,11 @@ class Slot(Struct, frozen=True, omit_defaults=True, gc=False):
     moved: int = 0
     """The last `order` when it was moved here, as the rescan of an unread card."""
 
+    @property
+    def is_by_hand(self) -> bool:
+        """Whether a croupier put it here, and so may take it back."""
+        return bool(self.moved) or self.source in ("keyed", "named")
+
 
 class Judgement(Struct, frozen=True, omit_defaults=True):
     """Something by which a person decided a coup's cards."""
@@ -107,8 +112,8 @@ class Scrutiny(Struct):
     as_read: list[Card] = []
     """The cards that the reader named since the close, in order, but for suspected repeats."""
     judgements: list[Judgement] = []
-    outcome: Outcome | None = None
-    """What the cards gave when a judgement was made, or when a change was last flagged."""
+    outcomes: list[tuple[Outcome, Judgement]] = []
+    """Each that the cards gave as a judgement was made, with the latest such, until flagged."""
     needs_approval: bool = False
     approved: tuple[Card, ...] | None = None
     read_card_burned: bool = False

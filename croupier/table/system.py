@@ -8,7 +8,7 @@ from croupier.table import casinos, dealing, shoes, supervision
 from croupier.table import commands as cmd
 from croupier.table import events as ev
 from croupier.table.context import Context, Events, SystemDecision, out_of_turn
-from croupier.table.judgements import changed_outcome
+from croupier.table.judgements import flags_of_outcome
 from croupier.table.readings import demand_check
 from croupier.table.state import Rules, State
 
@@ -155,10 +155,13 @@ def follow_up(context: Context) -> Events:
     state, view = context.state, context.view
     if view.holds != state.holds:
         yield _holds_changed(context)
-    elif flagged := changed_outcome(state, view):
-        yield flagged
+    elif flags := flags_of_outcome(state, view):
+        yield from flags
     elif view.phase == "dealing" and view.cards_out >= SHOE_SIZE and not view.holds:
         yield from dealing.void_in_play(context, "out_of_cards")
+        # Cards that were keyed in and burned can use up a shoe.
+        for by in dict.fromkeys(each.by for each in state.scrutiny.judgements):
+            yield ev.Flagged(state.coup, "late_void", by)
     elif state.stage == "idle" and state.closing:
         yield from supervision.closing(state)
     elif state.timed and not state.shoe_in_use and state.recovery != "renumber":

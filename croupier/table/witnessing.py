@@ -17,7 +17,8 @@ def read(state: State, reading: Reading) -> Events:
     has_room = witness.recorded < 2 * MAX_SLOTS
     if kind == "card" or kind == "unread" or kind == "repeat":
         tag = reading.code if state.rules.witness_has_tags else ""
-        if has_room and not (tag and (tag in witness.tags or reading.lingering)):
+        is_still_here = tag in witness.tags or (reading.lingering and not reading.just_opened)
+        if has_room and not (tag and is_still_here):
             card = reading.card or UNREAD
             compared = witness.is_watching and witness.overdue[:1] != (card,)
             yield ev.WitnessRead(state.coup, card, raw, kind == "repeat", compared, tag)

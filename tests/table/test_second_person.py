@@ -1,5 +1,6 @@
 """One person cannot change a result unseen."""
 
+from collections import Counter
 from functools import partial
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from croupier.errors import RefusedError
+from croupier.game.cards import DECK
 from croupier.game.coup import lay_out
 from croupier.journal.audit import audit
 from croupier.table import events as ev
@@ -96,7 +98,8 @@ def test_a_later_change_cancels_the_approval_but_a_burned_stray_does_not(table):
     table.do("card", card="4D")
     assert table.refusal("confirm") == "needs_approval"
     table.do("approve")
-    table.scan("2C")
+    table.scan("?? 2C")
+    table.do("dismiss")
     table.do("burn")
     table.do("confirm")
 
@@ -139,6 +142,67 @@ def test_a_supervisor_s_changes_raise_alarms_that_only_another_can_acknowledge(t
         alarm = f"{entry.event.flag}:{entry.position}"
         assert table.refusal("acknowledge", alarm=alarm, by=SUPERVISOR) == "own_alarm"
         table.do("acknowledge", alarm=alarm, by=SUE)
+
+
+@pytest.mark.parametrize("unread", [False, True])
+def test_an_outcome_that_was_keyed_and_taken_back_cannot_be_returned_to_unseen(table, unread):
+    table.scan("KD QS JS 5H TD TH 9S")
+    table.do("card", card="7D")
+    table.do("undo")
+    table.scan("?? 4D" if unread else "4D")
+    assert table.flags() == []
+    table.do("card", card="7D", at=None if unread else 8)
+    assert table.flags() == ["outcome_changed"]
+
+
+def test_what_is_done_behind_a_card_that_can_be_undone_is_a_judgement(table):
+    table.scan("KD QS JS 5H TD TH 9S")
+    table.do("card", card="2C")
+    table.scan("??")
+    table.do("dismiss")
+    table.scan("9C")
+    table.do("undo")
+    assert [each.act for each in table.view.approval.judgements] == ["keyed", "dismiss", "undo"]
+
+
+def test_a_correction_is_its_supervisor_s_though_the_croupier_finishes_the_coup(table):
+    table.scan(RED_WINS)
+    table.do("correct", cards=RED_WINS.split()[:-1], reason="Never drawn")
+    table.do("card", card="9C")
+    (entry,) = table.journal.entries(0, ev.Flagged)
+    assert (entry.event.flag, entry.event.by) == ("outcome_changed", SUPERVISOR.name)
+
+
+@pytest.mark.parametrize(("command", "fields"), [("cancel", {}), ("void", {"reason": "None"})])
+def test_striking_off_every_card_does_not_hide_a_void(table, command, fields):
+    table.scan(RED_WINS)
+    table.do("correct", cards=[], reason="Never drawn")
+    table.do(command, **fields)
+    assert table.flags() == ["late_void"]
+
+
+def test_nor_does_using_up_the_shoe_with_keyed_strays(table):
+    drawn, keyed = ["KD", "QS", "JS", "5H", "TD", "TH"], ["AH", "KH"]
+    table.scan(" ".join(drawn))
+    for card in keyed:
+        table.do("card", card=card)
+    for number, card in enumerate((Counter(DECK * 6) - Counter(drawn + keyed)).elements()):
+        table.do("card", card=card)
+        if number % 3 == 0:
+            table.do("burn")
+    table.do("undo")
+    table.do("undo")
+    table.do("card", card="KH", at=4)
+    table.do("card", card="AH")
+    assert (table.view.phase, table.flags()) == ("idle", ["late_void"])
+
+
+def test_a_stray_that_a_correction_left_is_a_card_that_was_read(table):
+    table.scan(f"{RED_WINS} 9C")
+    table.do("correct", cards=RED_WINS.split()[:-1], reason="Never drawn")
+    table.do("card", card="2C")
+    table.do("burn")
+    assert table.refusal("undo") == "needs_supervisor"
 
 
 def test_a_reset_pin_and_a_changed_role_raise_alarms_but_a_new_name_does_not(table):

@@ -136,6 +136,14 @@ def test_with_it_offline_no_coup_opens_until_a_supervisor_says_so(table):
     assert table.refusal("confirm") == "witness_behind"
 
 
+def test_cancelling_a_coup_whose_cards_only_it_read_raises_an_alarm(table):
+    table.witness(COUP)
+    table.do("cancel")
+    table.do("open")
+    table.do("cancel")
+    assert table.flags() == ["late_void"]
+
+
 def test_its_chatter_cannot_fill_the_disk(table):
     table.do("cancel")
     table.step(witnessed=[Reading("card", "KD"), Reading("corrupt")] * 2_000)
