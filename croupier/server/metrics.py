@@ -43,6 +43,21 @@ class _Casinos(Collector):
         yield from (linked, *families)
 
 
+class _Witness(Collector):
+    """A table with no witness has no figure for these."""
+
+    def __init__(self, core: Core) -> None:
+        self._core = core
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        state = self._core.state
+        if state.rules.witness_lag_ms:
+            yield GaugeMetricFamily("croupier_witness_online", "1 if it is", state.witness.online)
+            yield GaugeMetricFamily(
+                "croupier_witness_off", "1 while a supervisor has it off", state.witness.off
+            )
+
+
 class Metrics:
     def __init__(self, core: Core, clients: Clients) -> None:
         self._registry = registry = CollectorRegistry()
@@ -62,6 +77,7 @@ class Metrics:
         for answer in ("accepted", "refused", "pending"):
             self._slips.labels(answer)
         registry.register(_Casinos(core, clients))
+        registry.register(_Witness(core))
         gateways = clients.gateways
         for name, meaning, read in (
             ("players", "Connections signed in", lambda: sum(c.players for c in gateways.values())),

@@ -71,6 +71,29 @@ tests:
 
   - interval: 1m
     input_series:
+      - {series: 'croupier_witness_online', values: 1x4 0x30}
+      - {series: 'croupier_witness_off', values: 0x9 1x25}
+    alert_rule_test:
+      - {alertname: CroupierWitnessOffline, eval_time: 5m}
+      - alertname: CroupierWitnessOffline
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: page}
+            exp_annotations:
+              summary: "The witness is offline, so no coup can open"
+              description: "Check its cable and power. A supervisor's `witness off` lets play go on."
+      - {alertname: CroupierWitnessOffline, eval_time: 10m}
+      - {alertname: CroupierWitnessOff, eval_time: 24m}
+      - alertname: CroupierWitnessOff
+        eval_time: 25m
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations:
+              summary: "The witness is switched off, so one reader decides each result"
+              description: "Mend it, or give `witness on`."
+
+  - interval: 1m
+    input_series:
       - {series: 'croupier_holds{hold="check_cards"}', values: 0x4 1x10}
     alert_rule_test:
       - {alertname: CroupierHoldStands, eval_time: 9m}

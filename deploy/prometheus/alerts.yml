@@ -41,6 +41,22 @@ groups:
           summary: "The card reader is offline"
           description: "Check its cable and power. `croupier doctor` gives the cause."
 
+      - alert: CroupierWitnessOffline
+        expr: croupier_witness_online == 0 and croupier_witness_off == 0
+        for: 1m
+        labels: {severity: page}
+        annotations:
+          summary: "The witness is offline, so no coup can open"
+          description: "Check its cable and power. A supervisor's `witness off` lets play go on."
+
+      - alert: CroupierWitnessOff
+        expr: croupier_witness_off == 1
+        for: 15m
+        labels: {severity: ticket}
+        annotations:
+          summary: "The witness is switched off, so one reader decides each result"
+          description: "Mend it, or give `witness on`."
+
       - alert: CroupierHoldStands
         expr: croupier_holds == 1
         for: 5m
