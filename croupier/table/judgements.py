@@ -66,9 +66,9 @@ def flags_of_outcome(state: State, view: Survey) -> list[ev.Flagged]:
 
 
 def has_shown_a_card(state: State) -> bool:
-    """Whether the coup had a card, even one since struck off, or that only the witness read."""
+    """Whether the coup had a card, even one since taken back, or that only the witness read."""
     witnessed = state.witness.is_watching and any(c != UNREAD for c, _ in state.witness.cards)
-    return bool(state.scrutiny.as_read or state.scrutiny.outcomes or witnessed)
+    return bool(state.scrutiny.as_read or state.scrutiny.judgements or witnessed)
 
 
 def flags_of_revision(context: Context, revised: ev.Revised) -> list[ev.Flagged]:

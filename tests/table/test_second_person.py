@@ -181,6 +181,16 @@ def test_striking_off_every_card_does_not_hide_a_void(table, command, fields):
     assert table.flags() == ["late_void"]
 
 
+@pytest.mark.parametrize("taken_back_by", ["undo", "dismiss"])
+def test_nor_does_taking_every_card_back(table, taken_back_by):
+    for card in RED_WINS.split():
+        table.do("card", card=card) if taken_back_by == "undo" else table.scan("??")
+    for _ in RED_WINS.split():
+        table.do(taken_back_by)
+    table.do("cancel")
+    assert table.flags() == ["late_void"]
+
+
 def test_nor_does_using_up_the_shoe_with_keyed_strays(table):
     drawn, keyed = ["KD", "QS", "JS", "5H", "TD", "TH"], ["AH", "KH"]
     table.scan(" ".join(drawn))
