@@ -31,10 +31,13 @@ _decode: Final = msgspec.json.Decoder(Payment).decode
 _ITS_ROW: Final = "WHERE player = ? AND id = ?"
 _IS_DEBIT: Final = "json_extract(CAST(payment AS TEXT), '$.kind') = 'debit'"
 _IS_STAKE: Final = f"{_IS_DEBIT} AND json_extract(CAST(payment AS TEXT), '$.correction') IS NULL"
+_IS_FORGOTTEN: Final = "(json_extract(CAST({}.payment AS TEXT), '$.coup') = 0)"
 _IS_SENDABLE: Final = (
-    "player = ?1 AND status = 'waiting' AND NOT EXISTS (SELECT 1 FROM payments AS earlier"
-    " WHERE earlier.player = ?1 AND earlier.number < payments.number"
-    " AND earlier.status != 'waiting' AND +earlier.round = payments.round)"
+    "player = ?1 AND status = 'waiting' AND NOT EXISTS (SELECT 1 FROM payments AS other"
+    " WHERE other.player = ?1 AND +other.round = payments.round AND other.number != payments.number"
+    f" AND CASE {_IS_FORGOTTEN.format('other')} - {_IS_FORGOTTEN.format('payments')}"
+    " WHEN 1 THEN TRUE"
+    " WHEN 0 THEN other.number < payments.number AND other.status != 'waiting' END)"
 )
 _AT_ONCE: Final = 8
 _STAKE_IS_AMONG_LAST: Final = 100
@@ -68,7 +71,8 @@ class Outbox:
     def sendable(self, player: str) -> list[Unpaid]:
         """The first few that may be sent, and the player's stake however many are before it.
 
-        One that is refused or held holds up only the later ones of its own round.
+        One that is refused or held holds up only the later ones of its own round. The rollbacks of
+        a round's forgotten bets go before its other payments, since the last of those finishes it.
         """
         first = select(self._database, _IS_SENDABLE, player, limit=_AT_ONCE)
         if len(first) < _AT_ONCE:

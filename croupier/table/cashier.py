@@ -3,6 +3,7 @@
 from typing import TypeAlias
 
 from croupier.errors import RefusedError
+from croupier.money.accounts import books_of, split_key
 from croupier.money.prison import held, surrender_value
 from croupier.table import commands as cmd
 from croupier.table import events as ev
@@ -72,8 +73,21 @@ def adjust(context: Context, command: cmd.Adjust) -> Events:
 
 
 @decides(cmd.Block)
-def block(_: Context, command: cmd.Block) -> Events:
-    yield ev.Blocked(command.account, command.on, command.reason.strip())
+def block(context: Context, command: cmd.Block) -> Events:
+    player = require_known_account(context.state, command.account)
+    yield ev.Blocked(player, command.on, command.reason.strip())
+
+
+def require_known_account(state: State, player: str) -> str:
+    """So that a misspelt casino or currency is refused. One that has left the settings is known."""
+    rules, (casino, currency, _) = state.rules, split_key(player)
+    if not casino or books_of(player) in state.money.books or state.money.accounts.find(player):
+        return player
+    if casino not in rules.casinos:
+        raise RefusedError("bad_account", f"This table has no casino {casino}.")
+    if currency not in (rules.currency, *rules.currencies):
+        raise RefusedError("bad_account", f"This table does not take {currency}.")
+    return player
 
 
 def _require_reconciled(state: State) -> None:

@@ -11,6 +11,7 @@ from croupier.money.payments import Payment, Unpaid
 from croupier.money.settlement import in_entries
 from croupier.table import commands as cmd
 from croupier.table import events as ev
+from croupier.table.cashier import require_known_account
 from croupier.table.context import Context, Events, decides, out_of_turn, require_text
 from croupier.table.history import History
 from croupier.table.state import State
@@ -79,7 +80,10 @@ def mark_round(context: Context, command: cmd.MarkRound) -> Events:
 def forgotten_round(context: Context, command: cmd.ForgottenRound) -> Events:
     if context.state.epoch == 1:
         raise out_of_turn("A table forgets rounds only when it is restored.")
-    player = command.account
+    player = require_known_account(context.state, command.account)
+    in_play = context.state.money.rounds.open.get(player, {}).values()
+    if any(each.id == command.round or each.debits.keys() & command.bets for each in in_play):
+        raise out_of_turn("That round is in play at the table, which will end it.")
     unpaid = [each.payment for each in context.history.unpaid(player)]
     ends_here = not any(payment.round == command.round for payment in unpaid)
     debits = [
@@ -87,6 +91,8 @@ def forgotten_round(context: Context, command: cmd.ForgottenRound) -> Events:
     ]
     if known := {payment.original for payment in unpaid} & {debit.id for debit in debits}:
         raise out_of_turn(f"The table has the rollback of {known.pop()} already.")
+    if own := {payment.id for payment in unpaid} & {debit.id for debit in debits}:
+        raise out_of_turn(f"{own.pop()} is no forgotten bet: it is among the table's payments.")
     yield ev.PaymentsOrdered(
         tuple(ordering.rollback_of(d, 0, finished=ends_here and d is debits[-1]) for d in debits)
     )
