@@ -1,15 +1,16 @@
 """What casinos' players are told, and what the wallet process is."""
 
 import asyncio
-from collections import defaultdict
+from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, cast
 
 from msgspec.structs import replace
 
+from croupier.money.payments import Result
 from croupier.server import announcer
-from croupier.server.balances import Balances, Waiter
+from croupier.server.balances import MOST_KNOWN, Balances, Waiter
 from croupier.server.casino_work import FinalAnswer
 from croupier.server.core import Core, Effects
 from croupier.server.peer import Peer
@@ -45,11 +46,13 @@ class CasinoPlayers:
         self.balances = Balances(self._ask)
         self._core, self._gateways, self._send = core, gateways, send
         self._wanted: dict[str, str | None] = {}
+        self._unanswered: OrderedDict[str, str | None] = OrderedDict()
+        """The balances that a new wallet process must be asked for, with each player's session."""
         self._feeds: defaultdict[Peer, wire.Feed] = defaultdict(wire.Feed)
         self._flushing = False
 
     def admit_wallet(self, wallet: Peer) -> None:
-        self.wallet = wallet
+        self.wallet, self._wanted = wallet, dict(self._unanswered)
         self._flush_soon()
 
     def tell_wallet(self, effects: Effects) -> None:
@@ -57,29 +60,38 @@ class CasinoPlayers:
         if self.wallet and (due := payments_due(effects)):
             self.wallet.send(due)
 
-    def tell_players(self, effects: Effects) -> None:
-        money, balances = self._core.state.money, self.balances
-        news = {each.player for each in effects.results if balances.hear(each)}
+    def hear(self, results: list[Result]) -> set[str]:
+        """Before any notice of the same step. Gives the players whose balance is news."""
+        return {each.player for each in results if self._hear(each)}
+
+    def tell_players(self, effects: Effects, news: set[str]) -> None:
+        balances = self.balances
         for final in effects.final_answers:
             player, owed = final.answer.player, 0
             if isinstance(final.answer, ev.SlipAccepted):
                 news.discard(player)
-                owed = money.account(player).balance
+                owed = self._on_its_way(player)
             elif not balances.is_awaited(player):
                 self._answer(final, None)
                 continue
-            self._when_current(player, partial(self._answer, final), owed)
+            self._when_current(player, partial(self._answer, final), payments_due=bool(owed))
         for player in dict.fromkeys(each.player for each in effects.results):
-            if not balances.is_awaited(player):
-                if player in news:
-                    self._tell_account(player, balances.known(player))
-            elif balances.known(player) is not None and not money.account(player).balance:
-                balances.release(player)
+            if balances.is_awaited(player):
+                self._release_if_current(player)
+            elif player in news:
+                self._tell_account(player, balances.known(player))
         self.flush()
 
     def notice(self, player: str, notice: Any) -> None:
         """Its `balance` is what the table owes the player. The casino's takes its place."""
-        self._when_current(player, partial(self._notice, player, notice), notice.balance)
+        # A lost round's finish brings a balance too, which play at another table may have changed.
+        is_ending = (
+            isinstance(notice, private.Settled) and notice.revision == 1 and not notice.prison
+        )
+        is_due = is_ending or bool(notice.balance)
+        self._when_current(player, partial(self._notice, player, notice), payments_due=is_due)
+        if isinstance(notice, private.BalanceChanged) and self.balances.is_awaited(player):
+            self._release_if_current(player)  # No result follows a block, a write-off or a netting.
 
     def refresh(self, player: str, session: str | None, done: Callable[[], None]) -> None:
         def tell(balance: int | None) -> None:
@@ -95,10 +107,31 @@ class CasinoPlayers:
             self._ask(player, None)
         return balance
 
-    def _when_current(self, player: str, waiter: Waiter, owed: int) -> None:
-        if not owed:
+    def _hear(self, result: Result) -> bool:
+        if result.balance is None:  # The wallet process goes on to ask for it.
+            self._expect(result.player, None)
+        else:
+            self._unanswered.pop(result.player, None)
+        return self.balances.hear(result)
+
+    def _release_if_current(self, player: str) -> None:
+        balances = self.balances
+        if balances.known(player) is not None and not (
+            balances.waits_for_payments(player) and self._on_its_way(player)
+        ):
+            balances.release(player)
+
+    def _on_its_way(self, player: str) -> int:
+        """What the table owes a player, less what waits for a supervisor."""
+        if not (owed := self._core.state.money.account(player).balance):
+            return 0
+        unpaid = self._core.journal.unpaid(player)
+        return owed - sum(each.payment.to_casino for each in unpaid if each.status != "waiting")
+
+    def _when_current(self, player: str, waiter: Waiter, *, payments_due: bool) -> None:
+        if not payments_due:
             self.known_balance(player)
-        self.balances.when_current(player, waiter, payments_due=bool(owed))
+        self.balances.when_current(player, waiter, payments_due=payments_due)
 
     def _tell_account(self, player: str, balance: int | None) -> None:
         self._notice(player, announcer.account_notice(self._core.state.money, player), balance)
@@ -125,8 +158,20 @@ class CasinoPlayers:
         self._flush_soon()
 
     def _ask(self, player: str, session: str | None) -> None:
-        self._wanted[player] = session or self._core.state.money.account(player).session
-        self._flush_soon()
+        session = self._expect(player, session)
+        if self.wallet:
+            self._wanted[player] = session
+            self._flush_soon()
+
+    def _expect(self, player: str, session: str | None) -> str | None:
+        """Gives the newest of their sessions."""
+        session = session or self._unanswered.get(player)
+        self._unanswered[player] = session = (
+            session or self._core.state.money.account(player).session
+        )
+        if len(self._unanswered) > MOST_KNOWN:
+            self._unanswered.popitem(last=False)
+        return session
 
     def _flush_soon(self) -> None:
         if not self._flushing:

@@ -61,11 +61,27 @@ class Clients:
         self.health = Health()
         self.feeds = Feeds(core, self.gateways)
         self.casino_players = self.feeds.casino_players
-        self.casinos: tuple[CasinoHealth, ...] = ()
+        self._casinos: tuple[CasinoHealth, ...] | None = None
         self._core, self._clock = core, clock
         self._told_position = (-1, core.stopped)
         self._show_soon = Throttle(self.show, STAKES_SHOWN_EVERY_S)
         self._tell_archive_soon = Throttle(self.tell_archive, COMMITS_TOLD_EVERY_S)
+
+    @property
+    def casinos(self) -> tuple[CasinoHealth, ...]:
+        if self._casinos is not None:
+            return self._casinos
+        fault = "the table's wallet process has not started"
+        return tuple(CasinoHealth(casino, fault) for casino in self._core.state.rules.casinos)
+
+    def hear_of_casinos(self, report: wire.WalletReport) -> None:
+        """One that was failing still is, until it answers."""
+        failing = set(report.unheard) & set(self._core.state.failing_casinos)
+        fault = "it has not answered since it failed"
+        self._casinos = tuple(
+            replace(each, fault=each.fault or fault) if each.id in failing else each
+            for each in report.casinos
+        )
 
     def staff_view(self) -> StaffView:
         view = staff_view(self._core, self._clock())
@@ -112,7 +128,7 @@ class Clients:
         elif peer is self.casino_players.wallet:
             self.casino_players.wallet = None
             fault = "the table's wallet process has stopped"
-            self.casinos = tuple(replace(each, fault=fault) for each in self.casinos)
+            self._casinos = tuple(replace(each, fault=fault) for each in self.casinos)
             self.show()
         elif self.gateways.pop(peer, None) is not None:
             self.show()

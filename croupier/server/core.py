@@ -240,7 +240,8 @@ class Core:
         if isinstance(command, cmd.Status):
             return [], None
         if isinstance(command, cmd.Balance):
-            return [], views.player_view(self.state, command.account)
+            player = cashier.require_known_account(self.state, command.account)
+            return [], views.player_view(self.state, player)
         if isinstance(command, cashier.MoneyCommand):
             if earlier := cashier.earlier_receipt(self.journal, command):
                 return [], views.receipt(earlier)
@@ -252,7 +253,7 @@ class Core:
             return None
         events = decide(context, command, given.step)
         is_amendment = isinstance(command, cmd.Amendment)
-        return events, views.preview(events) if is_amendment else None
+        return events, views.preview(events, self.state.rules) if is_amendment else None
 
     def _amend(self, given: GivenCommand, command: cmd.Amendment) -> Work[object]:
         try:
@@ -263,7 +264,7 @@ class Core:
             return self._refusal(given, error)
         if not command.preview:
             self._happen(given.actor, events, self._now)
-        return views.preview(events)
+        return views.preview(events, self.state.rules)
 
     def _refusal(self, given: GivenCommand, error: Exception) -> RefusedError:
         command = given.command

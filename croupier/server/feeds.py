@@ -54,6 +54,7 @@ def _tell(
 ) -> Iterator[None]:
     encode, public = wire.encode, [Raw(body) for body in effects.public]
     notices: list[tuple[str, Raw, int]] = []
+    news = at_casinos.hear(effects.results)
     for part, some in enumerate(in_entries(chain.from_iterable(effects.notices))):
         if part:
             yield
@@ -70,7 +71,7 @@ def _tell(
         for gateway in gateways:
             gateway.write(line)
     if effects.results or effects.final_answers:
-        at_casinos.tell_players(effects)
+        at_casinos.tell_players(effects, news)
 
 
 def _answer(gateways: list[Peer], effects: Effects, feed: wire.Feed) -> None:

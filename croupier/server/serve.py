@@ -22,7 +22,6 @@ from croupier.child import Briefing, until_signalled
 from croupier.errors import CroupierError, RefusedError
 from croupier.folder import Folder
 from croupier.journal.lock import sole_writer
-from croupier.journal.outbox import Outbox
 from croupier.journal.writer import Journal
 from croupier.logs import set_up_logs
 from croupier.publish.registry import check_publishers
@@ -140,7 +139,7 @@ async def _run(core: Core, set_up: _SetUp, launched: dict[str, Child]) -> None:
             asyncio.create_task(
                 keep_running(name, briefing_for(name, briefing, settings), launched.get(name))
             )
-            for name in _children(settings, core.journal)
+            for name in _children(settings, core)
         ]
         stack.push_async_callback(_cancel, tasks)
         if settings.table.mode == "live":
@@ -153,13 +152,14 @@ async def _run(core: Core, set_up: _SetUp, launched: dict[str, Child]) -> None:
         done.pop().result()
 
 
-def _children(settings: Settings, journal: Journal) -> list[str]:
+def _children(settings: Settings, core: Core) -> list[str]:
     has_remote_gateways = any(
         each.kind == "nats" and each.events == "public" and each.options.get("gateways", True)
         for each in settings.publish
     )
-    has_payments = bool(settings.casino) or not Outbox(journal.database).is_empty()
-    wanted = {GATEWAY: True, OFFICE: True, BRIDGE: has_remote_gateways, WALLET: has_payments}
+    # One that has left the settings may yet be due a stake from prison, or a correction.
+    has_had_casinos = bool(settings.casino or core.state.money.rounds.seed)
+    wanted = {GATEWAY: True, OFFICE: True, BRIDGE: has_remote_gateways, WALLET: has_had_casinos}
     return [child for child, is_wanted in wanted.items() if is_wanted]
 
 

@@ -116,8 +116,8 @@ class ServicePeer(Peer):
             case wire.Results():
                 self._scheduler.take_results(message.results)
             case wire.WalletReport():
-                self._clients.casinos = message.casinos
-                faults = {each.id: each.fault for each in message.casinos}
+                self._clients.hear_of_casinos(message)
+                faults = {each.id: each.fault for each in self._clients.casinos}
                 self._scheduler.record(partial(system.report_casinos, faults=faults))
                 self._clients.show()
             case _:

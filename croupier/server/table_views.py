@@ -46,6 +46,7 @@ def table_info(settings: Settings) -> views.TableInfo:
         pay_table=PAY_TABLE,
         name=table.name or table.id,
         frame_origins=tuple(gateway.frame_origins),
+        unit=rules.unit_of(""),
     )
 
 

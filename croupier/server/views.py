@@ -3,7 +3,7 @@
 from collections import Counter
 
 from croupier.errors import RefusedError
-from croupier.money.accounts import is_at_casino, split_key
+from croupier.money.accounts import account_key, is_at_casino, split_key
 from croupier.money.prison import Prisoner
 from croupier.money.resettlement import Work
 from croupier.money.settlement import PLAYERS_AN_ENTRY
@@ -48,18 +48,19 @@ def receipt(stored: Receipt) -> views.Receipt | RefusedError:
     return views.Receipt(stored.id, stored.player, stored.cents, stored.balance)
 
 
-def preview(events: list[ev.Event]) -> Work[views.Preview]:
+def preview(events: list[ev.Event], rules: Rules) -> Work[views.Preview]:
     """What the events of a correction or a void come to."""
     first = events[0]
     assert isinstance(first, (ev.Amended, ev.Voided))
     before, after = views.before_and_after(first)
     burned = first.cards if isinstance(first, ev.Voided) else first.burned
-    ranked: list[tuple[int, str, int, views.Gain]] = []
+    ranked: list[tuple[float, str, int, views.Gain]] = []
     totals = Counter[tuple[str | None, str | None]]()
     for event in events[1:]:
         for gain in _gains(event):
             if gain.cents or gain.prison_cents:
-                ranked.append((-abs(gain.cents), gain.player, len(ranked), gain))
+                unit = rules.unit_of(account_key(gain.player, gain.casino, gain.currency))
+                ranked.append((-abs(gain.cents) / unit, gain.player, len(ranked), gain))
                 totals[gain.casino, gain.currency] += gain.cents
         yield PLAYERS_AN_ENTRY
     gains = tuple(gain for *_, gain in sorted(ranked))

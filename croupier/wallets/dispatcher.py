@@ -68,5 +68,8 @@ class Dispatcher:
     def faults(self, now: int) -> dict[str, str | None]:
         return {casino: queue.health.fault(now) for casino, queue in self._queues.items()}
 
+    def unheard(self) -> tuple[str, ...]:
+        return tuple(casino for casino, its in self._queues.items() if not its.health.has_answered)
+
     def _queue_of(self, player: str) -> CasinoQueue | None:
         return self._queues.get(player.partition(SEPARATOR)[0])

@@ -16,12 +16,13 @@ class Health:
         """How many calls in a row have gone unanswered."""
         self.usual_ms = 0
         """How long its recent answers took."""
+        self.has_answered = False
         self._answers = self._first_failed_ms = self._last_failed_ms = 0
         self._fault: str | None = None
 
     def answered(self, took_ms: int) -> None:
         """A refusal is an answer too."""
-        self.failures = 0
+        self.failures, self.has_answered = 0, True
         self._answers += 1
         self.usual_ms += (took_ms - self.usual_ms) // 8
 

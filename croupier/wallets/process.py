@@ -117,6 +117,7 @@ class _Linked:
                 count_at = time.monotonic() + cpu_s / COUNTING_SHARE
             wall_clock_ms = time.time_ns() // 10**6
             report = wallet_report(self._dispatcher.faults(_now_ms()), tallies, wall_clock_ms)
+            report.unheard = self._dispatcher.unheard()
             if report != reported:
                 self._link.send(reported := report)
             for casino in report.casinos:

@@ -102,6 +102,8 @@ class WalletReport(Message, tag="wallet_report"):
     """From the wallet process, when it changes."""
 
     casinos: tuple[CasinoHealth, ...]
+    unheard: tuple[str, ...] = ()
+    """Those that have not answered this process, so it cannot say that they have recovered."""
 
 
 class Census(Message, tag="census"):

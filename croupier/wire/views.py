@@ -82,6 +82,8 @@ class TableInfo(Struct, frozen=True):
     pay_table: PayTable
     name: str = ""
     frame_origins: tuple[str, ...] = ()
+    unit: int = 100
+    """The step of a stake, in cents of the table's own currency."""
 
     @property
     def title(self) -> str:
@@ -322,7 +324,7 @@ class Preview(Struct, frozen=True):
     total: int
     """Of the table's own accounts."""
     gains: tuple[Gain, ...]
-    """Each player whose money changes, the largest changes first."""
+    """Each player whose money changes, the largest first, in the units of the limits."""
     casinos: tuple[CasinoTotal, ...] = ()
 
 

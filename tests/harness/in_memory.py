@@ -76,6 +76,7 @@ class Table:
     def step(self, **inputs):
         effects = self.core.step(Inputs(**inputs), self.now)
         self.public += map(json.loads, effects.public)
+        effects.notices = [list(some) for some in effects.notices]
         self.notices += [
             (player, msgspec.to_builtins(each)) for some in effects.notices for player, each in some
         ]

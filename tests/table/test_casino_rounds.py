@@ -300,6 +300,38 @@ def test_after_a_restore_nothing_is_sent_until_each_round_is_marked(table):
     assert (table.unpaid("held"), table.balance(ben), table.balance(ADA)) == ([], 0, 0)
 
 
+def test_a_preview_ranks_gains_in_the_units_of_the_limits(table):
+    table.play(account_key("ada", "b", "JPY"), red=200_00)
+    table.play(ADA, red=3_00)
+    table.deal(BLACK_COULEUR)
+    preview = table.do("void", coup=1, reason="A marked card", preview=True)
+    assert [each.currency for each in preview.gains] == ["EUR", "JPY"]
+
+
+@pytest.mark.parametrize(("casino", "currency"), [("acne", "EUR"), ("acme", "EUT")])
+def test_a_misspelt_casino_or_currency_is_refused(table, casino, currency):
+    table.step(decisions=system.restore(epoch=2))
+    who = {"player": "ada", "casino": casino, "currency": currency}
+    assert table.refusal("block", **who) == table.refusal("balance", **who) == "bad_account"
+    assert table.refusal("forgotten-round", round="r", bets=["x"], **who) == "bad_account"
+
+
+def test_neither_a_win_nor_a_bet_in_play_can_be_entered_as_forgotten(table):
+    table.play(ADA, red=10_00)
+    table.deal(RED_COULEUR)
+    table.step(decisions=system.restore(epoch=2))
+    (win,) = table.unpaid("held")
+    ada = {"player": "ada", "casino": "acme", "currency": "EUR"}
+    assert table.refusal("forgotten-round", round=win.round, bets=[win.id], **ada) == "out_of_turn"
+    table.do("renumber", coup=10)
+    table.do("reconciled", reason="They agree")
+    table.do("new-shoe")
+    table.play(ADA, red=10_00)
+    bet = table.calls[-1]
+    for round, bets in ((bet.round, ["x"]), ("r", [bet.id])):
+        assert table.refusal("forgotten-round", round=round, bets=bets, **ada) == "out_of_turn"
+
+
 def test_in_mid_coup_only_a_player_with_nothing_at_stake_can_cash_out(table):
     table.fund("ben")
     table.bet("ada", red=2_00)

@@ -5,10 +5,11 @@ import contextlib
 import pytest
 
 from croupier.journal.reader import JournalReader
+from croupier.money.payments import CasinoReported
 from simulators.casino.faults import Fault, Switch
 from simulators.casino.ledger import Code
 from tests.gateway.support import RED, Client, get
-from tests.harness import LiveTable, until
+from tests.harness import BLACK_COULEUR, RED_COULEUR, REFAIT, LiveTable, croupier, until
 from tests.harness.casino import ADA
 from tests.harness.launch import launch_token
 from tests.wallets.beexar_casino import serving_beexar
@@ -20,7 +21,7 @@ BLACK_WINS = "TH TS 9D 2D KS QH JD 9C"
 @pytest.fixture
 def table(tmp_path, casino):
     with LiveTable(tmp_path, casino=[casino.block]) as table:
-        until(lambda: table.status().casinos)
+        table.until(lambda view: not view.casinos[0].fault)
         yield table
     assert casino.secret not in table.log.read_text()
     assert "Traceback" not in table.log.read_text()
@@ -183,7 +184,7 @@ def test_the_table_is_killed_in_mid_debit_and_in_mid_credit(table, casino, ada):
     with signed_in(table) as again:
         assert final_answer(again, coup, id="s")["type"] == "accepted"
     kill_during("win", lambda: table.deal(RED_WINS))
-    table.until(lambda view: view.casinos and not view.casinos[0].waiting)
+    table.until(lambda view: not (view.casinos[0].fault or view.casinos[0].waiting))
     ends_with(casino, 110_00)
 
 
@@ -215,6 +216,17 @@ def test_a_casino_taken_out_of_the_settings_with_payments_left_is_failing(table,
     assert "no longer in the settings" in health.fault
 
 
+def test_a_casino_taken_out_of_the_settings_is_shown_once_it_is_due_a_payment(table, casino, ada):
+    final_answer(ada, table.open().coup, [RED[0] | {"prison": True}])
+    table.deal(REFAIT)
+    table.stop()
+    table.casino.clear()
+    table.configure()
+    table.start()
+    table.do("close-table")
+    assert table.until(lambda view: view.casinos).casinos[0].waiting == 1
+
+
 def test_a_failing_casino_is_in_the_metrics_until_it_recovers(table, casino, ada):
     def has(*lines):
         return set(lines) <= set(get(f"{table.api}/metrics")[2].decode().splitlines())
@@ -228,6 +240,72 @@ def test_a_failing_casino_is_in_the_metrics_until_it_recovers(table, casino, ada
     casino.switches.on.clear()
     until(lambda: has(f"{failing} 0.0", f"{waiting} 0.0"))
     ends_with(casino, 110_00)
+
+
+def test_a_restart_does_not_pass_for_a_casinos_recovery(table, casino):
+    def reports():
+        with JournalReader.open(table.folder.journal) as journal:
+            events = (entry.event for entry in journal.entries())
+            return [bool(each.fault) for each in events if isinstance(each, CasinoReported)]
+
+    spoil(casino, Code.SIGNATURE)
+    with signed_in(table):
+        until(reports)
+    table.stop()
+    table.start()
+    table.until(lambda view: view.casinos[0].fault == "it has not answered since it failed")
+    assert reports() == [True]
+    casino.switches.on.clear()
+    with signed_in(table):
+        until(lambda: reports() == [True, False])
+
+
+def test_a_balance_is_asked_for_again_of_a_new_wallet_process(table, casino):
+    spoil(casino, Fault.TIMEOUT_BEFORE, on="balance")
+    with signed_in(table) as ada:
+        until(lambda: casino.calls["balance"])
+        table.child("croupier.wallets").kill()
+        casino.switches.on.clear()
+        balance_told(ada, 100_00)
+
+
+def test_prison_a_closing_a_correction_and_a_void_leave_the_casino_right(table, casino, ada):
+    def comes_to(cents):
+        until(lambda: casino.ledger.balance("ada", "EUR") == cents)
+        ends_with(casino, cents)
+        balance_told(ada, cents)
+
+    final_answer(ada, table.open().coup, [RED[0] | {"prison": True}])
+    table.deal(REFAIT)
+    assert ada.next("settled")["prison"]
+    assert len(casino.ledger.open_rounds()) == 1
+    table.do("close-table")
+    comes_to(95_00)
+    table.do("correct", coup=1, cards=RED_COULEUR.split(), reason="Misread")
+    comes_to(110_00)
+    table.do("correct", coup=1, cards=BLACK_COULEUR.split(), reason="Misread")
+    comes_to(90_00)
+    table.do("void", coup=1, reason="A marked card")
+    comes_to(100_00)
+    assert croupier("verify", table.dir).returncode == 0
+
+
+def test_a_held_rounds_forgotten_bet_is_rolled_back_before_it_ends(table, casino, ada, tmp_path):
+    coup = table.open().coup
+    final_answer(ada, coup)
+    assert croupier("backup", table.dir, tmp_path / "backup").returncode == 0
+    final_answer(ada, coup, [{"on": "red", "stake": 30_00}])
+    table.kill()
+    assert croupier("restore", tmp_path / "backup", table.dir).returncode == 0
+    table.start()
+    (round_,) = casino.ledger.open_rounds()
+    _, forgotten = round_.bets
+    spoil(casino, Fault.ERROR_BEFORE)
+    who = {"player": "ada", "casino": "acme", "currency": "EUR"}
+    table.do("forgotten-round", round=round_.id, bets=[forgotten], **who)
+    table.do("mark-round", round=round_.id, mark="rollback")
+    casino.switches.on.clear()
+    ends_with(casino, 100_00)
 
 
 def test_beexars_own_server_takes_each_kind_of_call(tmp_path, casino):
