@@ -94,7 +94,7 @@ async def _table(credits: int = 0, **urls: str) -> AsyncIterator[Stage]:
             journal.execute("COMMIT")
 
     async with running_table(prepare) as stage:
-        await stage.supervisor.until(lambda view: bool(view.casinos))
+        await stage.supervisor.until(lambda view: not any(each.fault for each in view.casinos))
         yield stage
 
 
