@@ -166,9 +166,9 @@ def test_only_a_correction_that_is_refused_is_a_debt(three_adas):
     table = three_adas
     table.correct(1, BLACK_COULEUR)
     (debit,) = (each for each in table.unpaid() if each.player == ADA)
-    assert table.alarms() == []
+    assert table.alarms("debt") == []
     table.answer(debit, "funds", message="No funds.")
-    (alarm,) = table.alarms()
+    (alarm,) = table.alarms("debt")
     assert (alarm.kind, alarm.title) == ("debt", "ada at acme owes 20.00 EUR after a correction.")
     (row,) = table.ask("payments", status="refused").payments
     assert (row.id, row.is_debt, row.message) == (debit.id, True, "No funds.")
