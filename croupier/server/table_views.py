@@ -12,7 +12,7 @@ from croupier.server.core import Core
 from croupier.server.views import limits
 from croupier.settings import Settings
 from croupier.table import witness
-from croupier.table.clearing import rescan_of
+from croupier.table.clearing import last_by_hand, rescan_of
 from croupier.table.commands import Actor
 from croupier.table.decide import DEALING_COMMANDS, allows
 from croupier.table.holds import Survey, Verdict, cards_left, overdrawn
@@ -126,6 +126,7 @@ def staff_view(core: Core, now: int) -> views.StaffView:
         unit=state.rules.unit_of(""),
         witness=_witness(state, view),
         rescan=_rescan(state),
+        undo=_undoing(state),
         approval=_approval(state, view),
         awaited=len(state.money.rounds.awaited),
         recent=_recent(state),
@@ -151,6 +152,12 @@ def _witness(state: State, view: Survey) -> views.WitnessView | None:
 def _rescan(state: State) -> views.Rescan | None:
     move = rescan_of(state.slots)
     return move and views.Rescan(state.slots[move[0]].card, move[0] + 1, move[1] + 1)
+
+
+def _undoing(state: State) -> views.Undoing | None:
+    if (index := last_by_hand(state.slots)) is None:
+        return None
+    return views.Undoing(state.slots[index].card, bool(state.slots[index].moved))
 
 
 def _approval(state: State, view: Survey) -> views.Approval | None:

@@ -55,21 +55,26 @@ def _index_of_place(context: Context, place: int) -> int:
     return indexes[place - 1]
 
 
-@decides(cmd.Undo)
-def undo(context: Context, _: cmd.Undo) -> Events:
-    state, slots = context.state, context.state.slots
+def last_by_hand(slots: list[Slot]) -> int | None:
+    """The index of the card that `undo` would take back."""
     # Of two that were moved with no card between, the one that was read first was moved last.
     by_hand = [
         (slot.moved or slot.order, slot.moved, -slot.order, index)
         for index, slot in enumerate(slots)
         if slot.is_by_hand
     ]
-    if not by_hand:
+    return max(by_hand)[-1] if by_hand else None
+
+
+@decides(cmd.Undo)
+def undo(context: Context, _: cmd.Undo) -> Events:
+    state, slots = context.state, context.state.slots
+    if (index := last_by_hand(slots)) is None:
         raise out_of_turn("There is nothing to undo: a card that was read needs a supervisor.")
     if state.scrutiny.read_card_burned:
         message = "A card that was read has been burned, so only a supervisor can change that."
         raise RefusedError("needs_supervisor", message)
-    slot = slots[index := max(by_hand)[-1]]
+    slot = slots[index]
     if slot.moved:
         earlier = (n for n, each in enumerate(slots) if n >= index and each.order <= slot.order)
         yield ev.RescanUndone(state.coup, slot.card, index, into=max(earlier) + 1)

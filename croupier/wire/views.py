@@ -195,6 +195,14 @@ class Rescan(Struct, frozen=True):
     into: int
 
 
+class Undoing(Struct, frozen=True):
+    """What `undo` would take back."""
+
+    card: Card
+    moved: bool
+    """By `rescanned`. Otherwise it was keyed in."""
+
+
 class Approval(Struct, frozen=True):
     """The coup in play waits for a supervisor's `approve`."""
 
@@ -293,6 +301,7 @@ class StaffView(Struct, kw_only=True):
     casinos: tuple[CasinoHealth, ...] = ()
     witness: WitnessView | None = None
     rescan: Rescan | None = None
+    undo: Undoing | None = None
     approval: Approval | None = None
     gateways: int = 0
     archive_online: bool = False

@@ -7,7 +7,6 @@ from croupier.screens.cards import card_name
 from croupier.screens.console.holds import cure_on_offer, leading_hold
 from croupier.screens.console.menus import Action, Effect, Keying, Menu
 from croupier.screens.console.situation import Situation
-from croupier.screens.console.undoing import keyed_cards
 from croupier.screens.formats import language_name
 from croupier.screens.keypad import ENTER, SPACE
 from croupier.screens.phrases import Phrase, next_language
@@ -95,14 +94,10 @@ def _suits(now: Situation) -> list[Action]:
 def _undo(now: Situation) -> Action:
     """Its label says what it would take back."""
     action = _offer(now, "0", cmd.Undo())
-    if last := now.undoable:
-        phrase = Phrase("Put {card} back") if last.moved else Phrase("Undo {card}")
-        label = now.say(phrase, card=card_name(last.card))
-    elif action.effect and not (keyed_cards(now.view) or now.view.proving):
-        label = now.say(Phrase("Undo rescan"))
-    else:
+    if (last := now.view.undo) is None or action.effect is None:
         return action
-    return action._replace(face=Face(label, "0"))
+    phrase = Phrase("Put {card} back") if last.moved else Phrase("Undo {card}")
+    return action._replace(face=Face(now.say(phrase, card=card_name(last.card)), "0"))
 
 
 def _cures(now: Situation, cure: Cure) -> tuple[Action, ...]:

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from croupier.locales import ENGLISH
 from croupier.screens.console.menus import Dialogue
-from croupier.screens.console.undoing import ByHand
 from croupier.screens.console.waits import Stage
 from croupier.screens.formats import format_money
 from croupier.screens.phrases import Phrase
@@ -24,7 +23,6 @@ class Situation(NamedTuple):
     """The question that is open, which the keys answer."""
     casino_wait: Stage = "none"
     witness_wait: Stage = "none"
-    undoable: ByHand | None = None
 
     @property
     def places(self) -> tuple[Place, ...]:

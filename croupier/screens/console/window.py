@@ -20,7 +20,6 @@ from croupier.screens.console.menus import Dialogue, Effect, Keying, Menu
 from croupier.screens.console.page import HEIGHT, WIDTH, ConsolePage
 from croupier.screens.console.questions import question_menu
 from croupier.screens.console.situation import Situation
-from croupier.screens.console.undoing import Undoable
 from croupier.screens.console.waits import CasinoWait, WitnessWait
 from croupier.screens.idle import IDLE_MS, IdleLock, is_busy
 from croupier.screens.keypad import SPACE, Presses, key_name
@@ -30,7 +29,6 @@ from croupier.screens.scanner_guard import ScannerGuard
 from croupier.screens.sign_in import SignInPanel
 from croupier.table.commands import Command
 from croupier.wire.link import Reply
-from croupier.wire.views import StaffView
 
 NOTICE_MS: Final = 6_000
 
@@ -54,7 +52,7 @@ class ConsoleWindow(QStackedWidget):
         self.link, self.guard, self.chime = TableLink(target, self), Guard(), Chime(self)
         self.sign_in_panel, self.page = SignInPanel(self.link, ("croupier",)), ConsolePage()
         self._idle, self._casino_wait = IdleLock(self, idle_ms), CasinoWait(self)
-        self._witness_wait, self._undoable = WitnessWait(self), Undoable()
+        self._witness_wait = WitnessWait(self)
         self.scanner_guard = ScannerGuard(self)
         self._notice_timer = QTimer(self, singleShot=True, interval=NOTICE_MS)
         self.addWidget(self.sign_in_panel)
@@ -123,8 +121,7 @@ class ConsoleWindow(QStackedWidget):
             case Command():
                 self._dialogue = None
                 self.guard.await_reply()
-                assert self._now is not None
-                self.link.command(effect, partial(self._hear_reply, effect, self._now.view))
+                self.link.command(effect, self._hear_reply)
             case "language":
                 self._chosen_language = next_language(self.language)
             case "sign-out":
@@ -138,10 +135,9 @@ class ConsoleWindow(QStackedWidget):
             case _:
                 self._dialogue = effect
 
-    def _hear_reply(self, command: Command, before: StaffView, reply: Reply) -> None:
+    def _hear_reply(self, reply: Reply) -> None:
         self.guard.replied()
         if reply.ok:
-            self._undoable.note(command, before)
             self._refresh()
         else:
             self._tell(partial(refusals.explain, reply))
@@ -198,7 +194,6 @@ class ConsoleWindow(QStackedWidget):
             simulated,
             casino_wait=self._casino_wait.follow(view),
             witness_wait=self._witness_wait.follow(view),
-            undoable=self._undoable.follow(view),
         )
 
     def _protect_the_keys(self, before: Situation, now: Situation) -> None:

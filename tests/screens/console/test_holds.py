@@ -94,8 +94,8 @@ def test_rescanned_shows_the_move_asks_and_can_be_undone(live, dealing):
     assert [place.card for place in live.status().felt] == ["KD", "QS", "??", "2C", "3H"]
 
 
-def test_undo_names_no_card_if_one_was_keyed_elsewhere(live, dealing):
+def test_undo_names_a_card_that_was_keyed_elsewhere(live, dealing):
     dealing.press("+ 4 Enter")
     live.do("card", card="2H")
     dealing.catch_up()
-    assert dealing.button("Undo card").isEnabled()
+    assert dealing.button("Undo 2♥").isEnabled()
