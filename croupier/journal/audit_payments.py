@@ -80,7 +80,8 @@ class PaymentsAuditor:
             require(unpaid.status != "refused", "it was refused, and not retried")
         elif isinstance(event, ev.PaymentWrittenOff):
             require(unpaid.status == "refused", "a payment of unknown outcome is written off")
-            self._write_off(payment.player, payment.coup, _gain(payment) * payment.correction)
+            if payment.kind in ("debit", "credit"):
+                self._write_off(payment.player, payment.coup, _gain(payment))
         else:
             require(unpaid.status == "waiting", "it had not been sent")
             if payment.kind == "debit" and payment.correction:

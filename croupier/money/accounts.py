@@ -54,7 +54,7 @@ class Account(Struct, omit_defaults=True, gc=False):
     debts: dict[str, int] = {}
     """By its id, each correction that the casino refused to take."""
     written_off: dict[int, int] = {}
-    """By coup, what its corrections never moved: negative if the player would have paid it."""
+    """By coup, what its win and corrections never moved: negative if the player owed it."""
 
     @property
     def debt(self) -> int:

@@ -130,7 +130,8 @@ def refused(money: Money, payment: Payment, cause: Cause, message: str) -> ev.Pa
 
 def written_off(money: Money, payment: Payment, reason: str) -> ev.PaymentWrittenOff:
     account, cents = money.account(payment.player), payment.to_casino
-    of_coups = {payment.coup: cents} if payment.correction else {}
+    # A correction must not take back a win that was never paid.
+    of_coups = {payment.coup: cents} if payment.kind in ("debit", "credit") else {}
     after = _after(payment.player, account, cents, [payment.id], of_coups)
     return ev.PaymentWrittenOff(payment=payment, reason=reason, **after)
 

@@ -300,6 +300,16 @@ def test_after_a_restore_nothing_is_sent_until_each_round_is_marked(table):
     assert (table.unpaid("held"), table.balance(ben), table.balance(ADA)) == ([], 0, 0)
 
 
+def test_a_void_does_not_take_back_a_win_that_was_written_off(table):
+    table.play(ADA, red=10_00)
+    table.deal(RED_COULEUR)
+    (win,) = table.unpaid()
+    table.answer(win, "not_allowed")
+    table.do("write-off", id=win.id, reason="The account is closed")
+    table.do("void", coup=1, reason="A marked card")
+    assert (table.pay(), table.balance(ADA)) == ([("finish", 0, True)], 0)
+
+
 def test_a_preview_ranks_gains_in_the_units_of_the_limits(table):
     table.play(account_key("ada", "b", "JPY"), red=200_00)
     table.play(ADA, red=3_00)
