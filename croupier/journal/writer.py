@@ -97,8 +97,8 @@ class Journal(JournalReader):
         self._add(at_ms, "", PUBLIC, None, None, self.seq, body)
 
     def is_snapshot_due(self, state: State) -> bool:
-        """Preferably between coups, when the state is small and nobody waits for a card."""
-        patience = 8 if state.coup_in_play else 1
+        """Preferably when the state is small: between coups, with idle accounts stored."""
+        patience = 8 if state.coup_in_play or state.money.accounts.idle else 1
         return self._bytes_since_snapshot >= patience * self._snapshot_due_at
 
     def take_snapshot(self, state: State) -> None:

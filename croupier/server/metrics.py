@@ -51,11 +51,12 @@ class _Witness(Collector):
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         state = self._core.state
-        if state.rules.witness_lag_ms:
-            yield GaugeMetricFamily("croupier_witness_online", "1 if it is", state.witness.online)
-            yield GaugeMetricFamily(
-                "croupier_witness_off", "1 while a supervisor has it off", state.witness.off
-            )
+        for name, meaning, value in (
+            ("online", "1 if it is", state.witness.online),
+            ("off", "1 while a supervisor has it off", state.witness.off),
+        ):
+            figure = value if state.rules.witness_lag_ms else None
+            yield GaugeMetricFamily(f"croupier_witness_{name}", meaning, figure)
 
 
 class Metrics:

@@ -41,7 +41,11 @@ def studio(tmp_path_factory):
         server.until(lambda: is_listening(port))
         casino = {"id": "acme", "url": f"http://127.0.0.1:{free_port()}", "secret": "never called"}
         publish = [block, block | {"events": "ledger"}]
-        table = stack.enter_context(LiveTable(root, publish=publish, casino=[casino]))
+        witness = {"port": str(root / "unplugged")}
+        table = stack.enter_context(
+            LiveTable(root, publish=publish, casino=[casino], witness=witness)
+        )
+        table.do("witness", on=False)
         table.until(lambda view: not view.casinos[0].fault)
         gateway = stack.enter_context(start_unit(root, "croupier-gateway.service")).until_ready()
         until(lambda: get(f"http://127.0.0.1:{players}/readyz")[0] == 200)

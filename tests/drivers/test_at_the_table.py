@@ -33,17 +33,25 @@ def journalled(table):
 def test_an_ssi_resend_counts_once_across_a_crash_whether_or_not_its_card_was_recorded(
     tmp_path, pty
 ):
+    def hear(wanted):
+        """The host's request comes again for as long as nobody answers it."""
+        heard = b""
+        while not heard.endswith(wanted):
+            assert (byte := pty.receive(1)), heard
+            heard += byte
+
     def crash_then_send(data):
         table.kill()
         table.start()
-        assert pty.receive(len(SEND_PACKETS)) == SEND_PACKETS
+        hear(SEND_PACKETS)
         pty.send(data)
-        assert pty.receive(len(ACK)) == ACK
+        hear(ACK)
         return felt(table.status())
 
     with dealing(tmp_path, pty, "ssi") as table:
         pty.send(ACE)
-        assert pty.receive(len(SEND_PACKETS + ACK)) == SEND_PACKETS + ACK
+        hear(SEND_PACKETS)
+        hear(ACK)
         assert crash_then_send(ACE_AGAIN) == ["AS"]
         assert crash_then_send(packet(b"KH", 0x01)) == ["AS", "KH"]
         assert crash_then_send(packet(b"KH")) == ["AS", "KH", "KH"]

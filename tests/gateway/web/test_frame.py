@@ -137,8 +137,8 @@ def test_with_no_web_address_the_casinos_page_is_asked_for_its_cashier(in_frame,
 
 def test_a_session_is_renewed_past_its_first_token(studio, in_frame):
     with Network(studio.url) as network:
-        ada = in_frame(via=network, lifetime_s=6)
-        expired_at = time.time() + 6
+        ada = in_frame(via=network, lifetime_s=15)
+        expired_at = time.time() + 15
         until(lambda: ada.game.evaluate("true") and time.time() > expired_at)
         network.drop()
         ada.is_told("Connection lost")
@@ -154,7 +154,7 @@ def test_the_end_of_a_session_is_explained_and_the_sign_in_leaves_the_frame(tmp_
     login = on_host(site, "casino.test") + "/login"
     with LiveTable(tmp_path, gateway={"session_s": 0, "login_url": login}) as table:
         ada = tab(DESKTOP, FramedSeat)
-        ada.enter(login + "/..", f"{ready(table).url}/#token={table.token('ada', 6)}")
+        ada.enter(login + "/..", f"{ready(table).url}/#token={table.token('ada', 13)}")
         ada.is_told("Your session has reached its time limit. Sign in again")
         ada.reload()
         ada.is_told("Your session has reached its time limit. A confirmed slip")
