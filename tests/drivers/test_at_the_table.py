@@ -37,7 +37,8 @@ def test_an_ssi_resend_counts_once_across_a_crash_whether_or_not_its_card_was_re
         """The host's request comes again for as long as nobody answers it."""
         heard = b""
         while not heard.endswith(wanted):
-            assert (byte := pty.receive(1)), heard
+            byte = pty.receive(1)
+            assert byte, heard
             heard += byte
 
     def crash_then_send(data):
