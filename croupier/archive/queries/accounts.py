@@ -8,7 +8,7 @@ from croupier.archive.bookkeeper import LINES_AN_ENTRY
 from croupier.archive.coups import INCIDENT_BITS, CoupRow
 from croupier.archive.fates import Fates
 from croupier.archive.queries.naming import one_account
-from croupier.archive.queries.sources import LAST, Sources, number_in, page
+from croupier.archive.queries.sources import LAST, Sources, number_in, page, past_cursor
 from croupier.errors import RefusedError
 from croupier.money.accounts import split_key
 from croupier.table import events as ev
@@ -98,10 +98,7 @@ def statement(sources: Sources, query: q.Statement) -> r.StatementPage:
     player = _whose(sources.actor, query)
     reach = sources.reach(query.since, query.until)
     first, last = reach.first_position * LINES_AN_ENTRY, reach.last_position * LINES_AN_ENTRY
-    if query.oldest_first:
-        first = max(first, number_in(query.cursor, 0) + 1)
-    else:
-        last = min(last, number_in(query.cursor, LAST) - 1)
+    first, last = past_cursor(query.cursor, first, last, oldest_first=query.oldest_first)
     rows = sources.database.execute(
         "SELECT line, at_ms, reason, cents, balance, coup, id FROM lines"
         " WHERE player = ? AND line BETWEEN ? AND ? AND at_ms >= ? AND at_ms < ?"

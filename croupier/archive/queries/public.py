@@ -6,7 +6,7 @@ from typing import Final
 from croupier.archive import totals
 from croupier.archive.coups import CoupRow
 from croupier.archive.indexer import progress_of
-from croupier.archive.queries.sources import LAST, Sources, number_in, page
+from croupier.archive.queries.sources import LAST, Sources, page, past_cursor
 from croupier.archive.runs import record_book
 from croupier.errors import RefusedError
 from croupier.game import bets
@@ -24,10 +24,7 @@ _MOST_COUPS_A_SHOE: Final = 1_000
 
 def coups(sources: Sources, query: q.Coups) -> r.CoupPage:
     first, last = query.first or 1, query.last or LAST
-    if query.oldest_first:
-        first = max(first, number_in(query.cursor, 0) + 1)
-    else:
-        last = min(last, number_in(query.cursor, LAST) - 1)
+    first, last = past_cursor(query.cursor, first, last, oldest_first=query.oldest_first)
     rows = sources.database.execute(
         "SELECT * FROM coups WHERE coup BETWEEN ? AND ? AND ended_ms NOT NULL"
         f" ORDER BY coup {'ASC' if query.oldest_first else 'DESC'} LIMIT ?",

@@ -70,6 +70,15 @@ def number_in(cursor: str | None, otherwise: int) -> int:
     return int(cursor)
 
 
+def past_cursor(
+    cursor: str | None, first: int, last: int, *, oldest_first: bool
+) -> tuple[int, int]:
+    """What earlier pages have left of a range of numbers."""
+    if oldest_first:
+        return max(first, number_in(cursor, 0) + 1), last
+    return first, min(last, number_in(cursor, LAST) - 1)
+
+
 def page(query: Paged, items: Iterable[tuple[object, _T]]) -> tuple[tuple[_T, ...], str | None]:
     """As many items as fit, and the cursor that came with the last of them if there are more."""
     taken: list[_T] = []
