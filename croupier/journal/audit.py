@@ -264,7 +264,7 @@ class _ShortCuts:
                 self._state, money = snapshot.state, snapshot.state.money
                 stored = snapshots.stored_accounts(reader.database)
                 money.accounts = Accounts(stored | money.accounts.in_memory)
-            if outbox.is_stored(reader.database) and not (snapshot and snapshot.rebuilding):
+            if outbox.exists(reader.database) and not (snapshot and snapshot.rebuilding):
                 self._outbox = outbox.select(reader.database, "TRUE")
                 self._is_sound = outbox.is_filed_rightly(reader.database)
         except (snapshots.UnsoundSnapshotError, msgspec.DecodeError, TypeError):

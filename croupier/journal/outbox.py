@@ -39,6 +39,7 @@ _IS_SENDABLE: Final = (
     " WHEN 1 THEN TRUE"
     " WHEN 0 THEN other.number < payments.number AND other.status != 'waiting' END)"
 )
+_AFTER_ITS_KEYS: Final = chr(ord(SEPARATOR) + 1)
 _AT_ONCE: Final = 8
 _STAKE_IS_AMONG_LAST: Final = 100
 
@@ -86,7 +87,7 @@ class Outbox:
         rows = self._database.execute(
             "SELECT DISTINCT player FROM payments"
             " WHERE player > ? AND player < ? AND status = 'waiting' ORDER BY player LIMIT ?",
-            (after or casino + SEPARATOR, casino + chr(ord(SEPARATOR) + 1), most),
+            (after or casino + SEPARATOR, casino + _AFTER_ITS_KEYS, most),
         )
         return [player for (player,) in rows]
 
@@ -100,7 +101,7 @@ class Outbox:
         first = "SELECT min(player) FROM payments WHERE player > ?"
         while (player := self._database.execute(first, (after,)).fetchone()[0]) is not None:
             casino = player.partition(SEPARATOR)[0]
-            after = casino + chr(ord(SEPARATOR) + 1)
+            after = casino + _AFTER_ITS_KEYS
             row = self._database.execute(
                 "SELECT count(*) FILTER (WHERE status = 'waiting'),"
                 f" count(*) FILTER (WHERE status = 'refused' AND NOT {_IS_DEBIT}),"
@@ -150,11 +151,6 @@ def select(database: sqlite3.Connection, where: str, *values: Any, limit: int = 
         (*values, limit),
     )
     return [Unpaid(number, at, _decode(body), *rest) for number, at, body, *rest in rows]
-
-
-def is_stored(database: sqlite3.Connection) -> bool:
-    """A journal of format 1 has none."""
-    return bool(database.execute("PRAGMA table_info(payments)").fetchall())
 
 
 def is_filed_rightly(database: sqlite3.Connection) -> bool:
