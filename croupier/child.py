@@ -2,6 +2,7 @@
 
 The table writes one line, a `Briefing`, to a child's standard input, and keeps the pipe open.
 It closes when the table ends in any way, `kill -9` included, and so no child outlives its table.
+The child's event loop writes a byte to standard output now and then, to show that it has not hung.
 """
 
 import asyncio
@@ -10,7 +11,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Final
 
 import msgspec
@@ -20,6 +21,7 @@ from croupier.logs import set_up_logs
 from croupier.wire.address import Address
 
 GRACE_S: Final = 3.0
+BEAT_S: Final = 1.0
 NICENESS: Final = {"gateway": 5, "bridge": 5, "wallet": 5, "office": 15}
 """When cores are short, the table and the console come first, and then the players."""
 
@@ -53,6 +55,17 @@ async def until_signalled(work: Awaitable[None]) -> None:
         await task
 
 
+async def first_to_end(*works: Coroutine[None, None, None]) -> None:
+    """Run them together. The first to return or raise does so for all, and cancels the rest."""
+    tasks = [asyncio.create_task(work) for work in works]
+    try:
+        await next(iter(asyncio.as_completed(tasks)))
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
 def raise_file_limit(wanted: int) -> int:
     """Let this process open `wanted` files, or as near as it may. Returns the limit."""
     if sys.platform == "win32":
@@ -72,15 +85,27 @@ def run_child(name: str, work: Callable[[Briefing], Awaitable[None]]) -> None:
     """The whole of a child's `__main__`."""
     if sys.platform != "win32":
         os.nice(NICENESS[name])
+    beats = os.dup(sys.stdout.fileno())
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # What a plugin prints is no sign of life.
     set_up_logs(name)
     if not (first_line := sys.stdin.buffer.readline()):
         return
     briefing = msgspec.json.decode(first_line, type=Briefing)
     threading.Thread(target=_end_with_the_table, daemon=True).start()
     try:
-        asyncio.run(until_signalled(work(briefing)))
+        asyncio.run(until_signalled(_beating(beats, work(briefing))))
     except CroupierError as error:
         sys.exit(str(error))
+
+
+async def _beating(pipe: int, work: Awaitable[None]) -> None:
+    def beat() -> None:
+        with contextlib.suppress(OSError):  # The table has ended, and we are about to.
+            os.write(pipe, b".")
+        asyncio.get_running_loop().call_later(BEAT_S, beat)
+
+    beat()
+    await work
 
 
 def _end_with_the_table() -> None:

@@ -29,3 +29,12 @@ def parse_card(text: str) -> Card:
     if card not in POINTS:
         raise ValueError(f"{text[:20]!r} is not a card: write rank then suit, as in AS, 10H or K♦")
     return card
+
+
+def rank_name(rank: str) -> str:
+    return "10" if rank == "T" else rank
+
+
+def card_name(card: Card) -> str:
+    """`10♥`, or `??`."""
+    return card if card == UNREAD else rank_name(card[0]) + SUIT_SIGNS[card[1]]

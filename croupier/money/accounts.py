@@ -4,6 +4,7 @@ Invariants:
 - An account in memory is the true one. A stored one is true unless it is in memory too.
 - An event sets a field of an account outright, whatever it was. So events can be folded again into
   an account that was stored after them, and a stored account need not match any snapshot.
+  Notices alone add up, so they are numbered, and an account takes each number once.
 """
 
 from collections.abc import Callable, Container
@@ -11,6 +12,8 @@ from itertools import islice
 from typing import Final, NamedTuple
 
 from msgspec import Struct
+
+from croupier.money.notices import KeptNotice, with_notice
 
 SEPARATOR: Final = "\x1f"
 """No name may hold it, so a casino's player can never be taken for one of the table's own."""
@@ -55,6 +58,13 @@ class Account(Struct, omit_defaults=True, gc=False):
     """By its id, each correction that the casino refused to take."""
     written_off: dict[int, int] = {}
     """By coup, what its win and corrections never moved: negative if the player owed it."""
+    notices: tuple[KeptNotice, ...] = ()
+    last_notice: int = 0
+    muted: bool = False
+
+    def give(self, notice: KeptNotice) -> None:
+        if notice.number > self.last_notice:
+            self.notices, self.last_notice = with_notice(self.notices, notice), notice.number
 
     @property
     def debt(self) -> int:

@@ -8,6 +8,7 @@ from croupier.event import Event
 from croupier.money import events as ev
 from croupier.money.accounts import SEPARATOR, books_of
 from croupier.money.apply_payments import CASINO_FOLDS
+from croupier.money.notices import KeptNotice
 from croupier.money.prison import held, surrender_value
 from croupier.money.state import Books, Money, Slip, Takings
 
@@ -26,6 +27,23 @@ def end_coup(money: Money) -> None:
     for books in money.books.values():
         books.on, books.takings = {}, Takings()
     money.accounts.mark_idle(but=money.slips)
+
+
+def give_void_notices(money: Money, coup: int) -> None:
+    """Before the coup in play is settled. Its void decides nothing for those only in prison."""
+    money.last_notice += 1
+    for player, slip in money.slips.items():
+        money.accounts[player].give(KeptNotice(money.last_notice, coup, 1, slip.cost))
+
+
+def give_answer_notice(money: Money, player: str, coup: int, query: int) -> None:
+    money.last_notice += 1
+    money.accounts[player].give(KeptNotice(money.last_notice, coup, query=query))
+
+
+def _notice_seen(money: Money, event: ev.NoticeSeen) -> None:
+    account = money.accounts[event.player]
+    account.notices = tuple(each for each in account.notices if each.number != event.number)
 
 
 def _pay_table_set(money: Money, event: ev.PayTableSet) -> None:
@@ -93,12 +111,16 @@ def _settled(money: Money, event: ev.Settled) -> None:
 
 def _resettled(money: Money, event: ev.Resettled) -> None:
     in_memory = money.accounts.in_memory
+    money.last_notice += 1
     for books, differences in _by_books(money, event.differences):
         paid = imprisoned = 0
         for difference in differences:
             player = difference.player
             account = in_memory.get(player) or money.accounts[player]
             account.balance, account.losses = difference.balance, difference.losses
+            account.give(
+                KeptNotice(money.last_notice, event.coup, event.revision, difference.cents)
+            )
             if money.prison:
                 money.prison.pop(player, None)
             if difference.prison:
@@ -126,6 +148,12 @@ def _cashed_out(money: Money, event: ev.CashedOut) -> None:
     money.books[""].cashier += event.cents
 
 
+def _prison_cleared(money: Money, event: ev.PrisonCleared) -> None:
+    del money.prison[event.player]
+    money.books[""].prison -= event.stakes
+    money.books[""].house += event.stakes
+
+
 def _adjusted(money: Money, event: ev.Adjusted) -> None:
     money.accounts[event.player].balance, money.has_moved = event.balance, True
     money.books[""].house -= event.cents
@@ -133,6 +161,10 @@ def _adjusted(money: Money, event: ev.Adjusted) -> None:
 
 def _blocked(money: Money, event: ev.Blocked) -> None:
     money.accounts[event.player].blocked = event.on
+
+
+def _muted(money: Money, event: ev.Muted) -> None:
+    money.accounts[event.player].muted = event.on
 
 
 FOLDS: Final[dict[type[Event], Callable[[Money, Any], None]]] = {
@@ -144,6 +176,9 @@ FOLDS: Final[dict[type[Event], Callable[[Money, Any], None]]] = {
     ev.Resettled: _resettled,
     ev.Transferred: _transferred,
     ev.CashedOut: _cashed_out,
+    ev.PrisonCleared: _prison_cleared,
     ev.Adjusted: _adjusted,
     ev.Blocked: _blocked,
+    ev.Muted: _muted,
+    ev.NoticeSeen: _notice_seen,
 }

@@ -148,6 +148,19 @@ class CashedOut(CoupEvent, tag="cashed_out", frozen=True):
         return transfer_ref(self.id)
 
 
+class PrisonCleared(CoupEvent, tag="prison_cleared", frozen=True):
+    """Stakes had left prison in entries that a restore lost. `coup` is the last that had ended.
+
+    They go to the house. An adjustment follows for what had been `returned` to the player.
+    """
+
+    player: str
+    stakes: int
+    returned: int
+    balance: int
+    reason: str
+
+
 class Adjusted(Event, tag="adjusted", frozen=True):
     id: str
     player: str
@@ -171,6 +184,19 @@ class TransferRefused(Event, tag="transfer_refused", frozen=True):
     @property
     def ref(self) -> str:
         return transfer_ref(self.id)
+
+
+class NoticeSeen(Event, tag="notice_seen", frozen=True):
+    player: str
+    number: int
+    id: str
+    """As the player was shown it."""
+
+
+class Muted(Event, tag="muted", frozen=True):
+    player: str
+    on: bool
+    reason: str = ""
 
 
 class Blocked(Event, tag="blocked", frozen=True):

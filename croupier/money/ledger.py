@@ -21,6 +21,7 @@ MONEY_EVENTS: Final = (
     ev.Resettled,
     ev.Transferred,
     ev.CashedOut,
+    ev.PrisonCleared,
     ev.Adjusted,
     pay.PaymentMade,
     pay.PaymentWrittenOff,
@@ -71,6 +72,8 @@ def _movements(event: Event) -> Iterator[tuple[str, str, str, str, int]]:
         case ev.CashedOut(player=player):
             yield from _surrender(player, event.surrendered)
             yield player, "cash_out", PLAYER, CASHIER, event.cents
+        case ev.PrisonCleared(player=player):
+            yield player, "prison_cleared", PRISON, HOUSE, event.stakes
         case ev.Adjusted(player=player):
             yield player, "adjustment", HOUSE, PLAYER, event.cents
         case pay.PaymentMade(player=player, payment=payment):

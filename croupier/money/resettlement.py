@@ -46,6 +46,9 @@ class PastCoups(Protocol):
     def cash_outs(self, coup: int, after: int = 0) -> Iterator[tuple[int, str]]:
         """The position and the player of each between this coup's end and the next one's."""
 
+    def clearings(self, coup: int, after: int = 0) -> Iterator[tuple[int, ev.PrisonCleared]]:
+        """Likewise."""
+
 
 def finish(work: Work[_T]) -> _T:
     """All at once, for a caller that keeps no card waiting."""
@@ -62,6 +65,8 @@ class _Part(Struct, gc=False):
 
     nets: dict[int, int] = {}
     surrendered: int = 0
+    returned: int = 0
+    """Of stakes that were cleared after a restore."""
     prison: tuple[Prisoner, ...] = ()
 
     def meet(self, settlement: Settlement) -> None:
@@ -81,6 +86,10 @@ class _Part(Struct, gc=False):
         kept = tuple(each for each in self.prison if each.coup > up_to)
         self.surrendered, self.prison = self.surrendered + held(self.prison) - held(kept), kept
 
+    def clear(self, event: ev.PrisonCleared) -> None:
+        self.returned += held(self.prison) * event.returned // event.stakes
+        self.prison = ()
+
 
 _Change: TypeAlias = tuple[Account, int, dict[int, int], int, tuple[Prisoner, ...]]
 """An account, with its difference's cents, nets and change in prison, and its prison if open."""
@@ -92,7 +101,7 @@ class Resettlement:
         self._revised = Settlement(coup, outcome, past.settlement(coup).pay_table)
         self._parts: dict[str, tuple[_Part, _Part]] = {}
         """As it stood, and as it now stands."""
-        self._last = self._cashed_out_to = self._surrendered_to = 0
+        self._last = self._cashed_out_to = self._cleared_to = self._surrendered_to = 0
         self._is_open = True
         """Whether the stretch goes on beyond `_last`."""
         self._losses: dict[str, tuple[int, ...]] = {}
@@ -144,9 +153,18 @@ class Resettlement:
 
     def _has_left_prison(self) -> bool:
         cashed_out = any(self._past.cash_outs(self._last, self._cashed_out_to))
-        return cashed_out or self._past.surrendered_up_to(self._last) > self._surrendered_to
+        cleared = any(self._past.clearings(self._last, self._cleared_to))
+        surrendered = self._past.surrendered_up_to(self._last) > self._surrendered_to
+        return cashed_out or cleared or surrendered
 
     def _cash_out(self) -> Work[None]:
+        # These first, since no cash-out is paid until the accounts are reconciled.
+        for position, event in self._past.clearings(self._last, self._cleared_to):
+            self._cleared_to = position
+            for part in self._parts.get(event.player, ()):
+                part.clear(event)
+                self._stale[event.player] = None
+            yield 1
         for position, player in self._past.cash_outs(self._last, self._cashed_out_to):
             self._cashed_out_to = position
             yield self._surrender(player, self._last)
@@ -190,6 +208,7 @@ class Resettlement:
         nets = {n: net for n, net in nets.items() if n == self._coup or net != old.nets.get(n, 0)}
         cents = sum(new.nets.values()) - sum(old.nets.values())
         cents += surrender_value(new.surrendered) - surrender_value(old.surrendered)
+        cents += new.returned - old.returned
         account, prison_cents = self._money.accounts[player], held(new.prison) - held(old.prison)
         self._changes[player] = account, cents, nets, prison_cents, new.prison
 

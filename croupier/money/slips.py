@@ -1,5 +1,6 @@
 """Pricing a slip, and judging it against the limits and the player's account."""
 
+from collections import Counter
 from collections.abc import Container
 from typing import Final, Protocol
 
@@ -40,6 +41,8 @@ class Placed(Protocol):
 def accept(money: Money, offer: Offer, slip: Placed) -> ev.SlipAccepted:
     """Raises RefusedError. Whether a casino's player has the funds is for the casino to say."""
     account = money.account(slip.player)
+    if offer.apres_off:
+        _check_no_more_apres(money, slip)
     cost, even_stake = _price(money.pay_table, offer, slip.bets)
     accepted = _accepted(money, slip, account, cost, account.balance)
     if slip.bets:
@@ -86,6 +89,22 @@ def _check_player(account: Account, unit: int, even_stake: int) -> None:
         raise RefusedError("progression_cap", message)
 
 
+def _check_no_more_apres(money: Money, slip: Placed) -> None:
+    """What was taken before Après was switched off may stay on the slip, but may not grow."""
+    standing = money.slips.get(slip.player)
+    taken = _apres_stakes(money.pay_table, standing.bets if standing else ())
+    if _apres_stakes(money.pay_table, slip.bets) - taken:
+        raise RefusedError("bad_bet", "Après and exact bets are off for the rest of this shoe.")
+
+
+def _apres_stakes(pay_table: PayTable, bets: tuple[Bet, ...]) -> Counter[tuple[str, int | None]]:
+    stakes: Counter[tuple[str, int | None]] = Counter()
+    for bet in bets:
+        if (payoff := pay_table.of.get(bet.on)) and not payoff.even:
+            stakes[bet.on, bet.total] += bet.stake
+    return stakes
+
+
 def _price(pay_table: PayTable, offer: Offer, bets: tuple[Bet, ...]) -> tuple[int, int]:
     """The cost of some bets, and how much of it is staked on even chances."""
     (least, most), payoffs = offer.limits, pay_table.of
@@ -124,8 +143,6 @@ def _check_apres(offer: Offer, payoff: Payoff | None, bet: Bet) -> None:
         fault = "Only an even chance can be insured or for prison."
     elif bet.total is not None and bet.total not in offer.exact_totals:
         fault = "This table does not offer that exact total."
-    elif offer.apres_off:
-        fault = "Après and exact bets are off for the rest of this shoe."
     else:
         return
     raise RefusedError("bad_bet", fault)

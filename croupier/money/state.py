@@ -53,6 +53,8 @@ class Money(Struct):
     prison: dict[str, tuple[Prisoner, ...]] = field(default_factory=dict)
     books: dict[str, Books] = field(default_factory=lambda: {"": Books()})
     rounds: Rounds = field(default_factory=Rounds)
+    last_notice: int = 0
+    """How many events have given notices."""
 
     def books_of(self, player: str) -> Books:
         name = books_of(player) if SEPARATOR in player else ""

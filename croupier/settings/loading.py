@@ -13,7 +13,7 @@ from pydantic import (
 
 from croupier.errors import CroupierError
 from croupier.settings.readers import WitnessSettings
-from croupier.settings.sections import Settings
+from croupier.settings.sections import Settings, VideoSettings
 from drivers.text import read_text
 
 MAX_DEPTH: Final = 16
@@ -59,7 +59,7 @@ def explain(error: ValidationError) -> str:
     fault = error.errors()[0]
     key = ".".join(str(part + 1 if isinstance(part, int) else part) for part in fault["loc"])[:200]
     if fault["type"] == "extra_forbidden":
-        known = Settings(witness=WitnessSettings()).for_the_record()
+        known = Settings(witness=WitnessSettings(), video=VideoSettings()).for_the_record()
         near = get_close_matches(key, known, n=1, cutoff=0.75)
         return f"{key} is not a setting" + (f" (perhaps {near[0]})" if near else "")
     if fault["type"] == "missing":

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from datetime import time
 from typing import Annotated, Any, Literal, Self
 
@@ -39,11 +40,20 @@ class TableSettings(Section):
     exact_totals: list[Annotated[int, Field(ge=31, le=40)]] = list(TOTALS)
     countdown_s: float = Field(0, ge=0, le=600)
     last_bets_s: float = Field(5, ge=0.01, le=60)
+    opening_burn: int = Field(0, ge=0, le=20)
+    unattended_s: float = Field(300, ge=0, le=24 * 3600)
+    stalled_s: float = Field(600, ge=0, le=24 * 3600)
 
     @model_validator(mode="after")
     def _no_shuffler_when_timed(self) -> Self:
         if self.mode == "timed" and self.continuous:
             raise ValueError('continuous = true is for a real shuffler, not for mode = "timed"')
+        return self
+
+    @model_validator(mode="after")
+    def _burn_from_a_real_shoe(self) -> Self:
+        if self.opening_burn and (self.mode == "timed" or self.continuous):
+            raise ValueError("opening_burn is for a real shoe, not a virtual or a continuous one")
         return self
 
 
@@ -64,6 +74,48 @@ class GatewaySettings(Section):
     cashier_url: WebUrl | None = None
     video_url: WebUrl | None = None
     video_delay_ms: int = Field(0, ge=0, le=30_000)
+
+
+class VideoSettings(Section):
+    path: Annotated[str, AfterValidator(values.stream_path)] | None = None
+    """Unset, it is the table's id."""
+    whep_url: WebUrl | None = None
+    hls_url: WebUrl | None = None
+    playback_url: Annotated[str, AfterValidator(values.server_url)] | None = None
+    """Unset, there are no clips."""
+    api_url: Annotated[str, AfterValidator(values.server_url)] | None = None
+    """Unset, the camera is not watched."""
+    camera_delay_ms: int = Field(0, ge=0, le=30_000)
+    required: bool = False
+    clips_mib: int = Field(10_240, ge=1, le=100_000_000)
+    user: str | None = Field(None, pattern=r"^[^:]+$")
+    password_file: str | None = None
+    tls_ca: str | None = None
+
+    @property
+    def picture(self) -> Literal["none", "watched", "required"]:
+        return "required" if self.required else "watched" if self.api_url else "none"
+
+    @model_validator(mode="after")
+    def _watched_if_required(self) -> Self:
+        if self.required and self.api_url is None:
+            raise ValueError("required = true needs api_url, by which the camera is watched")
+        return self
+
+    @model_validator(mode="after")
+    def _whole_credential(self) -> Self:
+        if (self.user is None) != (self.password_file is None):
+            raise ValueError("user and password_file go together")
+        return self
+
+
+class ChatSettings(Section):
+    keep_hours: float = Field(72, ge=0, le=24 * 366)
+    """With 0 there is no chat."""
+
+    @property
+    def keep_s(self) -> float:
+        return self.keep_hours * 3600
 
 
 class StaffSettings(Section):
@@ -99,33 +151,42 @@ class OperatorSettings(Section):
         return [self.token_key] if isinstance(self.token_key, str) else self.token_key or []
 
 
-class PublishSettings(BaseModel):
-    """Keys beyond these belong to the kind of publisher, which checks them."""
-
+class _WithOptions(BaseModel):
     model_config = ConfigDict(extra="allow", frozen=True, strict=True)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return dict(self.model_extra or {})
+
+
+class StudioSettings(_WithOptions):
+    """Its keys are those of any link to NATS, which checks them."""
+
+
+class ReplicaSettings(_WithOptions):
+    """Keys beyond these are those of any link to NATS, which checks them."""
+
+    wait: bool = True
+    keep_days: int = Field(30, ge=2, le=36_500)
+    copies: int | None = Field(None, ge=1, le=5)
+    """Unset, it is three on a cluster and one on a lone server."""
+
+
+class PublishSettings(_WithOptions):
+    """Keys beyond these belong to the kind of publisher, which checks them."""
 
     kind: str
     name: Annotated[str, AfterValidator(values.table_id)] | None = None
     events: Literal["public", "ledger"] = "public"
 
-    @property
-    def options(self) -> dict[str, Any]:
-        return dict(self.model_extra or {})
 
-
-class CasinoSettings(BaseModel):
+class CasinoSettings(_WithOptions):
     """Keys beyond these belong to the kind of wallet, which checks them."""
-
-    model_config = ConfigDict(extra="allow", frozen=True, strict=True)
 
     id: Annotated[str, AfterValidator(values.table_id)]
     wallet: str = "softswiss"
     secret: str | None = Field(None, min_length=1, repr=False)
     secret_file: str | None = None
-
-    @property
-    def options(self) -> dict[str, Any]:
-        return dict(self.model_extra or {})
 
     @model_validator(mode="after")
     def _one_secret(self) -> Self:
@@ -140,8 +201,12 @@ class Settings(Section):
     shoe: ShoeSettings = ShoeSettings()
     witness: WitnessSettings | None = None
     gateway: GatewaySettings = GatewaySettings()
+    video: VideoSettings | None = None
+    chat: ChatSettings = ChatSettings()
     staff: StaffSettings = StaffSettings()
     operator: OperatorSettings = OperatorSettings()
+    studio: StudioSettings | None = None
+    replica: ReplicaSettings | None = None
     publish: list[PublishSettings] = []
     casino: list[CasinoSettings] = []
     currencies: dict[Annotated[str, AfterValidator(values.currency)], Figure] = {}
@@ -192,13 +257,17 @@ class Settings(Section):
             second_person=table.second_person,
             witness_lag_ms=max(1, round(witness.lag_s * 1000)) if witness else 0,
             witness_has_tags=bool(witness and witness.unique_codes),
+            opening_burn=table.opening_burn,
+            unattended_ms=math.ceil(table.unattended_s * 1000),
+            stalled_ms=math.ceil(table.stalled_s * 1000),
             currencies=self.currencies,
             casinos=tuple(casino.id for casino in self.casino),
+            picture=self.video.picture if self.video else "none",
         )
 
     def for_the_record(self) -> dict[str, str]:
-        """Each setting as text. A publisher's or a casino's may be secret, so is fingerprinted."""
-        sections = self.model_dump(mode="json", exclude={"publish", "casino"})
+        """Each setting as text. Those that may be secret are fingerprinted."""
+        sections = self.model_dump(mode="json", exclude={"publish", "casino", "studio", "replica"})
         record = {
             f"{section}.{key}": json.dumps(value, ensure_ascii=False)
             for section, keys in sections.items()
@@ -210,6 +279,12 @@ class Settings(Section):
             )
         for casino in self.casino:
             record[f"casino.{casino.id}"] = f"{casino.wallet}, {_fingerprint(casino.model_dump())}"
+        if self.studio:
+            record["studio"] = _fingerprint(self.studio.options)
+        if self.replica:
+            record["replica"] = _fingerprint(self.replica.options)
+            for key in ReplicaSettings.model_fields:
+                record[f"replica.{key}"] = json.dumps(getattr(self.replica, key))
         return record
 
 

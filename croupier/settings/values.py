@@ -80,6 +80,21 @@ def base_url(url: str) -> str:
     return url.rstrip("/")
 
 
+def server_url(url: str) -> str:
+    parts = urlsplit(base_url(url))
+    if "@" in parts.netloc:
+        raise ValueError("it must hold no user or password")
+    if parts.port == 0:
+        raise ValueError("its port must be a number from 1 to 65535")
+    return base_url(url)
+
+
+def stream_path(text: str) -> str:
+    if len(text) > 200 or not re.fullmatch(r"[\w~-][\w.~-]*(/[\w~-][\w.~-]*)*", text, re.ASCII):
+        raise ValueError("use the path's name in MediaMTX, such as table-1 or studio/table-1")
+    return text
+
+
 def display_name(text: str) -> str:
     if not text.strip() or len(text) > 64 or re.search(r"[\x00-\x1f\x7f]", text):
         raise ValueError("use one line of up to 64 characters")

@@ -8,8 +8,19 @@ from msgspec.structs import replace
 from croupier.game.cards import UNREAD, Card
 from croupier.money import apply as money
 from croupier.table import events as ev
+from croupier.table import timing
 from croupier.table.history import as_changed, as_ended
-from croupier.table.state import RECENT_COUPS, Scrutiny, Slot, Source, State, Witness
+from croupier.table.state import (
+    RECENT_COUPS,
+    Message,
+    Picture,
+    Scrutiny,
+    Signal,
+    Slot,
+    Source,
+    State,
+    Witness,
+)
 
 MOST_KEPT: Final = 60
 """Of a coup's judgements, and its cards as read. It is more than any coup has cards."""
@@ -19,14 +30,18 @@ _FOLDS: Final[dict[type[ev.Event], Callable[[State, Any], None]]] = {}
 _STEPS: Final[set[type[ev.Event]]] = set()
 
 
-def apply(state: State, event: ev.Event) -> None:
+def apply(state: State, event: ev.Event, at_ms: int = 0) -> None:
+    """`at_ms` is the time of its entry. Only `state.since` depends on that."""
     kind = type(event)
     if fold_money := money.FOLDS.get(kind):
         fold_money(state.money, event)
-    elif fold := _FOLDS.get(kind):
-        fold(state, event)
-    if kind in _STEPS:
+    elif kind in _STEPS:
+        _FOLDS[kind](state, event)
         state.step += 1
+        timing.note_step(state, event, at_ms)
+    elif fold := _FOLDS.get(kind):
+        timing.note_other(state, event, at_ms)
+        fold(state, event)
 
 
 def _folds(
@@ -49,25 +64,35 @@ def _folds(
 @_folds(ev.Started)
 def _started(state: State, event: ev.Started) -> None:
     state.deadline, state.shoe_online, state.witness.online = event.deadline, False, False
+    state.picture.live = False
 
 
 @_folds(ev.SettingsChanged)
 def _settings_changed(state: State, event: ev.SettingsChanged) -> None:
     if event.rules.mode != state.rules.mode:
         state.croupier = state.deadline = state.frozen_ms = None
-        state.manual, state.reader_note = False, ""
+        state.manual, state.handed_over, state.reader_note = False, False, ""
     if "shoe.protocol" in event.before:
         state.reader_memory = ""
     if "witness.protocol" in event.before:
         state.witness.memory = ""
     if not event.rules.witness_lag_ms:
         state.witness = Witness()
+    if event.rules.picture == "none":
+        state.picture = Picture()
+    state.picture.off &= event.rules.picture == "required"
     state.rules, state.settings = event.rules, event.settings
+    state.burn_due = min(state.burn_due, event.rules.opening_burn)
 
 
 @_folds(ev.RosterChanged)
 def _roster_changed(state: State, event: ev.RosterChanged) -> None:
     state.roster = event.roster
+
+
+@_folds(ev.PublishersReached)
+def _publishers_reached(state: State, event: ev.PublishersReached) -> None:
+    state.delivered = state.delivered | event.cursors
 
 
 @_folds(ev.ClockStepped)
@@ -83,9 +108,53 @@ def _casino_reported(state: State, event: ev.CasinoReported) -> None:
     state.failing_casinos = (*others, event.casino) if event.fault else others
 
 
+@_folds(ev.PublisherReported)
+def _publisher_reported(state: State, event: ev.PublisherReported) -> None:
+    if event.gone_at is None:
+        state.gone_publishers.pop(event.name, None)
+    else:
+        state.gone_publishers[event.name] = event.gone_at
+
+
 @_folds(ev.DutyTaken)
 def _duty_taken(state: State, event: ev.DutyTaken) -> None:
-    state.croupier = event.croupier
+    state.croupier, state.handed_over = event.croupier, event.handed_over
+
+
+@_folds(ev.HandedOver)
+def _handed_over(state: State, event: ev.HandedOver) -> None:
+    state.croupier, state.handed_over = event.croupier, True
+    state.relieved = tuple(n for n in (*state.relieved, event.relieved) if n != event.croupier)
+
+
+@_folds(ev.MessageSent)
+def _message_sent(state: State, event: ev.MessageSent) -> None:
+    state.message = Message(event.text, event.by)
+
+
+@_folds(ev.MessageCleared)
+def _message_cleared(state: State, _: ev.MessageCleared) -> None:
+    state.message = None
+
+
+@_folds(ev.Signalled)
+def _signalled(state: State, event: ev.Signalled) -> None:
+    state.signal = Signal(event.reason, event.text, event.by)
+
+
+@_folds(ev.SignalAnswered)
+def _signal_answered(state: State, _: ev.SignalAnswered) -> None:
+    state.signal = None
+
+
+@_folds(ev.Unattended)
+def _unattended(state: State, event: ev.Unattended) -> None:
+    state.unattended = event.on
+
+
+@_folds(ev.Stalled)
+def _stalled(state: State, event: ev.Stalled) -> None:
+    state.stalled, state.has_progressed = event.on, False
 
 
 @_folds(ev.ManualSet)
@@ -101,6 +170,7 @@ def _closing_asked(state: State, event: ev.ClosingAsked) -> None:
 @_folds(ev.TableClosed, steps=True)
 def _table_closed(state: State, _: ev.TableClosed) -> None:
     state.closing, state.deadline, state.frozen_ms = True, None, None
+    state.handed_over = False
     if state.stage != "proving":
         state.stage = "closed"
 
@@ -115,6 +185,7 @@ def _table_opened(state: State, _: ev.TableOpened) -> None:
 @_folds(ev.Restored)
 def _restored(state: State, event: ev.Restored) -> None:
     state.epoch, state.recovery, state.reader_memory = event.epoch, "renumber", ""
+    state.next_coup = max(state.next_coup, event.last_coup + 1)
     state.witness.memory = ""
 
 
@@ -138,6 +209,7 @@ def _shoe_changed(state: State, event: ev.ShoeChanged) -> None:
     state.cut_card_seen = state.apres_off = False
     state.proof, state.reader_noise = None, 0
     state.tags, state.tag_again = {}, None
+    state.decks, state.burn_due, state.change_decks = event.decks, event.opening_burn, False
 
 
 @_folds(ev.ShoeSealed)
@@ -149,18 +221,20 @@ def _shoe_sealed(state: State, event: ev.ShoeSealed) -> None:
 def _shoe_ended(state: State, _: ev.ShoeEnded) -> None:
     state.shoe_in_use, state.shoe_ended, state.gone = False, True, {}
     state.seal = state.commitment = state.check_cause = None
+    state.burn_due = 0
 
 
 @_folds(ev.ProofStarted, steps=True)
 def _proof_started(state: State, event: ev.ProofStarted) -> None:
     state.stage, state.proof_scope, state.proof = "proving", event.scope, None
-    state.shoe_in_use, state.proof_tags = False, []
+    state.shoe_in_use, state.proof_tags, state.burn_due = False, [], 0
 
 
 @_folds(ev.ProofEnded, steps=True)
 def _proof_ended(state: State, event: ev.ProofEnded) -> None:
     state.stage = "closed" if state.closing else "idle"
     state.proof, state.felt, state.proof_tags = event.proof, [], []
+    state.change_decks |= event.proof.is_short
 
 
 @_folds(ev.ApresSwitchedOff)
@@ -243,6 +317,10 @@ def _repeat_counted(state: State, event: ev.RepeatCounted) -> None:
 @_folds(ev.Burned, steps=True)
 def _burned(state: State, event: ev.Burned) -> None:
     _count_gone(state, ((card, 1) for card in event.cards))
+    if event.opening:
+        del state.strays[: len(event.cards)]
+        state.burn_due -= len(event.cards)
+        return
     if state.stage == "dealing":
         burned = state.felt[event.keep :] + state.strays
         state.scrutiny.read_card_burned |= any(slot.source != "keyed" for slot in burned)
@@ -335,6 +413,29 @@ def _witness_set(state: State, event: ev.WitnessSet) -> None:
     state.witness.is_watching &= event.on
 
 
+# The camera
+
+
+@_folds(ev.PictureLost)
+def _picture_lost(state: State, event: ev.PictureLost) -> None:
+    state.picture.live, state.picture.lost = False, event.fault
+
+
+@_folds(ev.PictureLive)
+def _picture_live(state: State, _: ev.PictureLive) -> None:
+    state.picture = Picture(live=True, unrecorded=state.picture.unrecorded)
+
+
+@_folds(ev.RecordingChanged)
+def _recording_changed(state: State, event: ev.RecordingChanged) -> None:
+    state.picture.unrecorded = not event.on
+
+
+@_folds(ev.PictureSet)
+def _picture_set(state: State, event: ev.PictureSet) -> None:
+    state.picture.off = not event.on
+
+
 # Holds
 
 
@@ -399,7 +500,7 @@ def _ended(state: State, event: ev.Ended) -> None:
         state.gone = {}
     state.stage, state.deadline, state.frozen_ms = "idle", event.deadline, None
     state.felt, state.strays = [], [slot for slot in state.strays if not slot.late]
-    state.burns, state.last_ended = event.burns, event.coup
+    state.burns, state.last_ended, state.relieved = event.burns, event.coup, ()
     state.shoe_in_use = not event.shoe_finished
     state.recent = [*state.recent[1 - RECENT_COUPS :], as_ended(event)]
     state.scrutiny, state.witness.is_watching = Scrutiny(), False
@@ -407,7 +508,17 @@ def _ended(state: State, event: ev.Ended) -> None:
 
 
 _folds(ev.Confirmed, steps=True)(_ended)
-_folds(ev.Voided, steps=True)(_ended)
+
+
+@_folds(ev.Voided, steps=True)
+def _voided(state: State, event: ev.Voided) -> None:
+    _ended(state, event)
+    money.give_void_notices(state.money, event.coup)
+
+
+@_folds(ev.DisputeAnswered)
+def _dispute_answered(state: State, event: ev.DisputeAnswered) -> None:
+    money.give_answer_notice(state.money, event.player, event.coup, event.queries[-1])
 
 
 @_folds(ev.FeltCorrected, steps=True)

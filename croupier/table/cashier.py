@@ -3,12 +3,13 @@
 from typing import TypeAlias
 
 from croupier.errors import RefusedError
+from croupier.locales.phrases import Phrase
 from croupier.money.accounts import books_of, split_key
 from croupier.money.prison import held, surrender_value
 from croupier.table import commands as cmd
 from croupier.table import events as ev
 from croupier.table.commands import MAX_CENTS
-from croupier.table.context import Context, Events, decides, require_text
+from croupier.table.context import Context, Events, decides, require_reason
 from croupier.table.history import History
 from croupier.table.state import State
 
@@ -16,16 +17,21 @@ MoneyCommand: TypeAlias = cmd.Transfer | cmd.CashOut | cmd.Adjust
 Receipt: TypeAlias = ev.Transferred | ev.CashedOut | ev.Adjusted | ev.TransferRefused
 
 
+def ref_of(command: MoneyCommand) -> str:
+    return (ev.adjustment_ref if isinstance(command, cmd.Adjust) else ev.transfer_ref)(command.id)
+
+
 def earlier_receipt(history: History, command: MoneyCommand) -> Receipt | None:
     """What this id was answered before, if it is a retry."""
-    ref = ev.adjustment_ref if isinstance(command, cmd.Adjust) else ev.transfer_ref
-    earlier = history.recall(ref(command.id))
+    earlier = history.recall(ref_of(command))
     if not isinstance(earlier, Receipt):
         return None
     asked = None if isinstance(command, cmd.CashOut) else command.cents
     asked_before = None if isinstance(earlier, ev.CashedOut) else earlier.cents
     if (earlier.player, asked_before) != (command.player, asked):
-        raise RefusedError("id_reused", f"The id {command.id} was used for something else.")
+        raise RefusedError(
+            "id_reused", Phrase("The id {id} was used for something else."), id=command.id
+        )
     return earlier
 
 
@@ -34,11 +40,13 @@ def transfer(context: Context, command: cmd.Transfer) -> Events:
     _require_reconciled(context.state)
     balance = context.state.money.account(command.player).balance + command.cents
     if command.cents == 0:
-        yield _refusal(command, "bad_amount", "A transfer cannot be of nothing.")
+        yield _refusal(command, "bad_amount", Phrase("A transfer cannot be of nothing."))
     elif command.cents < 0 and balance < 0:
-        yield _refusal(command, "insufficient_funds", "The balance does not cover this payment.")
+        yield _refusal(
+            command, "insufficient_funds", Phrase("The balance does not cover this payment.")
+        )
     elif command.cents > 0 and balance > MAX_CENTS:
-        yield _refusal(command, "bad_amount", f"A balance cannot pass {MAX_CENTS} cents.")
+        yield _refusal(command, "bad_amount", Phrase("That would be more than a balance holds."))
     else:
         yield ev.Transferred(command.id, command.player, command.cents, balance)
 
@@ -49,10 +57,10 @@ def cash_out(context: Context, command: cmd.CashOut) -> Events:
     _require_reconciled(state)
     balance = state.money.account(player).balance
     if state.stage == "dealing" and (player in state.money.slips or player in state.money.prison):
-        message = "With a stake in play, there is no cashing out until the coup is settled."
+        message = Phrase("With a stake in play, there is no cashing out until the coup is settled.")
         yield _refusal(command, "coup_in_play", message)
     elif balance < 0:
-        yield _refusal(command, "insufficient_funds", "The balance is negative.")
+        yield _refusal(command, "insufficient_funds", Phrase("The balance is negative."))
     else:
         surrendered = held(state.money.prison.get(player, ()))
         at_stake = slip.cost if (slip := state.money.slips.get(player)) else 0
@@ -62,13 +70,17 @@ def cash_out(context: Context, command: cmd.CashOut) -> Events:
 
 @decides(cmd.Adjust)
 def adjust(context: Context, command: cmd.Adjust) -> Events:
-    reason = require_text(command.reason)
+    reason = require_reason(command.reason)
     # After a restore, a player may be missing only because the backup is older than they are.
     if not context.state.money.accounts.find(command.player) and context.state.recovery == "none":
-        raise RefusedError("no_account", f"{command.player} has no account at this table.")
+        raise RefusedError(
+            "no_account", Phrase("{player} has no account at this table."), player=command.player
+        )
     balance = context.state.money.account(command.player).balance + command.cents
     if command.cents == 0 or abs(balance) > MAX_CENTS:
-        raise RefusedError("bad_amount", "That amount is nothing, or more than a balance holds.")
+        raise RefusedError(
+            "bad_amount", Phrase("That amount is nothing, or more than a balance holds.")
+        )
     yield ev.Adjusted(command.id, command.player, command.cents, balance, reason)
 
 
@@ -84,19 +96,25 @@ def require_known_account(state: State, player: str) -> str:
     if not casino or books_of(player) in state.money.books or state.money.accounts.find(player):
         return player
     if casino not in rules.casinos:
-        raise RefusedError("bad_account", f"This table has no casino {casino}.")
+        raise RefusedError(
+            "bad_account", Phrase("This table has no casino {casino}."), casino=casino
+        )
     if currency not in (rules.currency, *rules.currencies):
-        raise RefusedError("bad_account", f"This table does not take {currency}.")
+        raise RefusedError(
+            "bad_account", Phrase("This table does not take {currency}."), currency=currency
+        )
     return player
 
 
 def _require_reconciled(state: State) -> None:
     # Not recorded under the id: the lost part of the journal may hold its true answer.
     if state.recovery != "none":
-        message = "The table was restored, and moves no money until its accounts are reconciled."
+        message = Phrase(
+            "The table was restored, and moves no money until its accounts are reconciled."
+        )
         raise RefusedError("not_reconciled", message)
 
 
-def _refusal(command: cmd.Transfer | cmd.CashOut, code: str, message: str) -> ev.TransferRefused:
+def _refusal(command: cmd.Transfer | cmd.CashOut, code: str, message: Phrase) -> ev.TransferRefused:
     cents = command.cents if isinstance(command, cmd.Transfer) else None
-    return ev.TransferRefused(command.id, command.player, cents, code, message)
+    return ev.TransferRefused(command.id, command.player, cents, code, message.text)

@@ -5,6 +5,7 @@ from typing import Final
 from msgspec.structs import replace
 
 from croupier.errors import RefusedError
+from croupier.locales.phrases import Phrase
 from croupier.money import ordering
 from croupier.money.accounts import is_at_casino
 from croupier.money.payments import Payment, Unpaid
@@ -12,7 +13,7 @@ from croupier.money.settlement import in_entries
 from croupier.table import commands as cmd
 from croupier.table import events as ev
 from croupier.table.cashier import require_known_account
-from croupier.table.context import Context, Events, decides, out_of_turn, require_text
+from croupier.table.context import Context, Events, decides, out_of_turn, require_reason
 from croupier.table.history import History
 from croupier.table.state import State
 
@@ -46,9 +47,9 @@ def retry(context: Context, command: cmd.Retry) -> Events:
 
 @decides(cmd.WriteOff)
 def write_off(context: Context, command: cmd.WriteOff) -> Events:
-    reason, unpaid = require_text(command.reason), _require_unpaid(context, command.id)
+    reason, unpaid = require_reason(command.reason), _require_unpaid(context, command.id)
     if unpaid.status != "refused":
-        message = "The casino has not refused this payment, so it may have been made."
+        message = Phrase("The casino has not refused this payment, so it may have been made.")
         raise RefusedError("outcome_unknown", message)
     yield ordering.written_off(context.state.money, unpaid.payment, reason)
     if finish := ordering.finish_instead_of(unpaid.payment):
@@ -61,11 +62,15 @@ def mark_round(context: Context, command: cmd.MarkRound) -> Events:
         each.payment for each in context.history.unpaid_of(command.round) if each.status == "held"
     ]
     if not held:
-        raise RefusedError("no_such_round", f"No round {command.round} is held since a restore.")
+        raise RefusedError(
+            "no_such_round",
+            Phrase("No round {round} is held since a restore."),
+            round=command.round,
+        )
     if command.mark == "rollback":
         if any(payment.kind != "rollback" for payment in held):
             raise out_of_turn(
-                "That round's result stands: mark it as settled, or retry its payment."
+                Phrase("That round's result stands: mark it as settled, or retry its payment.")
             )
         yield from map(ev.PaymentRetried, held)
         return
@@ -79,20 +84,24 @@ def mark_round(context: Context, command: cmd.MarkRound) -> Events:
 @decides(cmd.ForgottenRound)
 def forgotten_round(context: Context, command: cmd.ForgottenRound) -> Events:
     if context.state.epoch == 1:
-        raise out_of_turn("A table forgets rounds only when it is restored.")
+        raise out_of_turn(Phrase("A table forgets rounds only when it is restored."))
     player = require_known_account(context.state, command.account)
     in_play = context.state.money.rounds.open.get(player, {}).values()
     if any(each.id == command.round or each.debits.keys() & command.bets for each in in_play):
-        raise out_of_turn("That round is in play at the table, which will end it.")
+        raise out_of_turn(Phrase("That round is in play at the table, which will end it."))
     unpaid = [each.payment for each in context.history.unpaid(player)]
     ends_here = not any(payment.round == command.round for payment in unpaid)
     debits = [
         Payment(bet, player, command.round, 0, "debit") for bet in dict.fromkeys(command.bets)
     ]
     if known := {payment.original for payment in unpaid} & {debit.id for debit in debits}:
-        raise out_of_turn(f"The table has the rollback of {known.pop()} already.")
+        raise out_of_turn(
+            Phrase("The table has the rollback of {id} already."), id=str(known.pop())
+        )
     if own := {payment.id for payment in unpaid} & {debit.id for debit in debits}:
-        raise out_of_turn(f"{own.pop()} is no forgotten bet: it is among the table's payments.")
+        raise out_of_turn(
+            Phrase("{id} is no forgotten bet: it is among the table's payments."), id=own.pop()
+        )
     yield ev.PaymentsOrdered(
         tuple(ordering.rollback_of(d, 0, finished=ends_here and d is debits[-1]) for d in debits)
     )
@@ -102,4 +111,4 @@ def _require_unpaid(context: Context, payment_id: str) -> Unpaid:
     for unpaid in context.history.unpaid_of(payment_id):
         if unpaid.payment.id == payment_id:
             return unpaid
-    raise RefusedError("no_such_payment", f"No payment {payment_id} is waiting.")
+    raise RefusedError("no_such_payment", Phrase("No payment {id} is waiting."), id=payment_id)

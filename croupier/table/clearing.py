@@ -4,6 +4,7 @@ from typing import Final
 
 from croupier.errors import RefusedError
 from croupier.game.cards import UNREAD, Card, parse_card
+from croupier.locales.phrases import Phrase
 from croupier.table import commands as cmd
 from croupier.table import events as ev
 from croupier.table.context import Context, Events, decides, out_of_turn
@@ -18,8 +19,9 @@ MAX_CROUPIER_BURN: Final = 3
 def require_card(text: str) -> Card:
     try:
         return parse_card(text)
-    except ValueError as error:
-        raise RefusedError("bad_card", f"{error}.") from None
+    except ValueError:
+        message = Phrase("“{word}” is not a card: write rank then suit, as in AS, 10H or K♦.")
+        raise RefusedError("bad_card", message, word=text[:20]) from None
 
 
 def is_late(state: State) -> bool:
@@ -38,20 +40,25 @@ def key_card(context: Context, command: cmd.KeyCard) -> Events:
         yield from judged(context, "keyed", card, unread)
         return
     if state.shoe_ended and state.stage != "proving":
-        raise RefusedError("no_shoe", "There is no shoe: start one with new-shoe.")
+        raise RefusedError("no_shoe", Phrase("There is no shoe: start one with new-shoe."))
     if len(state.slots) >= MAX_SLOTS:
-        raise out_of_turn("There are more cards on the table than a shoe holds.")
+        raise out_of_turn(Phrase("There are more cards on the table than a shoe holds."))
     index = len(state.slots) if command.at is None else _index_of_place(context, command.at)
     yield ev.CardKeyed(state.coup, card, index, late=is_late(state))
     yield from judged(context, "keyed", card, index)
 
 
 def _index_of_place(context: Context, place: int) -> int:
-    context.require_phase("put a card into the coup", "dealing", "dealt")
+    context.require_phase(Phrase("put a card into the coup"), "dealing", "dealt")
     felt = context.state.felt
     indexes = [n for n, slot in enumerate(felt) if not slot.repeat] + [len(felt)]
     if not 1 <= place <= len(indexes):
-        raise RefusedError("bad_place", f"The card can go in at 1 to {len(indexes)}, not {place}.")
+        raise RefusedError(
+            "bad_place",
+            Phrase("The card can go in at 1 to {last}, not {place}."),
+            last=len(indexes),
+            place=place,
+        )
     return indexes[place - 1]
 
 
@@ -70,9 +77,13 @@ def last_by_hand(slots: list[Slot]) -> int | None:
 def undo(context: Context, _: cmd.Undo) -> Events:
     state, slots = context.state, context.state.slots
     if (index := last_by_hand(slots)) is None:
-        raise out_of_turn("There is nothing to undo: a card that was read needs a supervisor.")
+        raise out_of_turn(
+            Phrase("There is nothing to undo: a card that was read needs a supervisor.")
+        )
     if state.scrutiny.read_card_burned:
-        message = "A card that was read has been burned, so only a supervisor can change that."
+        message = Phrase(
+            "A card that was read has been burned, so only a supervisor can change that."
+        )
         raise RefusedError("needs_supervisor", message)
     slot = slots[index]
     if slot.moved:
@@ -98,9 +109,11 @@ def rescan_of(slots: list[Slot]) -> tuple[int, int] | None:
 def rescanned(context: Context, _: cmd.Rescanned) -> Events:
     slots = context.state.slots
     if _first_unread(slots) is None:
-        raise out_of_turn("No card is unread.")
+        raise out_of_turn(Phrase("No card is unread."))
     if (move := rescan_of(slots)) is None:
-        raise out_of_turn("No card has been read since the unread one: scan it again first.")
+        raise out_of_turn(
+            Phrase("No card has been read since the unread one: scan it again first.")
+        )
     index, into = move
     yield ev.CardRescanned(context.state.coup, slots[index].card, index, into)
     if index > into + 1:
@@ -114,7 +127,7 @@ def dismiss(context: Context, _: cmd.Dismiss) -> Events:
             yield ev.DoubtDismissed(context.state.coup, slot.card, index)
             yield from judged(context, "dismiss", slot.card, index)
             return
-    raise out_of_turn("There is no unread card or suspected repeat to dismiss.")
+    raise out_of_turn(Phrase("There is no unread card or suspected repeat to dismiss."))
 
 
 @decides(cmd.CountRepeat)
@@ -124,7 +137,7 @@ def count_repeat(context: Context, _: cmd.CountRepeat) -> Events:
             yield ev.RepeatCounted(context.state.coup, slot.card, index)
             yield from judged(context, "count_repeat", slot.card, index)
             return
-    raise out_of_turn("There is no suspected repeat to count.")
+    raise out_of_turn(Phrase("There is no suspected repeat to count."))
 
 
 @decides(cmd.Checked)
@@ -135,9 +148,9 @@ def checked(context: Context, _: cmd.Checked) -> Events:
         yield ev.CardsChecked(state.coup)
         return
     if view.witness is None or "witness_disagrees" not in view.holds:
-        raise out_of_turn("No check of the cards is due.")
+        raise out_of_turn(Phrase("No check of the cards is due."))
     if any(each.place == "waiting" for each in view.felt):
-        raise out_of_turn("Settle the unread card or suspected repeat first.")
+        raise out_of_turn(Phrase("Settle the unread card or suspected repeat first."))
     yield ev.WitnessOverruled(state.coup, view.coup.cards, view.witness.cards)
     yield from judged(context, "checked")
     yield ev.Flagged(state.coup, "witness_overruled", context.actor.name)
@@ -147,10 +160,10 @@ def checked(context: Context, _: cmd.Checked) -> Events:
 def burn(context: Context, _: cmd.Burn) -> Events:
     view = context.view
     if "stray_card" not in view.holds:
-        raise out_of_turn("There is no stray card to burn.")
+        raise out_of_turn(Phrase("There is no stray card to burn."))
     doubtful = view.strays + (view.felt if view.coup.is_complete else [])
     if any(each.place == "waiting" for each in doubtful):
-        raise out_of_turn("Settle the unread card or suspected repeat before you burn.")
+        raise out_of_turn(Phrase("Settle the unread card or suspected repeat before you burn."))
     yield from burn_strays(context)
 
 
@@ -162,7 +175,7 @@ def burn_strays(context: Context) -> Events:
     cards = (*surplus, *(slot.card for slot in strays))
     if len(cards) > MAX_CROUPIER_BURN:
         context.require_supervisor(
-            f"Burning more than {MAX_CROUPIER_BURN} cards needs a supervisor."
+            Phrase("Burning more than {most} cards needs a supervisor."), most=MAX_CROUPIER_BURN
         )
     burns = (*state.burns, *surplus, *(slot.card for slot in strays if slot.late))
     yield ev.Burned(state.coup, state.shoe, cards, keep, burns[-MAX_SLOTS:])

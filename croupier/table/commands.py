@@ -10,8 +10,10 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from croupier.errors import RefusedError
 from croupier.game.bets import Bet
 from croupier.game.cards import SHOE_SIZE, Card
+from croupier.locales.phrases import Phrase
 from croupier.money.accounts import account_key
-from croupier.table.state import Scope
+from croupier.table.events import Verdict
+from croupier.table.state import Scope, SignalReason, StaffRole
 
 Role: TypeAlias = Literal["croupier", "supervisor", "operator", "player", "system"]
 
@@ -19,15 +21,21 @@ MAX_CENTS: Final = 10**13
 """Far below 2**53, so that every sum is exact in a browser too."""
 MAX_NAME: Final = 128
 MAX_TEXT: Final = 500
+MAX_LINE: Final = 200
+MAX_DECKS_ID: Final = 32
+MAX_SEATS: Final = 500
 
-Name: TypeAlias = Annotated[
-    str, Meta(min_length=1, max_length=MAX_NAME, pattern=r"^[^\x00-\x1f\x7f]*$(?!\n)")
-]
+_ONE_LINE: Final = r"^[^\x00-\x1f\x7f]*$(?!\n)"
+
+Name: TypeAlias = Annotated[str, Meta(min_length=1, max_length=MAX_NAME, pattern=_ONE_LINE)]
 AccountKey: TypeAlias = Annotated[
     str, Meta(min_length=1, max_length=2 * MAX_NAME, pattern=r"^[^\x00-\x1e\x7f]*$(?!\n)")
 ]
 """Only gateways send one. Everyone else gives a `Name`, and so cannot mean a casino's player."""
 Text: TypeAlias = Annotated[str, Meta(max_length=MAX_TEXT)]
+Line: TypeAlias = Annotated[str, Meta(max_length=MAX_LINE)]
+DecksId: TypeAlias = Annotated[str, Meta(max_length=MAX_DECKS_ID, pattern=_ONE_LINE)]
+Pin: TypeAlias = Annotated[str, Meta(max_length=MAX_NAME)]
 Cents: TypeAlias = Annotated[int, Meta(ge=-MAX_CENTS, le=MAX_CENTS)]
 Number: TypeAlias = Annotated[int, Meta(ge=1, le=10**12)]
 Cards: TypeAlias = Annotated[tuple[Card, ...], Meta(max_length=SHOE_SIZE)]
@@ -46,6 +54,7 @@ READER: Final = Actor("(reader)", "system")
 WITNESS: Final = Actor("(witness)", "system")
 WALLET: Final = Actor("(wallet)", "system")
 OPERATOR: Final = Actor("(operator)", "operator")
+STUDIO: Final = Actor("(studio)", "system")
 
 
 class Request(Struct, frozen=True, forbid_unknown_fields=True):
@@ -109,6 +118,10 @@ class Status(_Anytime, tag="status", frozen=True):
 class NewShoe(Command, tag="new-shoe", frozen=True):
     """Start a freshly shuffled shoe."""
 
+    usage = "new-shoe [--decks ID]"
+    decks: DecksId | None = None
+    """Which set of decks it is made of."""
+
 
 class Burn(Command, tag="burn", frozen=True):
     """Take the stray cards out of play."""
@@ -128,8 +141,15 @@ class EndProof(Command, tag="end-proof", frozen=True):
 class TakeOver(_Croupiers, tag="take-over", frozen=True):
     """Go on duty, between coups.
 
-    Opening a coup does so too.
+    Opening a coup does so too, unless the table was handed over.
     """
+
+
+class HandOver(_Anytime, tag="hand-over", frozen=True):
+    """Put another croupier on duty, even in mid-coup."""
+
+    usage = "hand-over NAME"
+    croupier: Name
 
 
 class Open(_Croupiers, tag="open", frozen=True):
@@ -186,6 +206,21 @@ class Call(_Anytime, tag="call", frozen=True):
     roles = ("croupier",)
 
 
+class QuietCall(_Anytime, tag="signal", frozen=True):
+    """Call the supervisor quietly, without holding the table."""
+
+    usage = "signal relief|cards|reader|player|other [--text TEXT]"
+    roles = ("croupier",)
+    reason: SignalReason
+    text: Line = ""
+
+
+class DismissMessage(_Anytime, tag="dismiss-message", frozen=True):
+    """Say that the pit's message has been read."""
+
+    roles = ("croupier",)
+
+
 class Amendment(_Supervisors, frozen=True, kw_only=True):
     reason: Text
     coup: Number | None = None
@@ -203,10 +238,12 @@ class Amendment(_Supervisors, frozen=True, kw_only=True):
 class Correct(Amendment, tag="correct", frozen=True, kw_only=True):
     """Give a coup's true cards."""
 
-    usage = f"correct CARD… {_AMEND} [--burned CARD…]"
+    usage = f"correct CARD… {_AMEND} [--burned CARD…] [--burn-rest]"
     cards: Cards
     burned: Cards = ()
     """Which of the cards that it drops did leave the shoe. The others were misread."""
+    burn_rest: bool = False
+    """Those of `cards` that come after the end of the coup are burned."""
 
 
 class Void(Amendment, tag="void", frozen=True, kw_only=True):
@@ -229,6 +266,13 @@ class SetWitness(_Anytime, tag="witness", frozen=True):
     on: bool
 
 
+class SetPicture(_Anytime, tag="picture", frozen=True):
+    """Deal without the camera's picture, until it is back."""
+
+    usage = "picture on|off"
+    on: bool
+
+
 class Approve(_Supervisors, tag="approve", frozen=True):
     """Agree to the croupier's judgements in the coup in play."""
 
@@ -239,6 +283,17 @@ class Pause(_Anytime, tag="pause", frozen=True):
 
 class Resume(_Supervisors, tag="resume", frozen=True):
     """End a pause, or answer the croupier's call."""
+
+
+class AnswerSignal(_Anytime, tag="answer-signal", frozen=True):
+    """Answer the croupier's quiet call."""
+
+
+class SendMessage(_Anytime, tag="message", frozen=True):
+    """Put a line on the console, or with no text take it down."""
+
+    usage = "message [TEXT…]"
+    text: Line = ""
 
 
 class CloseTable(_Anytime, tag="close-table", frozen=True):
@@ -267,6 +322,70 @@ class Acknowledge(_Anytime, tag="acknowledge", frozen=True):
     usage = "acknowledge ALARM [--note TEXT]"
     alarm: Annotated[str, Meta(min_length=1, max_length=MAX_TEXT)]
     note: Text = ""
+
+
+class ResumePublisher(_Anytime, tag="resume-publisher", frozen=True):
+    """Have a publisher go on, after its receiver said that it was gone."""
+
+    usage = "resume-publisher NAME"
+    publisher: Line
+
+
+class StaffCommand(_Anytime, frozen=True):
+    """It concerns the staff list, which is outside the journal, so the staff port answers it."""
+
+
+class ListStaff(StaffCommand, tag="staff", frozen=True):
+    """List the staff."""
+
+
+class AddStaff(StaffCommand, tag="add-staff", frozen=True):
+    """Add someone to the staff."""
+
+    usage = "add-staff NAME croupier|supervisor [--pin PIN]"
+    person: Name
+    role: StaffRole
+    pin: Pin = ""
+
+
+class EnableStaff(StaffCommand, tag="enable", frozen=True):
+    """Let someone who was disabled sign in again."""
+
+    usage = "enable NAME"
+    opposite = "disable", "Sign someone out, and refuse their sign-ins."
+    person: Name
+    on: bool = True
+
+
+class Unlock(StaffCommand, tag="unlock", frozen=True):
+    """Lift the lock that wrong PINs have put on someone."""
+
+    usage = "unlock NAME"
+    person: Name
+
+
+class ResetPin(StaffCommand, tag="reset-pin", frozen=True):
+    """Give someone a new PIN."""
+
+    usage = "reset-pin NAME [--pin PIN]"
+    person: Name
+    pin: Pin = ""
+
+
+class SetRole(StaffCommand, tag="set-role", frozen=True):
+    """Change someone's role."""
+
+    usage = "set-role NAME croupier|supervisor"
+    person: Name
+    role: StaffRole
+
+
+class Seated(_Anytime, tag="seated", frozen=True):
+    """List the players at the table, with their stakes and net."""
+
+    usage = "seated [--limit N] [--offset N]"
+    limit: Annotated[int, Meta(ge=1, le=MAX_SEATS)] = 100
+    offset: Annotated[int, Meta(ge=0, le=10**9)] = 0
 
 
 class Adjust(_Anytime, tag="adjust", frozen=True):
@@ -309,7 +428,9 @@ class _OfAccount(_Anytime, frozen=True):
 def named_account(request: Any) -> str:
     """The key of the account that a request's `player`, `casino` and `currency` name."""
     if (request.casino is None) != (request.currency is None):
-        raise RefusedError("bad_account", "Name both the casino and the currency, or neither.")
+        raise RefusedError(
+            "bad_account", Phrase("Name both the casino and the currency, or neither.")
+        )
     return account_key(
         request.player, request.casino, request.currency and request.currency.upper()
     )
@@ -327,6 +448,26 @@ class Block(_OfAccount, tag="block", frozen=True):
     currency: Name | None = None
 
 
+class Mute(_OfAccount, tag="mute", frozen=True):
+    """Refuse a player's chat, and take it off the console."""
+
+    usage = "mute PLAYER [--reason TEXT] [--casino ID] [--currency CODE]"
+    opposite = "unmute", "Let them write again."
+    on: bool = True
+    reason: Text = ""
+    casino: Name | None = None
+    currency: Name | None = None
+
+
+class EraseChat(_OfAccount, tag="erase-chat", frozen=True):
+    """Erase all of a player's chat."""
+
+    usage = "erase-chat PLAYER [--casino ID] [--currency CODE]"
+    roles = ("supervisor", "operator")
+    casino: Name | None = None
+    currency: Name | None = None
+
+
 class Balance(_OfAccount, tag="balance", frozen=True):
     """Show a player's account."""
 
@@ -334,6 +475,22 @@ class Balance(_OfAccount, tag="balance", frozen=True):
     roles = ("supervisor", "operator")
     casino: Name | None = None
     currency: Name | None = None
+
+
+class Answer(_Anytime, tag="answer", frozen=True):
+    """Answer a player's query of a coup. They read the text."""
+
+    usage = "answer COUP PLAYER upheld|rejected --text TEXT [--casino ID] [--currency CODE]"
+    coup: Number
+    player: Name
+    verdict: Verdict
+    text: Text
+    casino: Name | None = None
+    currency: Name | None = None
+
+    @property
+    def account(self) -> str:
+        return named_account(self)
 
 
 class Retry(_Anytime, tag="retry", frozen=True):
@@ -369,6 +526,24 @@ class ForgottenRound(_OfAccount, tag="forgotten-round", frozen=True):
     currency: Name
 
 
+class ForgottenTransfer(_Anytime, tag="forgotten-transfer", frozen=True):
+    """After a restore: enter a transfer that was made, so that a retry is not paid."""
+
+    usage = "forgotten-transfer ID PLAYER CENTS"
+    id: Name
+    player: Name
+    cents: Cents
+
+
+class ClearPrison(_Anytime, tag="clear-prison", frozen=True):
+    """After a restore: take out stakes that had left prison, and credit what came back."""
+
+    usage = "clear-prison PLAYER CENTS --reason TEXT"
+    player: Name
+    cents: Cents
+    reason: Text
+
+
 class Renumber(_Anytime, tag="renumber", frozen=True):
     """After a restore: give the next coup's number."""
 
@@ -377,10 +552,14 @@ class Renumber(_Anytime, tag="renumber", frozen=True):
 
 
 class Reconciled(_Anytime, tag="reconciled", frozen=True):
-    """After a restore: the accounts agree."""
+    """After a restore: the balances, the stakes in prison and the blocks agree."""
 
     usage = "reconciled --reason TEXT"
     reason: Text
+
+
+class RefillReplica(_Anytime, tag="refill-replica", frozen=True):
+    """No spare has taken over: fill a replica that has lost its end from the journal."""
 
 
 class Dispute(_Anytime, tag="dispute", frozen=True):
@@ -389,6 +568,13 @@ class Dispute(_Anytime, tag="dispute", frozen=True):
     roles = ("player",)
     coup: Number
     text: Text = ""
+
+
+class Seen(_Anytime, tag="seen", frozen=True):
+    """A player has seen a notice. The reply says whether it was still kept."""
+
+    roles = ("player",)
+    id: Name
 
 
 AnyCommand: Final = any_of(Command)

@@ -9,12 +9,13 @@ from msgspec.structs import replace
 from croupier.errors import RefusedError
 from croupier.game.cards import DECKS, SHOE_SIZE, UNREAD, Card
 from croupier.game.coup import lay_out, outcome_of_cards
+from croupier.locales.phrases import Phrase
 from croupier.money.resettlement import Resettlement, Work
 from croupier.money.settlement import PLAYERS_AN_ENTRY, in_entries
 from croupier.table import commands as cmd
 from croupier.table import events as ev
 from croupier.table.clearing import require_card
-from croupier.table.context import DECISIONS, Context, Events, decides, out_of_turn, require_text
+from croupier.table.context import DECISIONS, Context, Events, decides, out_of_turn, require_reason
 from croupier.table.dealing import void_by_hand
 from croupier.table.history import History, PastCoups
 from croupier.table.judgements import flags_of_revision, judged
@@ -29,6 +30,17 @@ class _Exchange(NamedTuple):
     unburned: Counter[Card]
     burns: tuple[Card, ...]
     strays: tuple[Slot, ...]
+    beyond: tuple[Card, ...] = ()
+
+    def burning_rest(self) -> "_Exchange":
+        """Of the cards beyond the end, one that was burned before just stays so."""
+        already = Counter(self.beyond) & self.unburned
+        return self._replace(
+            cards=self.cards[: len(self.cards) - len(self.beyond)],
+            burned=(*self.burned, *(Counter(self.beyond) - already).elements()),
+            unburned=self.unburned - already,
+            burns=self.burns + self.beyond,
+        )
 
 
 def is_of_coup_in_play(state: State, command: cmd.Amendment) -> bool:
@@ -63,24 +75,24 @@ def resettle(state: State, past: PastCoups, revised: ev.Revised) -> Work[list[ev
 
 @decides(cmd.Void)
 def void(context: Context, command: cmd.Void) -> Events:
-    reason = require_text(command.reason)
+    reason = require_reason(command.reason)
     if is_of_coup_in_play(context.state, command):
         _require_in_play(context)
         yield from void_by_hand(context, "supervisor", reason)
         return
     finished = _require_finished(context, command)
     if not finished.cards:
-        raise RefusedError("no_change", f"Coup {command.coup} is void already.")
+        raise RefusedError("no_change", Phrase("Coup {coup} is void already."), coup=finished.coup)
     burns = finished.burns + finished.cards
     yield from _revise(context, finished, reason, _Exchange((), (), Counter(), burns, ()), {})
 
 
 @decides(cmd.Correct)
 def correct(context: Context, command: cmd.Correct) -> Events:
-    reason = require_text(command.reason)
+    reason = require_reason(command.reason)
     if is_of_coup_in_play(context.state, command):
         _require_in_play(context)
-        context.require_phase("correct the cards", "dealing", "dealt")
+        context.require_phase(Phrase("correct the cards"), "dealing", "dealt")
         _require_real_cards(context.state.croupier)
         yield _correct_felt(context, command, reason)
         yield from judged(context, "corrected")
@@ -100,10 +112,13 @@ def _correct_felt(context: Context, command: cmd.Correct, reason: str) -> ev.Fel
     before = tuple(slot.card for slot in listed)
     strays = state.strays + [replace(slot, late=True) for slot in surplus]
     exchange = _exchange(command, before, strays, state.burns)
-    if exchange.cards == before and not (state.tag_again or any(v.doubt for v in verdicts)):
-        raise RefusedError("no_change", "These are the coup's cards already.")
+    if command.burn_rest:
+        exchange = exchange.burning_rest()
+    is_in_doubt = state.tag_again or any(each.doubt for each in verdicts)
+    if exchange.cards == before and not (exchange.burned or is_in_doubt):
+        raise RefusedError("no_change", Phrase("These are the coup's cards already."))
     recount = _recount(exchange.burned, exchange.unburned.elements())
-    _require_fit(exchange.cards, state.gone, recount, Counter(exchange.cards))
+    _require_fit(exchange.cards + exchange.beyond, state.gone, recount, Counter(exchange.cards))
     return ev.FeltCorrected(
         state.coup,
         reason=reason,
@@ -113,6 +128,7 @@ def _correct_felt(context: Context, command: cmd.Correct, reason: str) -> ev.Fel
         burns=exchange.burns,
         recount=recount,
         strays=exchange.strays,
+        beyond=exchange.beyond,
         felt=_new_felt(state, exchange.cards),
     )
 
@@ -131,15 +147,22 @@ def _correct_past(context: Context, command: cmd.Correct, reason: str) -> Events
     state, finished = context.state, _require_finished(context, command)
     _require_real_cards(finished.croupier)
     if not finished.was_confirmed:
-        raise out_of_turn(f"Coup {finished.coup} was never confirmed, so it stays void.")
+        raise out_of_turn(
+            Phrase("Coup {coup} was never confirmed, so it stays void."), coup=finished.coup
+        )
     strays = state.strays if state.coup == finished.coup else []
     exchange = _exchange(command, finished.cards, strays, finished.burns)
+    if command.burn_rest or command.preview:
+        exchange = exchange.burning_rest()
     _require_whole_coup(exchange.cards)
-    if exchange.cards == finished.cards:
-        raise RefusedError("no_change", f"These are the cards of coup {finished.coup} already.")
+    if exchange.cards == finished.cards and not exchange.burned:
+        raise RefusedError(
+            "no_change", Phrase("These are the cards of coup {coup} already."), coup=finished.coup
+        )
     recount: dict[Card, int] = {}
     if finished.refill:
-        _require_fit(exchange.cards, Counter(exchange.cards))
+        drawn = exchange.cards + exchange.beyond
+        _require_fit(drawn, Counter(drawn))
     else:
         returned = [*finished.cards, *exchange.unburned.elements()]
         recount = _recount(exchange.cards + exchange.burned, returned)
@@ -167,6 +190,7 @@ def _revise(
         burns=exchange.burns,
         recount=recount,
         strays=exchange.strays if took_strays else None,
+        beyond=exchange.beyond,
         shoe=finished.shoe,
         croupier=finished.croupier,
         revision=finished.revision + 1,
@@ -180,8 +204,8 @@ def _exchange(
     cards = tuple(map(require_card, command.cards))
     burned = tuple(card if card == UNREAD else require_card(card) for card in command.burned)
     if not_dropped := Counter(burned) - (Counter(before) - Counter(cards)):
-        message = f"{next(iter(not_dropped))} cannot be burned: the correction does not drop it."
-        raise RefusedError("does_not_fit", message)
+        message = Phrase("{card} cannot be burned: the correction does not drop it.")
+        raise RefusedError("does_not_fit", message, card=next(iter(not_dropped)))
     added = Counter(cards) - Counter(before)
     strays_left = []
     for slot in strays:
@@ -191,7 +215,9 @@ def _exchange(
             strays_left.append(slot)
     unburned = added & Counter(burns)
     burns_left = tuple((Counter(burns) - unburned).elements()) + burned
-    return _Exchange(cards, burned, unburned, burns_left, tuple(strays_left))
+    return _Exchange(
+        cards, burned, unburned, burns_left, tuple(strays_left), lay_out(cards).surplus
+    )
 
 
 def _recount(more: Iterable[Card], fewer: Iterable[Card]) -> dict[Card, int]:
@@ -232,41 +258,45 @@ def _require_fit(cards: Iterable[Card], *counts: dict[Card, int]) -> None:
         total.update(count)
     for card in cards:
         if total[card] > DECKS:
-            message = f"That would make {total[card]} copies of {card} in a shoe that has {DECKS}."
-            raise RefusedError("does_not_fit", message)
+            message = Phrase("That would make {copies} copies of {card} in a shoe that has {most}.")
+            raise RefusedError("does_not_fit", message, copies=total[card], card=card, most=DECKS)
         if total.total() > SHOE_SIZE:
-            message = f"That would make {total.total()} cards in a shoe that has {SHOE_SIZE}."
-            raise RefusedError("does_not_fit", message)
+            message = Phrase("That would make {cards} cards in a shoe that has {most}.")
+            raise RefusedError("does_not_fit", message, cards=total.total(), most=SHOE_SIZE)
 
 
 def _require_whole_coup(cards: tuple[Card, ...]) -> None:
     coup = lay_out(cards)
     if row := coup.row_in_play:
         total = coup.black_total if row == "black" else coup.red_total
-        message = f"These are not a whole coup: the {row.title()} row reaches only {total}."
-        raise RefusedError("does_not_fit", message)
+        message = Phrase("These are not a whole coup: the {row} row reaches only {total}.")
+        name = Phrase("Black") if row == "black" else Phrase("Red")
+        raise RefusedError("does_not_fit", message, row=name, total=total)
     if coup.surplus:
-        message = f"These are more than one coup: Red is complete before {coup.surplus[0]}."
-        raise RefusedError("does_not_fit", message)
+        message = Phrase("These are more than one coup: Red is complete before {card}.")
+        raise RefusedError("does_not_fit", message, card=coup.surplus[0])
 
 
 def _require_in_play(context: Context) -> None:
     if not context.state.coup_in_play:
-        raise out_of_turn("No coup is in play: name the one that you mean with --coup.")
-    context.require_other_than(context.state.croupier)
+        raise out_of_turn(Phrase("No coup is in play: name the one that you mean with --coup."))
+    context.require_other_than_dealers(context.state)
 
 
 def _require_finished(context: Context, command: cmd.Amendment) -> FinishedCoup:
-    finished = PastCoups(context.history).find(command.coup or 0)
+    number = command.coup or 0
+    finished = PastCoups(context.history).find(number)
     if finished is None:
-        raise RefusedError("no_such_coup", f"This table has no coup {command.coup}.")
-    context.require_other_than(finished.croupier)
+        raise RefusedError("no_such_coup", Phrase("This table has no coup {coup}."), coup=number)
+    context.require_other_than_dealers(finished)
     if command.revision not in (None, finished.revision):
-        message = f"Coup {command.coup} has been revised since you looked: look again."
-        raise RefusedError("stale_revision", message)
+        message = Phrase("Coup {coup} has been revised since you looked: look again.")
+        raise RefusedError("stale_revision", message, coup=finished.coup)
     return finished
 
 
 def _require_real_cards(croupier: str | None) -> None:
     if croupier is None:
-        raise out_of_turn("A virtual shoe cannot be misread: such a coup can only be voided.")
+        raise out_of_turn(
+            Phrase("A virtual shoe cannot be misread: such a coup can only be voided.")
+        )

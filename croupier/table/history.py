@@ -20,6 +20,8 @@ _E = TypeVar("_E", bound=ev.Event)
 class History(Protocol):
     def recall(self, ref: str) -> ev.Event | None: ...
 
+    def entry_of(self, ref: str) -> ev.Entry: ...
+
     def find(self, position: int) -> ev.Event | None: ...
 
     def of_coup(self, coup: int, *only: type[ev.Event]) -> list[ev.Entry]: ...
@@ -36,7 +38,7 @@ class History(Protocol):
 def as_ended(event: ev.Ended) -> FinishedCoup:
     cards = event.cards if isinstance(event, ev.Confirmed) else ()
     dealt = event.shoe, event.croupier, event.refill
-    return FinishedCoup(event.coup, 1, cards, event.burns, *dealt, was_confirmed=bool(cards))
+    return FinishedCoup(event.coup, 1, cards, event.burns, *dealt, bool(cards), event.relieved)
 
 
 def as_changed(finished: FinishedCoup, event: ev.Event) -> FinishedCoup:
@@ -105,6 +107,9 @@ class PastCoups:
     def cash_outs(self, coup: int, after: int = 0) -> Iterator[tuple[int, str]]:
         for position, event in self._history.events_of(coup, ev.CashedOut, after):
             yield position, event.player
+
+    def clearings(self, coup: int, after: int = 0) -> Iterator[tuple[int, ev.PrisonCleared]]:
+        return self._history.events_of(coup, ev.PrisonCleared, after)
 
     def surrendered_up_to(self, coup: int) -> int:
         events = self._history.events_of(coup, ev.Surrendered)

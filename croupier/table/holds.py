@@ -110,4 +110,6 @@ def _holds(state: State, doubts: list[Doubt | None], has_strays: bool) -> tuple[
         holds.append("check_cards")
     if state.call_cause:
         holds.append("supervisor_called")
+    if state.picture.lost and state.awaits_picture and state.stage == "idle" and not state.closing:
+        holds.append("no_picture")
     return tuple(holds)

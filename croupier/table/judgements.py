@@ -13,6 +13,7 @@ import re
 from croupier.errors import RefusedError
 from croupier.game.cards import UNREAD, Card
 from croupier.game.coup import lay_out, outcome_of_cards
+from croupier.locales.phrases import Phrase
 from croupier.table import commands as cmd
 from croupier.table import events as ev
 from croupier.table.context import Context, Events, decides, out_of_turn
@@ -88,10 +89,10 @@ def needs_approval(state: State, view: Survey) -> bool:
 @decides(cmd.Approve)
 def approve(context: Context, _: cmd.Approve) -> Events:
     state = context.state
-    context.require_phase("approve", "dealing", "dealt")
+    context.require_phase(Phrase("approve"), "dealing", "dealt")
     if not needs_approval(state, context.view):
-        raise out_of_turn("This coup needs no approval.")
-    context.require_other_than(state.croupier)
+        raise out_of_turn(Phrase("This coup needs no approval."))
+    context.require_other_than_dealers(state)
     yield ev.Approved(state.coup, context.view.coup.cards)
 
 
@@ -101,9 +102,8 @@ def require_other_than_author(context: Context, alarm: str) -> None:
     if not (key and context.state.rules.second_person):
         return
     flagged = context.history.find(int(key[2]))
-    if isinstance(flagged, ev.Flagged) and (flagged.flag, flagged.by) == (
-        key[1],
-        context.actor.name,
-    ):
-        message = "This alarm is about you, so another supervisor must acknowledge it."
+    if not (isinstance(flagged, ev.Flagged) and flagged.flag == key[1]):
+        return
+    if context.actor.name in (flagged.by, flagged.changed_by):
+        message = Phrase("This alarm is about you, so another supervisor must acknowledge it.")
         raise RefusedError("own_alarm", message)

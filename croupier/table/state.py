@@ -23,6 +23,7 @@ Hold: TypeAlias = Literal[
     "check_cards",
     "supervisor_called",
     "witness_disagrees",
+    "no_picture",
 ]
 Source: TypeAlias = Literal["read", "keyed", "named", "corrected", "virtual"]
 """How a card became known. `named` is a card keyed in for one that the reader failed to read."""
@@ -32,6 +33,9 @@ Act: TypeAlias = Literal[
 Scope: TypeAlias = Literal["full", "rest"]
 Recovery: TypeAlias = Literal["none", "renumber", "reconcile"]
 """What a supervisor must do next after a backup was restored."""
+StaffRole: TypeAlias = Literal["croupier", "supervisor"]
+SignalReason: TypeAlias = Literal["relief", "cards", "reader", "player", "other"]
+PictureFault: TypeAlias = Literal["no_camera", "no_frames", "no_recorder", "unsteady", "unwatched"]
 
 RECENT_COUPS: Final = 20
 
@@ -60,6 +64,11 @@ class Rules(Struct, frozen=True):
     witness_lag_ms: int = 0
     """With 0 there is no witness."""
     witness_has_tags: bool = False
+    opening_burn: int = 0
+    unattended_ms: int = 0
+    stalled_ms: int = 0
+    """How long an open table may have no croupier, or make no progress. With 0, for ever."""
+    picture: Literal["none", "watched", "required"] = "none"
 
     def unit_of(self, player: str) -> int:
         """In cents of that account's currency."""
@@ -139,6 +148,24 @@ class Witness(Struct):
     overruled: bool = False
 
 
+class Camera(Struct, frozen=True):
+    """As the office last saw it. It is not in the state, which has only what was journalled."""
+
+    fault: PictureFault | None = None
+    recording: bool | None = None
+    """Of a live picture, if that is known."""
+    detail: str = ""
+
+
+class Picture(Struct):
+    live: bool = False
+    lost: PictureFault | None = None
+    """After a start it may be neither, until the office has looked."""
+    unrecorded: bool = False
+    off: bool = False
+    """By a supervisor's word, until it is back."""
+
+
 class FinishedCoup(Struct, frozen=True):
     """A coup that is over, as it now stands. A void one has no cards."""
 
@@ -150,6 +177,7 @@ class FinishedCoup(Struct, frozen=True):
     croupier: str | None
     refill: bool
     was_confirmed: bool
+    relieved: tuple[str, ...] = ()
 
     @property
     def outcome(self) -> Outcome | None:
@@ -168,12 +196,54 @@ class Proof(Struct, frozen=True):
     foreign_tags: tuple[str, ...] = ()
     """Those that are not in the map, or that had been dealt."""
 
+    @property
+    def is_short(self) -> bool:
+        """Whether more cards are missing than those that went unread can account for."""
+        return len(self.missing) > self.unknown
+
 
 class Seal(Struct, frozen=True):
     """A virtual shoe, secret until it ends."""
 
     salt: str
     cards: tuple[Card, ...]
+
+
+class Message(Struct, frozen=True):
+    """A line from the pit, for the console."""
+
+    text: str
+    by: str
+
+
+class Signal(Struct, frozen=True):
+    """The croupier's quiet call."""
+
+    reason: SignalReason
+    text: str
+    by: str
+
+
+class Since(Struct):
+    """When things began, by the times of the entries. They move with a step of the clock."""
+
+    phase: int = 0
+    holds: dict[Hold, int] = {}
+    signal: int = 0
+    open: int = 0
+    """When the table last opened or started."""
+    progress: int = 0
+    """The last change of phase or cards, end of a hold, start, or return of a croupier."""
+
+
+class Delivered(Struct, frozen=True, array_like=True):
+    """A publisher has delivered the entry at `position`, but for its last `left` messages."""
+
+    position: int
+    seq: int
+    left: int
+    epochs: tuple[tuple[int, int], ...] = ()
+    """Each so far, as its first position and its number."""
 
 
 class State(Struct):
@@ -190,16 +260,34 @@ class State(Struct):
     """Closed, or to close when the coup in play ends."""
     manual: bool = False
     croupier: str | None = None
+    relieved: tuple[str, ...] = ()
+    """Any others who have dealt some of the coup in play."""
+    handed_over: bool = False
+    """Only `croupier` may deal, until another takes over or the table closes."""
     deadline: int | None = None
     frozen_ms: int | None = None
     """What was left until the deadline when a hold began."""
     cycle_ends: int = 0
     debits_until: int = 0
     failing_casinos: tuple[str, ...] = ()
+    gone_publishers: dict[str, int] = {}
+    """Those that have stopped, each with its `gone_at`."""
+    delivered: dict[str, Delivered] = {}
+    """Under the keys of publishers' cursors. Only a table that has a replica records it."""
 
     holds: tuple[Hold, ...] = ()
     check_cause: str | None = None
     call_cause: str | None = None
+
+    message: Message | None = None
+    signal: Signal | None = None
+    unattended: bool = False
+    stalled: bool = False
+    since: Since = field(default_factory=Since)
+    last_phase: Phase = "idle"
+    """Kept only to tell when the phase changes."""
+    has_progressed: bool = False
+    """Since it was found stalled."""
 
     shoe: int = 0
     shoe_in_use: bool = False
@@ -212,6 +300,11 @@ class State(Struct):
     commitment: str | None = None
     proof_scope: Scope = "full"
     proof: Proof | None = None
+    change_decks: bool = False
+    """A proof has found cards missing since the last shoe was started."""
+    decks: str | None = None
+    burn_due: int = 0
+    """Cards of the opening burn that are still to be drawn."""
 
     shoe_online: bool = False
     reader_note: str = ""
@@ -238,8 +331,19 @@ class State(Struct):
     proof_tags: list[str] = field(default_factory=list)
     scrutiny: Scrutiny = field(default_factory=Scrutiny)
     witness: Witness = field(default_factory=Witness)
+    picture: Picture = field(default_factory=Picture)
 
     money: Money = field(default_factory=Money)
+
+    @property
+    def prison_is_in_doubt(self) -> bool:
+        """A coup that a restore lost may have freed these stakes, so no other may yet."""
+        return self.recovery != "none" and bool(self.money.prison)
+
+    @property
+    def awaits_picture(self) -> bool:
+        """No coup may open for want of one."""
+        return self.rules.picture == "required" and not (self.picture.live or self.picture.off)
 
     @property
     def coup_in_play(self) -> bool:

@@ -4,12 +4,14 @@ from functools import partial
 
 from croupier.game.bets import PAY_TABLE, PayTable
 from croupier.game.cards import SHOE_SIZE
-from croupier.table import casinos, dealing, shoes, supervision
+from croupier.locales.phrases import Phrase
+from croupier.table import attendance, casinos, dealing, shoes, supervision
 from croupier.table import commands as cmd
 from croupier.table import events as ev
 from croupier.table.context import Context, Events, SystemDecision, out_of_turn
 from croupier.table.judgements import flags_of_outcome
 from croupier.table.readings import demand_check
+from croupier.table.staff import Listing
 from croupier.table.state import Rules, State
 
 
@@ -38,8 +40,10 @@ def change_settings(context: Context, rules: Rules, settings: dict[str, str]) ->
     if (rules.mode, rules.continuous) != (state.rules.mode, state.rules.continuous):
         if state.coup_in_play or state.stage == "proving":
             raise out_of_turn(
-                "The settings mode and continuous can change only between coups: "
-                "put them back, close the table, and then change them."
+                Phrase(
+                    "The settings mode and continuous can change only between coups: "
+                    "put them back, close the table, and then change them."
+                )
             )
         yield from shoes.end_shoe(context)
     before = {
@@ -54,8 +58,12 @@ def require_same_currency(state: State, settings: dict[str, str]) -> None:
     was, now = (each.get("table.currency", "").strip('"') for each in (state.settings, settings))
     if state.money.has_moved and was != now:
         raise out_of_turn(
-            f"This table's money is in {was}, so table.currency cannot become {now}: "
-            f"put {was} back, and make a new table for {now}."
+            Phrase(
+                "This table's money is in {was}, so table.currency cannot become {now}: "
+                "put {was} back, and make a new table for {now}."
+            ),
+            was=was,
+            now=now,
         )
 
 
@@ -83,15 +91,20 @@ def change_roster(context: Context, roster: dict[str, str]) -> Events:
     ]
     if changes:
         yield ev.RosterChanged(roster, tuple(changes))
+    coup, by = context.state.coup, context.actor.name if context.actor.role == "supervisor" else ""
     for name in (name for name in roster if name in before):
-        (old_role, *_, old_pin), (role, *_, pin) = (
-            before[name].split(", "),
-            roster[name].split(", "),
-        )
-        if pin != old_pin:
-            yield ev.Flagged(context.state.coup, "pin_reset", name)
-        if role != old_role:
-            yield ev.Flagged(context.state.coup, "role_changed", name)
+        was, now = Listing.parse(before[name]), Listing.parse(roster[name])
+        if now.pin != was.pin:
+            yield ev.Flagged(coup, "pin_reset", name, changed_by=by)
+        if now.role != was.role:
+            yield ev.Flagged(coup, "role_changed", name, changed_by=by)
+
+
+def take_block(context: Context, player: str, on: bool, reason: str = "") -> Events:
+    """From the studio, so the account may be of a casino that this table does not have yet."""
+    account = context.state.money.accounts.find(player)
+    if on != bool(account and account.blocked):
+        yield ev.Blocked(player, on, reason)
 
 
 def resume_journal(context: Context, cause: str) -> Events:
@@ -99,13 +112,13 @@ def resume_journal(context: Context, cause: str) -> Events:
     yield from demand_check(context.state, "journal_stop")
 
 
-def restore(epoch: int) -> list[SystemDecision]:
+def restore(epoch: int, last_coup: int = 0) -> list[SystemDecision]:
     """The journal is a backup's, and has forgotten cards that were seen and money that was paid."""
-    return [partial(_new_epoch, epoch=epoch), shoes.end_shoe, _end_rounds]
+    return [partial(_new_epoch, epoch=epoch, last_coup=last_coup), shoes.end_shoe, _end_rounds]
 
 
-def _new_epoch(context: Context, epoch: int) -> Events:
-    yield ev.Restored(epoch)
+def _new_epoch(context: Context, epoch: int, last_coup: int) -> Events:
+    yield ev.Restored(epoch, last_coup)
     if seed := context.state.money.rounds.seed:
         yield ev.IdsSeeded(f"{seed} {epoch}")
     if context.state.coup_in_play:
@@ -133,6 +146,8 @@ def next_deadline(state: State) -> int | None:
     """When the table next has something to do by itself."""
     if state.holds or state.stage in ("closed", "proving") or state.recovery == "renumber":
         return None
+    if state.stage == "idle" and (state.prison_is_in_doubt or state.awaits_picture):
+        return None
     return (state.deadline or 0) if state.timed else state.deadline
 
 
@@ -153,7 +168,9 @@ def on_deadline(context: Context) -> Events:
 def follow_up(context: Context) -> Events:
     """The next thing that the state calls for, if any. Ask again until there is nothing."""
     state, view = context.state, context.view
-    if view.holds != state.holds:
+    if state.burn_due and (burned := shoes.opening_burn(state, view)):
+        yield burned
+    elif view.holds != state.holds:
         yield _holds_changed(context)
     elif flags := flags_of_outcome(state, view):
         yield from flags
@@ -166,6 +183,8 @@ def follow_up(context: Context) -> Events:
         yield from supervision.closing(state)
     elif state.timed and not state.shoe_in_use and state.recovery != "renumber":
         yield from shoes.new_shoe(context, cmd.NewShoe())
+    else:
+        yield from attendance.endings(state)
 
 
 def _holds_changed(context: Context) -> ev.HoldsChanged:

@@ -2,6 +2,7 @@
 
 from croupier.errors import RefusedError
 from croupier.game.cards import UNREAD
+from croupier.locales.phrases import Phrase
 from croupier.table import commands as cmd
 from croupier.table import events as ev
 from croupier.table.clearing import MAX_SLOTS
@@ -39,7 +40,7 @@ def waiting_at(state: State, view: Survey) -> int | None:
 
 def require_witness(state: State) -> None:
     if state.rules.witness_lag_ms and not (state.witness.online or state.witness.off):
-        message = "The witness is offline: connect it, or have a supervisor switch it off."
+        message = Phrase("The witness is offline: connect it, or have a supervisor switch it off.")
         raise RefusedError("witness_offline", message)
 
 
@@ -47,9 +48,10 @@ def require_witness(state: State) -> None:
 def set_witness(context: Context, command: cmd.SetWitness) -> Events:
     state = context.state
     if not state.rules.witness_lag_ms:
-        raise out_of_turn("This table has no witness.")
+        raise out_of_turn(Phrase("This table has no witness."))
     if command.on != state.witness.off:
-        raise out_of_turn(f"The witness is {'on' if command.on else 'off'} already.")
+        on, off = Phrase("The witness is on already."), Phrase("The witness is off already.")
+        raise out_of_turn(on if command.on else off)
     yield ev.WitnessSet(state.coup, command.on)
     if not command.on:
         yield ev.Flagged(state.coup, "witness_off", context.actor.name)

@@ -90,6 +90,22 @@ class Dispute(Request, tag="dispute"):
     text: Text = ""
 
 
+class Chat(Request, tag="chat"):
+    """A line for the staff, of at most 200 characters. It gets an `answer`.
+
+    Sending the same `id` and `text` again shows nothing twice.
+    """
+
+    id: RequestId
+    text: str
+
+
+class Seen(Request, tag="seen"):
+    """The player has seen a notice. It gets `notice_seen`, whatever the id, or `refused`."""
+
+    id: Name
+
+
 class Ping(Request, tag="ping"):
     """Gets a `pong`, which gives the time and shows that the connection is alive."""
 
@@ -108,7 +124,7 @@ class Renew(Request, tag="renew"):
     id: RequestId | None = None
 
 
-ClientMessage: TypeAlias = Hello | Slip | Query | Dispute | Ping | Refresh | Renew
+ClientMessage: TypeAlias = Hello | Slip | Query | Dispute | Chat | Seen | Ping | Refresh | Renew
 
 
 # From the gateway
@@ -168,7 +184,7 @@ class Refused(Notice, tag="refused", omit_defaults=True):
 
 
 class Answer(Notice, tag="answer"):
-    """The one reply to a `query` or a `dispute`: its `data`, or else a `code` and a `message`."""
+    """The reply to a `query`, `dispute` or `chat`: its `data`, or else a `code` and `message`."""
 
     id: str | int
     ok: bool
@@ -205,12 +221,15 @@ GatewayMessage: TypeAlias = (
     | private.SlipChanged
     | private.BalanceChanged
     | private.Settled
+    | private.NoticeGiven
+    | private.NoticeSeen
+    | private.Muted
     | AnyPublicEvent
 )
 
 
 class Listing(Struct):
-    """One table in the JSON array of `GET /tables`. `players` counts this gateway's alone."""
+    """One table in the JSON array of `GET /tables`. `players` counts those of every gateway."""
 
     id: str
     name: str

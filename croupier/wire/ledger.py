@@ -130,6 +130,14 @@ class Surrender(LedgerEntry, tag="surrender"):
     stakes: dict[int, int]
 
 
+class PrisonCleared(LedgerEntry, tag="prison_cleared"):
+    """`stakes` had left prison in play that a restore lost. An adjustment pays the `returned`."""
+
+    stakes: int
+    returned: int
+    reason: str
+
+
 AnyLedgerEntry: TypeAlias = (
     Stake
     | Settlement
@@ -141,4 +149,5 @@ AnyLedgerEntry: TypeAlias = (
     | WriteOff
     | Netting
     | Surrender
+    | PrisonCleared
 )

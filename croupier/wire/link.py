@@ -6,24 +6,33 @@ port its `Hello` carries the key that the table gave its children. A request wit
 line ends the link, which is why a web page cannot use it.
 """
 
-from typing import Final, Literal, TypeAlias
+from typing import Annotated, Final, Literal, TypeAlias
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Meta, Raw, Struct
 
+from croupier import __version__
+from croupier.locales.wording import Wording
 from croupier.money.payments import Result
+from croupier.table import events as ev
 from croupier.table.commands import AccountKey, Actor, Name, PlaceSlip
-from croupier.wire.views import CasinoHealth, Health, PlayerView, StaffView, TableInfo
+from croupier.table.state import Camera, Delivered
+from croupier.wire.chat import ChatLine
+from croupier.wire.views import CasinoHealth, Health, Outline, PlayerView, StaffView, TableInfo
 
 MAX_STAFF_LINE: Final = 64 * 1024
 MAX_LINE: Final = 64 * 1024 * 1024
 MAX_SLIPS_A_LINE: Final = 200
 MAX_JOINS_A_LINE: Final = 200
+MAX_NAMES_A_CENSUS: Final = 1_000
 BACKLOG: Final = 1_000
 HEARTBEAT_S: Final = 2.0
 """The table sends something at least this often, so silence means that the link is dead."""
 
 Service: TypeAlias = Literal["gateway", "archive", "wallet"]
+ClipEvent: TypeAlias = (
+    ev.ClipKept | ev.ClipDropped | ev.ClipLost | ev.ClipSpaceLow | ev.ClipsDelayed
+)
 NULL: Final = Raw(b"null")
 
 
@@ -36,6 +45,12 @@ class Message(Struct, tag_field="type"): ...
 class Hello(Message, tag="hello"):
     service: Service | None = None
     key: str = ""
+    outline: bool = False
+    """Asks for `Outlined`, which a client of the first release could not read."""
+    release: str = __version__
+    """Read it with `release_of`, as in a `Welcome`: the first release leaves it out."""
+    chat: bool = False
+    """Asks for `ChatShown`, which only a console has a use for."""
 
 
 class SignIn(Message, tag="signin"):
@@ -92,6 +107,26 @@ class Renew(Message, tag="renew"):
     began_at: int
 
 
+class Chat(Message, tag="chat"):
+    """From a gateway: a player's line, made plain. `ref` is the id that their client gave it."""
+
+    id: int
+    player: AccountKey
+    ref: str | int
+    text: str
+
+
+class ChatDone(Message, tag="chat_done"):
+    """From the office: for `KeepChat`, the line and its age. For `EraseChat`, how many went."""
+
+    id: int
+    line: ChatLine | None = None
+    age_s: float = 0
+    erased: int = 0
+    code: str = ""
+    message: str = ""
+
+
 class Results(Message, tag="results"):
     """From the wallet process."""
 
@@ -107,10 +142,15 @@ class WalletReport(Message, tag="wallet_report"):
 
 
 class Census(Message, tag="census"):
-    """From a gateway, when it changes: how many of its connections are signed in, and are not."""
+    """From a gateway, when it changes: how many of its connections are signed in, and are not.
+
+    It names the players who have come and gone since the last on this link.
+    """
 
     players: int
     watchers: int
+    arrived: Annotated[list[AccountKey], Meta(max_length=MAX_NAMES_A_CENSUS)] = []
+    left: Annotated[list[AccountKey], Meta(max_length=MAX_NAMES_A_CENSUS)] = []
 
 
 class RoutedReply(Message, tag="answer"):
@@ -128,10 +168,43 @@ class Report(Message, tag="report"):
     health: Health
 
 
+class CursorReport(Message, tag="cursor_report"):
+    """From the office of a table that has a replica, every few seconds."""
+
+    cursors: dict[str, Delivered]
+
+
+class CameraReport(Message, tag="camera_report"):
+    """From the archive, several times a second."""
+
+    camera: Camera
+
+
 class Measure(Message, tag="measure"):
     """From the archive. The reply's data is the table's metrics, as Prometheus text."""
 
     id: int
+
+
+class FromStudio(Message, tag="from_studio"):
+    """From the office: what it takes from the studio. The reply's data is a journal position."""
+
+    id: int
+    seen: int
+    """How far the office had read the journal. A block given here since then has this refused."""
+    blocks: list[tuple[AccountKey, bool, str]] = []
+    """Each account, whether it is blocked, and why."""
+    clashes: list[tuple[str, str, str]] = []
+    """Each name, with its role here and its role in the studio."""
+
+
+class ClipNews(Message, tag="clip_news"):
+    """From the office, for the journal. The reply comes once it is durable."""
+
+    id: int
+    event: ClipEvent
+    seen: int = 0
+    """For a drop: how far the office had read the journal. A query since then has it refused."""
 
 
 # From the table
@@ -148,6 +221,8 @@ class Renewal(Struct, frozen=True):
 
 
 class Welcome(Message, tag="welcome"):
+    """On the staff port it may come again, when the list of staff has changed."""
+
     info: TableInfo
     staff: tuple[Member, ...] = ()
     token_keys: tuple[str, ...] = ()
@@ -156,6 +231,9 @@ class Welcome(Message, tag="welcome"):
     """For a gateway: by casino, the public key of its launch tokens."""
     currencies: tuple[str, ...] = ()
     session_s: int = 0
+    release: str = __version__
+    clips: bool = False
+    """For staff: whether the table has a recorder to take clips from."""
 
 
 class Reply(Message, tag="reply"):
@@ -168,12 +246,20 @@ class Reply(Message, tag="reply"):
     message: str = ""
     data: Raw = NULL
     state: StaffView | None = None
+    wording: Wording | None = None
+    """Of `message`, for a client to put in its own language."""
 
 
 class Shown(Message, tag="shown"):
     """To signed-in staff, whenever the view changes."""
 
     state: StaffView
+
+
+class Outlined(Message, tag="outlined"):
+    """To a client of the staff port that asked, signed in or not: at once, and on each change."""
+
+    outline: Outline
 
 
 class Feed(Message, tag="feed"):
@@ -188,6 +274,8 @@ class Feed(Message, tag="feed"):
     view: Raw = NULL
     answers: list[tuple[int, Raw]] = []
     notices: list[tuple[str, Raw, int]] = []
+    headcount: int | None = None
+    """The players who are connected through any gateway, or null if unchanged."""
 
 
 class Joined(Message, tag="joined"):
@@ -230,6 +318,28 @@ class BalancesWanted(Message, tag="balances_wanted"):
     players: list[tuple[str, str | None]]
 
 
+class KeepChat(Message, tag="keep_chat"):
+    """To the office."""
+
+    id: int
+    player: str
+    ref: str | int
+    text: str
+
+
+class EraseChat(Message, tag="erase_chat"):
+    """To the office."""
+
+    id: int
+    player: str
+
+
+class ChatShown(Message, tag="chat_shown"):
+    """To a signed-in croupier who asked: the latest lines, oldest first, whenever they change."""
+
+    lines: list[ChatLine]
+
+
 class Beat(Message, tag="beat"): ...
 
 
@@ -242,23 +352,33 @@ ToTable: TypeAlias = (
     | Join
     | Refresh
     | Renew
+    | Chat
+    | ChatDone
     | Results
     | WalletReport
     | Census
     | RoutedReply
     | Report
+    | CursorReport
+    | CameraReport
     | Measure
+    | FromStudio
+    | ClipNews
 )
 FromTable: TypeAlias = (
     Welcome
     | Reply
     | Shown
+    | Outlined
     | Feed
     | Joined
     | Committed
     | RoutedQuery
     | PaymentsDue
     | BalancesWanted
+    | KeepChat
+    | EraseChat
+    | ChatShown
     | Beat
 )
 

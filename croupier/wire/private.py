@@ -6,7 +6,7 @@ For a casino's player, `balance` is the casino's, and is null while that is not 
 from msgspec import UNSET, Struct, UnsetType
 
 from croupier.game.bets import Bet
-from croupier.wire.views import InPrison
+from croupier.wire.views import AnyNotice, InPrison
 
 
 class Private(Struct, tag_field="type", gc=False): ...
@@ -55,7 +55,8 @@ class BalanceChanged(Private, tag="balance"):
 class Settled(Private, tag="settled", omit_defaults=True):
     """`net` is what this coup, as it now stands, did to the balance, its stakes included.
 
-    `prison` is all that the player now has in prison, and `cap` their doubling cap, if any.
+    `prison` is all that the player now has in prison, and `cap` their doubling cap, if any,
+    with the three `cap_stakes` that led to it.
     After a correction, `difference` is what was posted, with its effects on later coups.
     """
 
@@ -66,3 +67,22 @@ class Settled(Private, tag="settled", omit_defaults=True):
     prison: tuple[InPrison, ...] = ()
     cap: int | None = None
     difference: int | None = None
+    cap_stakes: tuple[int, ...] = ()
+
+
+class NoticeGiven(Private, tag="notice"):
+    """It is in every `state` from now on, until the player has `seen` it."""
+
+    notice: AnyNotice
+
+
+class NoticeSeen(Private, tag="notice_seen"):
+    """The notice is no longer kept: the player has seen it, here or on another connection."""
+
+    id: str
+
+
+class Muted(Private, tag="muted"):
+    """A supervisor has muted the player, or let them write again."""
+
+    on: bool

@@ -1,6 +1,6 @@
 """The public events: what every watcher and publisher receives, in the order of `seq`."""
 
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -79,8 +79,13 @@ class Void(PublicEvent, tag="void"):
     head: str = ""
 
 
-class Paused(PublicEvent, tag="paused"):
-    """The table is held. Slips are refused and a countdown is frozen."""
+class Paused(PublicEvent, tag="paused", omit_defaults=True):
+    """The table is held. Slips are refused and a countdown is frozen.
+
+    It comes again if its `cause` changes, which is given only while the camera's picture is lost.
+    """
+
+    cause: Literal["no_picture"] | None = None
 
 
 class Resumed(PublicEvent, tag="resumed", omit_defaults=True):

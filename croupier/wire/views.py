@@ -1,9 +1,9 @@
 """The table as it stands, as players and staff may see it."""
 
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, TypeAlias
 
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, UnsetType, field
 
 from croupier.game.bets import Bet, Chance, PayTable
 from croupier.game.calls import result_call
@@ -11,7 +11,16 @@ from croupier.game.cards import UNREAD, Card
 from croupier.game.coup import Colour, Row, Winner, lay_out
 from croupier.money.state import Takings
 from croupier.table import events as ev
-from croupier.table.state import Hold, Judgement, Phase, Proof, Recovery, Scope, Source
+from croupier.table.state import (
+    Hold,
+    Judgement,
+    Phase,
+    PictureFault,
+    Proof,
+    Recovery,
+    Scope,
+    Source,
+)
 from croupier.table.witness import Agreement
 
 
@@ -84,6 +93,12 @@ class TableInfo(Struct, frozen=True):
     frame_origins: tuple[str, ...] = ()
     unit: int = 100
     """The step of a stake, in cents of the table's own currency."""
+    whep_url: str | None = None
+    hls_url: str | None = None
+    camera_delay_ms: int = 0
+    """From the table to MediaMTX, which a browser cannot measure."""
+    chat: bool = False
+    """Whether players may write to the table."""
 
     @property
     def title(self) -> str:
@@ -112,6 +127,7 @@ class PublicView(Struct, kw_only=True):
     limits: Limits
     recent: tuple[PastCoup, ...]
     """Oldest first."""
+    pause_cause: Literal["no_picture"] | None = None
 
 
 class StandingSlip(Struct, gc=False):
@@ -124,6 +140,44 @@ class InPrison(Struct, gc=False):
     on: Chance
     stake: int
     coup: int
+
+
+class _Notice(Struct, tag_field="kind", gc=False):
+    id: str
+    coup: int
+    at: str
+
+
+class _RevisionNotice(_Notice):
+    revision: int
+    before: PastCoup | None
+    after: PastCoup
+    difference: int
+
+
+class CorrectedNotice(_RevisionNotice, tag="corrected"):
+    """`difference` is what it did to the balance, with its effects on later coups."""
+
+
+class VoidedNotice(_RevisionNotice, tag="voided"):
+    """For the coup in play `before` is null, and `difference` is the stakes that came back."""
+
+
+class AnsweredNotice(_Notice, tag="answered"):
+    """A supervisor's answer to the player's query."""
+
+    verdict: ev.Verdict
+    text: str
+
+
+class EarlierNotices(_Notice, tag="earlier"):
+    """The oldest of too many, added together. `coup` and `at` are those of the newest of them."""
+
+    count: int
+    difference: int
+
+
+AnyNotice: TypeAlias = CorrectedNotice | VoidedNotice | AnsweredNotice | EarlierNotices
 
 
 class PlayerView(Struct, gc=False):
@@ -142,6 +196,12 @@ class PlayerView(Struct, gc=False):
     casino: str | None = None
     debt: int = 0
     """What a correction took back and the casino would not. They cannot bet while there is any."""
+    notices: tuple[AnyNotice, ...] | UnsetType = UNSET
+    """On the feed only: those that the player has not `seen`, oldest first."""
+    cap_stakes: tuple[int, ...] = ()
+    """While there is a `cap`: the three lost stakes that led to it, oldest first."""
+    muted: bool = False
+    """Their chat is refused."""
 
 
 class Place(Struct, frozen=True):
@@ -160,7 +220,41 @@ class HoldView(Struct, frozen=True):
     cause: str = ""
     """For `check_cards`: restart, link_lost, corrupt, journal_stop or overflow.
     For `supervisor_called`: call or pause. For `impossible_card`: seventh_copy, too_many or
-    tag_again. For `witness_disagrees`: differs, or that the witness is ahead or behind."""
+    tag_again. For `witness_disagrees`: differs, or that the witness is ahead or behind.
+    For `no_picture`: its `PictureFault`."""
+    lasted_ms: int = 0
+    """How long it had stood as this was sent. A client counts on from there."""
+
+
+class PitMessage(Struct, frozen=True):
+    """A line from a supervisor, for the console."""
+
+    text: str
+    by: str
+
+
+class SignalView(Struct, frozen=True):
+    """The croupier's quiet call, which holds nothing. An outline has no `text` or `by`."""
+
+    reason: str
+    text: str = ""
+    by: str = ""
+    lasted_ms: int = 0
+
+
+class PrisonDecided(Struct, frozen=True):
+    """What the last coup did with the stakes that were in prison, by their chance."""
+
+    coup: int
+    freed: dict[Chance, int]
+    lost: dict[Chance, int]
+
+
+class LastVoid(Struct, frozen=True):
+    coup: int
+    cause: ev.VoidCause
+    cards: tuple[Card, ...]
+    """Those that were on the felt. They count as burned, and are to be discarded."""
 
 
 class Cure(Struct, frozen=True):
@@ -185,6 +279,16 @@ class WitnessView(Struct, frozen=True):
     agreed: int = 0
     """How many of the first cards are the same in both lists."""
     cure: Cure | None = None
+
+
+class PictureView(Struct, frozen=True):
+    required: bool
+    off: bool
+    live: bool = False
+    fault: PictureFault | None = None
+    """Just after a start it is neither live nor at fault."""
+    recording: bool | None = None
+    """Null while that is not known."""
 
 
 class Rescan(Struct, frozen=True):
@@ -217,6 +321,8 @@ class PublisherHealth(Struct, frozen=True):
     lag: int
     """Events not yet delivered."""
     error: str | None = None
+    gone_at: int | None = None
+    """While it is stopped because its receiver is gone: the journal's position when it stopped."""
 
 
 class Health(Struct, frozen=True):
@@ -245,6 +351,21 @@ class Proving(Struct, frozen=True):
     scope: Scope
     scanned: int
     expected: int
+
+
+class ReplicaView(Struct, frozen=True, kw_only=True):
+    wait: bool
+    """The setting."""
+    waiting: bool
+    """The replica has all that was shown. With `wait`, this is false only while it catches up."""
+    lag: int
+    """How many of the journal's entries it lacks."""
+    fault: str | None = None
+    stops: bool = False
+    """It is why the table has stopped."""
+    needs_refill: bool = False
+    replaced: bool = False
+    """A spare has taken over."""
 
 
 class StaffView(Struct, kw_only=True):
@@ -300,12 +421,89 @@ class StaffView(Struct, kw_only=True):
     """How many players' slips await their casinos. No card should be drawn until none does."""
     casinos: tuple[CasinoHealth, ...] = ()
     witness: WitnessView | None = None
+    picture: PictureView | None = None
     rescan: Rescan | None = None
     undo: Undoing | None = None
     approval: Approval | None = None
     gateways: int = 0
     archive_online: bool = False
     health: Health = field(default_factory=Health)
+    phase_ms: int = 0
+    """How long the phase had lasted as this was sent."""
+    black_call: str = ""
+    red_call: str = ""
+    """Each row's point, once the row has ended. Red's is said just before the result's `call`."""
+    message: PitMessage | None = None
+    signal: SignalView | None = None
+    prison: dict[Chance, int] = {}
+    """`in_prison`, by chance."""
+    prison_decided: PrisonDecided | None = None
+    last_void: LastVoid | None = None
+    """This and `prison_decided` last until the next coup opens."""
+    change_decks: bool = False
+    """A proof found cards missing, and no new shoe has been started since."""
+    burn_due: int = 0
+    """Cards of the opening burn that are still to be drawn."""
+    decks: str | None = None
+    handed_over: bool = False
+    """Only `croupier` may deal, unless another takes over between coups."""
+    relieved: tuple[str, ...] = ()
+    """Those who dealt some of the coup in play before `croupier`."""
+    unattended: bool = False
+    stalled: bool = False
+    replica: ReplicaView | None = None
+
+
+class Outline(Struct, frozen=True, kw_only=True):
+    """What a screen may know with nobody signed in: no card, name, money or free text."""
+
+    phase: Phase
+    coup: int
+    phase_ms: int = 0
+    holds: tuple[HoldView, ...] = ()
+    """Without their cards. A call is the hold `supervisor_called`, with the cause `call`."""
+    signal: SignalView | None = None
+    stopped: bool = False
+    recovery: Recovery = "none"
+    shoe_online: bool = True
+    manual: bool = False
+    witness_offline: bool = False
+    """There is a witness, which does not answer and has not been switched off."""
+    witness_off: bool = False
+    picture: PictureView | None = None
+    approval: bool = False
+    change_decks: bool = False
+    unattended: bool = False
+    stalled: bool = False
+    wallet_failing: bool = False
+    alarms: int = 0
+
+
+class Seat(Struct, frozen=True, gc=False):
+    """A player at the table. Sums are in cents of the player's own currency."""
+
+    player: str
+    currency: str
+    casino: str | None
+    connected: bool
+    bets: tuple[Bet, ...]
+    staked: int
+    """On the coup in play, with premiums."""
+    prison: int
+    net: int
+    """On the coups settled since they sat down, or since the table started if that was later."""
+    balance: int | None
+    blocked: bool
+
+
+class Seating(Struct, frozen=True):
+    """A page of those at the table: by their stakes, the largest first, and then by name."""
+
+    coup: int
+    seats: tuple[Seat, ...]
+    total: int
+    """On all the pages."""
+    watchers: int
 
 
 class Gain(Struct, frozen=True):
@@ -315,6 +513,9 @@ class Gain(Struct, frozen=True):
     prison_cents: int = 0
     casino: str | None = None
     currency: str | None = None
+    paid_before: int | None = None
+    paid_after: int | None = None
+    """As in `Preview`, but in the player's own currency. With them there is no `balance`."""
 
 
 class CasinoTotal(Struct, frozen=True):
@@ -335,6 +536,13 @@ class Preview(Struct, frozen=True):
     gains: tuple[Gain, ...]
     """Each player whose money changes, the largest first, in the units of the limits."""
     casinos: tuple[CasinoTotal, ...] = ()
+    beyond: tuple[Card, ...] = ()
+    """Cards given beyond the end of the coup. The correction is refused unless it burns them."""
+    paid_before: int | None = None
+    paid_after: int | None = None
+    """For the coup in play: what confirming it would pay out, as it stands and as corrected, in the
+    units of the limits. Null where the cards give no result yet. `gains` is the difference, with
+    no result counted as nothing paid. Only a preview has these, and not the correction itself."""
 
 
 class Receipt(Struct, frozen=True):

@@ -124,6 +124,19 @@ def test_a_table_may_narrow_its_exact_totals_and_switch_apres_off_for_a_shoe(mak
     assert table.bet("ada", RED, apres=2_00).balance == 988_00
 
 
+def test_apres_taken_before_the_switch_may_stay_on_a_slip_but_not_grow(table):
+    on_35 = Bet("exact", 2_00, total=35)
+    table.bet("ada", RED, on_35, apres=5_00)
+    table.do("apres-off")
+    assert table.bet("ada", on_35, red=20_00, apres=5_00).balance == 973_00
+    for more in (on_35, Bet("exact", 2_00, total=36), Bet("apres", 2_00)):
+        assert table.bet("ada", RED, on_35, more, apres=5_00).code == "bad_bet"
+    assert table.bet("ada", RED, apres=3_00).balance == 987_00
+    assert table.bet("ada", RED, apres=5_00).code == "bad_bet"
+    table.deal(TIE_35)
+    assert table.net("ada") == 24_00
+
+
 def test_the_premium_must_be_covered_and_a_replaced_slip_counts_towards_it(table):
     table.fund("ada", 10_00)
     assert table.bet("ada", INSURED).code == "insufficient_funds"
@@ -177,10 +190,12 @@ def test_doubling_up_is_capped_and_pushes_do_not_reset_it(make_table):
         table.bet("ada", red=5_00)
         table.deal(TIE_35)
     assert table.player("ada").cap == 60_00
+    assert table.player("ada").cap_stakes == (10_00, 20_00, 40_00)
     assert table.bet("ada", red=31_00, couleur=30_00).code == "progression_cap"
     table.bet("ada", red=60_00, apres=50_00)
     table.deal(RED_COULEUR)
     assert table.player("ada").cap is None
+    assert table.player("ada").cap_stakes == ()
 
 
 def test_a_transfer_is_made_once_and_never_overdraws(table):

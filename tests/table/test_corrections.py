@@ -2,6 +2,7 @@ import pytest
 
 from croupier.game.bets import Bet
 from croupier.table.commands import Actor
+from croupier.table.events import Confirmed
 from tests.harness import BLACK_COULEUR, CROUPIER, RED_COULEUR, REFAIT, TIE_35
 
 PRISON = Bet("red", 10_00, prison=True)
@@ -183,3 +184,56 @@ def test_an_adjustment_is_made_once(table):
         table.do("adjust", id="a", player="ada", cents=5_00, reason="goodwill")
     assert table.balance("ada") == 15_00
     assert table.refusal("adjust", id="b", player="adda", cents=1, reason="x") == "no_account"
+
+
+def test_cards_beyond_the_end_are_refused_but_offered_for_burning(table):
+    table.bet("ada", red=10_00)
+    table.deal(BLACK_COULEUR, fresh=False)
+    cards = f"{RED_COULEUR} 2C 3C"
+    assert refusal(table, cards, coup=1) == "does_not_fit"
+    preview = correct(table, cards, coup=1, preview=True)
+    assert preview.beyond == preview.burned == ("2C", "3C")
+    assert correct(table, cards, coup=1, burn_rest=True) == preview
+    assert table.published("burned")[-1]["cards"] == ["2C", "3C"]
+    assert (table.balance("ada"), table.view.cards_left) == (1010_00, 312 - 10)
+    assert refusal(table, cards, coup=1, burn_rest=True) == "no_change"
+
+
+@pytest.mark.parametrize("burned_before", [False, True])
+def test_a_card_beyond_the_end_that_was_a_stray_leaves_the_shoe_once(table, burned_before):
+    table.deal(BLACK_COULEUR, fresh=False)
+    table.scan("2C")
+    if burned_before:
+        table.do("burn")
+    correct(table, f"{RED_COULEUR} 2C", coup=1, burn_rest=True)
+    assert [each["cards"] for each in table.published("burned")] == [["2C"]]
+    assert (table.view.holds, table.view.cards_left) == ((), 312 - 9)
+    assert table.state.recent[-1].burns == ("2C",)
+
+
+@pytest.mark.parametrize(("burn_rest", "holds"), [(True, ()), (False, ("stray_card",))])
+def test_in_play_cards_beyond_the_end_are_strays_unless_they_are_burned(table, burn_rest, holds):
+    table.close_betting()
+    table.scan(BLACK_COULEUR)
+    correct(table, f"{RED_COULEUR} 2C", burn_rest=burn_rest)
+    assert (table.view.holds, table.view.cards_left) == (holds, 312 - 9)
+
+
+def test_no_seventh_copy_can_be_burned_beyond_the_end(table):
+    cards = RED_COULEUR + " 2C" * 7
+    table.close_betting()
+    table.scan(BLACK_COULEUR)
+    assert refusal(table, cards, burn_rest=True) == "does_not_fit"
+    table.do("confirm")
+    assert refusal(table, cards, coup=1, burn_rest=True) == "does_not_fit"
+
+
+def test_the_result_tells_a_supervisor_s_cards_from_the_croupier_s(table):
+    table.close_betting()
+    table.scan("KD QS 9H 7S")
+    correct(table, "KD QS 9H 7C")
+    table.scan("JH JC 8S")
+    table.do("card", card="5D")
+    table.do("confirm")
+    (confirmed,) = table.journal.entries(0, Confirmed)
+    assert (confirmed.event.keyed, confirmed.event.corrected) == ((3, 7), (3,))

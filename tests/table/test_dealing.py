@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 
 from croupier.game.cards import DECK
 from croupier.table.commands import Actor
@@ -40,9 +41,9 @@ def test_nothing_is_a_result_until_confirmed(table):
 
 @pytest.mark.parametrize("name", ["close", "confirm", "cancel", "last-bets", "burn", "undo"])
 def test_a_command_out_of_turn_changes_nothing(table, name):
-    before = table.view
+    before, began = table.view, table.now
     assert table.refusal(name) == "out_of_turn"
-    assert table.view == before
+    assert table.view == replace(before, phase_ms=before.phase_ms + table.now - began)
 
 
 def test_a_double_press_does_nothing(table):

@@ -40,9 +40,13 @@ COMMANDS = st.one_of(
             {
                 "reason": st.just("x"),
                 "cards": st.lists(CARDS, max_size=10)
-                | st.sampled_from([REFAIT.split(), TIE_35.split()]),
+                | st.sampled_from([REFAIT.split(), TIE_35.split(), [*TIE_35.split(), "KS"]]),
             },
-            optional={"coup": st.integers(1, 3), "burned": st.lists(CARDS, max_size=1)},
+            optional={
+                "coup": st.integers(1, 3),
+                "burned": st.lists(CARDS, max_size=1),
+                "burn_rest": st.booleans(),
+            },
         ),
     ),
 )
@@ -55,6 +59,7 @@ MOVES = st.one_of(
     st.tuples(st.sampled_from(["restart", "bet", "wait", "begin", "begin"]), st.none()),
 )
 PLAYS = st.lists(MOVES, min_size=10, max_size=60)
+OPENING_BURNS = st.sampled_from([0, 0, 3])
 
 
 def play(table, move):
@@ -83,9 +88,9 @@ def seen(table):
 
 
 @settings(max_examples=150)
-@given(PLAYS)
-def test_the_journal_only_grows_and_the_state_derives_from_it(moves):
-    table = Table()
+@given(PLAYS, OPENING_BURNS)
+def test_the_journal_only_grows_and_the_state_derives_from_it(moves, opening_burn):
+    table = Table(opening_burn=opening_burn)
     with table.journal:
         rows = []
         for move in moves:
@@ -95,16 +100,16 @@ def test_the_journal_only_grows_and_the_state_derives_from_it(moves):
         rebuilt = State()
         for row in rows:
             if row.seq is None:
-                apply(rebuilt, decode_event(row.kind, row.body))
+                apply(rebuilt, decode_event(row.kind, row.body), row.at_ms)
         assert rebuilt == table.state
         assert audit(table.journal).entries == len(rows)
 
 
 @settings(max_examples=250)
-@given(PLAYS)
-def test_every_card_that_left_the_shoe_is_in_exactly_one_place(moves):
+@given(PLAYS, OPENING_BURNS)
+def test_every_card_that_left_the_shoe_is_in_exactly_one_place(moves, opening_burn):
     """The cards that went in, less those struck off, against those that anyone can see."""
-    table = Table()
+    table = Table(opening_burn=opening_burn)
     with table.journal:
         out = 0
         for move in moves:

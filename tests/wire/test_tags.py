@@ -7,6 +7,7 @@ import pytest
 
 from croupier.table import commands, events
 from croupier.wire import feed, ledger, link, private, public, queries
+from croupier.wire.queries import clips  # noqa: F401
 
 PINNED = json.loads(Path(__file__).with_name("tags.json").read_text())
 FAMILIES = {

@@ -16,6 +16,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 from croupier.errors import RefusedError
+from croupier.locales import ENGLISH, LANGUAGES
+from croupier.locales.phrases import Phrase
 from croupier.money.payments import PaymentStatus
 from croupier.table.commands import Actor, Name, Number, Request, Role, any_of
 from croupier.wire.queries import replies
@@ -40,8 +42,10 @@ _PERIOD: Final = "[--since WHEN] [--until WHEN]"
 _WHO: Final = "[--croupier NAME] [--player NAME]"
 
 
-class Query(Request, frozen=True, tag_field="ask"):
+class Query(Request, frozen=True, tag_field="ask", kw_only=True, omit_defaults=True):
     reply: ClassVar[type[Struct]]
+    language: Annotated[str, Meta(max_length=20)] = ENGLISH
+    """Of the sentences in its reply, or of its refusal."""
 
 
 class Paged(Query, frozen=True, kw_only=True):
@@ -113,13 +117,17 @@ class RevealedShoe(Query, tag="revealed_shoe", frozen=True):
 class BettingList(OfBooks, tag="betting_list", frozen=True, kw_only=True):
     """List a player's coups and transfers.
 
-    Settled coups, transfers and adjustments, the newest first.
+    The slip in play, then coups and movements of money, the newest first.
     """
 
-    usage = f"betting-list PLAYER {_BOOKS}"
+    usage = f"betting-list PLAYER {_BOOKS} [--coup N] {_PERIOD}"
     roles = _ACCOUNT
     reply = replies.BettingPage
     player: Name | None = None
+    coup: Number | None = None
+    """Only that coup and its corrections."""
+    since: Moment | None = None
+    until: Moment | None = None
 
 
 class Statement(OfBooks, tag="statement", frozen=True, kw_only=True):
@@ -184,9 +192,11 @@ class CoupBets(OfBooks, tag="coup_bets", frozen=True, kw_only=True):
 class Alarms(Paged, tag="alarms", frozen=True, kw_only=True):
     """List alarms and players' queries, the newest first."""
 
-    usage = "alarms [--open-only]"
+    usage = "alarms [--open-only] [--unacknowledged-only]"
     reply = replies.AlarmPage
     open_only: bool = False
+    unacknowledged_only: bool = False
+    """The open ones, and with them the ended and the quiet that nobody has acknowledged."""
 
 
 class Reports(OfBooks, tag="reports", frozen=True, kw_only=True):
@@ -274,6 +284,13 @@ class Holdings(OfBooks, tag="holdings", frozen=True, kw_only=True):
     reply = replies.HoldingPage
 
 
+class Reconciliation(Paged, tag="reconciliation", frozen=True, kw_only=True):
+    """List the players who have a stake in prison or are blocked."""
+
+    roles = _OFFICE
+    reply = replies.ReconciliationPage
+
+
 class EventLog(Paged, tag="event_log", frozen=True, kw_only=True):
     """List significant events, the newest first."""
 
@@ -284,19 +301,47 @@ class EventLog(Paged, tag="event_log", frozen=True, kw_only=True):
     until: Moment | None = None
 
 
+class Chat(OfBooks, tag="chat", frozen=True, kw_only=True):
+    """List what players have written, the newest first."""
+
+    usage = f"chat [--player NAME] {_BOOKS}"
+    reply = replies.ChatPage
+    player: Name | None = None
+
+
 AnyQuery: Final = any_of(Query)
 
 _decode: Final = msgspec.json.Decoder[Query](AnyQuery).decode
 
 
+def language_of(query: bytes) -> str:
+    """In which to refuse it. What is not a query is refused in English."""
+    try:
+        return _parse(query).language
+    except RefusedError:
+        return ENGLISH
+
+
+def worded(refusal: RefusedError, query: bytes) -> str:
+    return refusal.wording(language_of(query)) if refusal.wording else refusal.message
+
+
 def read_query(query: bytes, actor: Actor) -> Query:
     """Raises RefusedError unless this is a query that the actor's role may make."""
+    question = _parse(query)
+    if actor.role not in question.roles:
+        message = Phrase("That query is not for the {role}.")
+        raise RefusedError("wrong_role", message, role=actor.role)
+    return question
+
+
+def _parse(query: bytes) -> Query:
     if len(query) > MAX_QUERY_BYTES:
         raise RefusedError("bad_query", f"A query is at most {MAX_QUERY_BYTES} bytes long.")
     try:
         question: Query = _decode(query)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise RefusedError("bad_query", f"That is not a query: {error}.") from None
-    if actor.role not in question.roles:
-        raise RefusedError("wrong_role", f"That query is not for the {actor.role}.")
+    if question.language not in LANGUAGES:
+        raise RefusedError("bad_query", f"The language must be one of {', '.join(LANGUAGES)}.")
     return question

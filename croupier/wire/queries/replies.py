@@ -4,14 +4,16 @@
 currency to another.
 """
 
+from datetime import datetime, timedelta
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from croupier.game.bets import Chance, Fate
+from croupier.game.bets import Bet, Chance, Fate
 from croupier.game.cards import Card
 from croupier.game.coup import Colour, Winner
 from croupier.money.payments import PaymentKind, PaymentStatus
+from croupier.wire.chat import ChatLine
 from croupier.wire.views import Limits, PastCoup, Place
 
 Span: TypeAlias = Literal["last_100", "day", "all"]
@@ -30,6 +32,7 @@ Incident: TypeAlias = Literal[
     "noted",
     "witness_disagrees",
     "judgement",
+    "no_picture",
 ]
 Topic: TypeAlias = Literal[
     "sign_in",
@@ -42,6 +45,9 @@ Topic: TypeAlias = Literal[
     "account",
     "alarm",
     "casino",
+]
+MovementKind: TypeAlias = Literal[
+    "transfer", "cash_out", "adjustment", "correction", "surrendered", "write_off"
 ]
 Ending: TypeAlias = Literal["made", "declined", "unanswered", "written_off", "cancelled"]
 """Of a payment. Only a stake is `declined` or left `unanswered`: others wait in the outbox."""
@@ -66,8 +72,20 @@ AlarmKind: TypeAlias = Literal[
     "late_void",
     "witness_overruled",
     "witness_off",
+    "no_picture",
+    "no_recording",
+    "picture_off",
     "pin_reset",
     "role_changed",
+    "staff_locked",
+    "role_clash",
+    "unattended",
+    "stalled",
+    "quiet_call",
+    "clip_space",
+    "clips_delayed",
+    "hung_process",
+    "publisher_gone",
 ]
 
 
@@ -162,7 +180,7 @@ class Revelation(Struct, frozen=True):
 class Release(Struct, frozen=True):
     """What became of a stake in prison."""
 
-    fate: Literal["waiting", "freed", "forfeited", "surrendered"]
+    fate: Literal["waiting", "freed", "forfeited", "surrendered", "cleared"]
     returned: int = 0
     coup: int | None = None
     """The coup that decided it."""
@@ -183,7 +201,51 @@ class SettledBet(Struct, frozen=True):
     release: Release | None = None
 
 
-class Played(Struct, frozen=True, tag_field="entry", tag="coup"):
+class DecidedStake(Struct, frozen=True):
+    """A stake that came out of prison. `coup` is the one that sent it there."""
+
+    coup: int
+    on: Chance
+    stake: int
+    fate: Literal["freed", "forfeited"]
+    returned: int
+
+
+class CoupQuery(Struct, frozen=True):
+    """A player's query about a coup. `answer` is what the supervisor wrote to them."""
+
+    at: str
+    text: str
+    state: Literal["open", "upheld", "rejected"] = "open"
+    answer: str = ""
+    answered_at: str | None = None
+
+
+class _Entry(Struct, frozen=True, kw_only=True, tag_field="entry"):
+    change: int
+    """What it did to the balance at the time. This is the figure to add up."""
+    balance_before: int | None
+    balance_after: int | None
+    """Each entry starts where the last ended, so a stake leaves with its coup's entry. Both are
+    null at a casino, which keeps the balance."""
+
+
+class InPlay(_Entry, frozen=True, tag="in_play"):
+    """The slip that stands on a coup that is not over."""
+
+    at: str
+    coup: int
+    slip: str
+    bets: tuple[Bet, ...]
+    queries: tuple[CoupQuery, ...] = ()
+
+
+class Played(_Entry, frozen=True, tag="coup"):
+    """`change` is as it was first settled, and all else as it now stands.
+
+    With no `bets` and an empty `slip`, the player sat it out and had a stake in prison.
+    """
+
     at: str
     coup: CoupRecord
     slip: str
@@ -192,20 +254,40 @@ class Played(Struct, frozen=True, tag_field="entry", tag="coup"):
     """Of these bets."""
     disputed: bool
     """This player has queried it."""
+    queries: tuple[CoupQuery, ...] = ()
+    prisoners: tuple[DecidedStake, ...] = ()
+    corrected: int = 0
+    """What corrections have since added to `change`. They have entries of their own."""
+    first_result: PastCoup | None = None
+    """If it has been revised."""
 
 
-class Moved(Struct, frozen=True, tag_field="entry", tag="money"):
-    """A `correction` only shows when its difference was posted: the bets' nets include it."""
+class Moved(_Entry, frozen=True, tag="money"):
+    """`change` is `cents` and `surrendered`.
+
+    The bets' `net`s already include what was surrendered, and a `correction`'s `cents`.
+    """
 
     at: str
-    kind: Literal["transfer", "cash_out", "adjustment", "correction"]
+    kind: MovementKind
     cents: int
     balance: int | None
-    """Null at a casino, which keeps the balance."""
+    """What was then left to bet with. Null at a casino, which keeps the balance."""
     id: str | None = None
     coup: int | None = None
     reason: str = ""
     """Never given to a player."""
+    surrendered: int = 0
+    """What came back of the stakes that were given up in prison."""
+
+
+class UnknownName(Struct, frozen=True):
+    """A name in a query that this table has never known. It is never sent to a player."""
+
+    role: Literal["player", "croupier"]
+    name: str
+    near: tuple[str, ...] = ()
+    """A few known names that are like it, the likest first."""
 
 
 class BettingPage(Struct, frozen=True):
@@ -214,6 +296,9 @@ class BettingPage(Struct, frozen=True):
     next: str | None
     casino: str | None = None
     currency: str | None = None
+    unknown: tuple[UnknownName, ...] = ()
+    in_play: InPlay | None = None
+    """On the first page only. It comes before `entries`, and counts in their sum."""
 
 
 class StatementLine(Struct, frozen=True):
@@ -237,6 +322,7 @@ class StatementPage(Struct, frozen=True):
     next: str | None
     casino: str | None = None
     currency: str | None = None
+    unknown: tuple[UnknownName, ...] = ()
 
 
 class CoupSums(Struct, frozen=True):
@@ -273,11 +359,14 @@ class CoupSummary(Struct, frozen=True, kw_only=True):
     """All that it gave back to players, stakes freed from prison included."""
     incidents: tuple[Incident, ...]
     casinos: tuple[CoupSums, ...] = ()
+    relieved: tuple[str, ...] = ()
+    """The croupiers who dealt part of it before `croupier` took over."""
 
 
 class SearchPage(Struct, frozen=True):
     coups: tuple[CoupSummary, ...]
     next: str | None
+    unknown: tuple[UnknownName, ...] = ()
 
 
 class Step(Struct, frozen=True, kw_only=True):
@@ -304,12 +393,46 @@ class Step(Struct, frozen=True, kw_only=True):
     casino: str | None = None
     currency: str | None = None
     """With `casino`, of the actor, if that is a casino's player."""
+    answers: tuple[int, ...] = ()
+    """For an answer to a player: the positions of the queries that it answers."""
+
+
+class Gap(Struct, frozen=True):
+    """A time of which there is no recording."""
+
+    since: str
+    until: str
+    seconds: float
+
+
+class Clip(Struct, frozen=True, kw_only=True):
+    """An MP4 of a coup, from `since` to `until`, less its `gaps`.
+
+    The file begins at `starts_at` and runs with the clock. A gap at either end is left off it,
+    and through any other the last frame stays.
+    """
+
+    coup: int
+    sha256: str
+    size: int
+    since: str
+    until: str
+    starts_at: str
+    gaps: tuple[Gap, ...]
+
+    def position_ms(self, at: str) -> int:
+        """How far into the file that time is. It may be outside the file."""
+        after = datetime.fromisoformat(at) - datetime.fromisoformat(self.starts_at)
+        return after // timedelta(milliseconds=1)
 
 
 class TimelinePage(Struct, frozen=True):
     summary: CoupSummary
     steps: tuple[Step, ...]
     next: str | None
+    unknown: tuple[UnknownName, ...] = ()
+    clip: Clip | None = None
+    """If one is kept."""
 
 
 class PlayerBets(Struct, frozen=True):
@@ -325,15 +448,22 @@ class PlayerBets(Struct, frozen=True):
     """What this coup did to the balance: `returned` and `freed`, less `staked`."""
     casino: str | None = None
     currency: str | None = None
+    first_paid: int | None = None
+    """If the coup has been revised: what it returned and freed when it first ended."""
+    corrected: int = 0
+    """What its revisions then added to the balance, their effect on later coups included."""
 
 
 class BetsPage(Struct, frozen=True):
     coup: int
     players: tuple[PlayerBets, ...]
     next: str | None
+    unknown: tuple[UnknownName, ...] = ()
 
 
 class Alarm(Struct, frozen=True, kw_only=True):
+    """It is open until it is acknowledged or has ended. A quiet one never is."""
+
     key: str
     """What the `acknowledge` command takes."""
     kind: AlarmKind
@@ -350,6 +480,18 @@ class Alarm(Struct, frozen=True, kw_only=True):
     note: str = ""
     casino: str | None = None
     currency: str | None = None
+    table: str = ""
+    person: str | None = None
+    """The member of staff whom it is about, unless that is as a coup's `croupier`."""
+    ended_at: str | None = None
+    """When its cause went away."""
+    quiet: bool = False
+    """It is for information, and is not to be sounded."""
+    publisher: str | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.acknowledged_by is None and self.ended_at is None and not self.quiet
 
 
 class AlarmPage(Struct, frozen=True):
@@ -503,6 +645,8 @@ class RoundRecord(Struct, frozen=True, kw_only=True):
     result: CoupRecord | None
     bets: tuple[SettledBet, ...]
     payments: tuple[PaymentRecord, ...]
+    clip: Clip | None = None
+    """If one is kept."""
 
 
 class Holding(Struct, frozen=True):
@@ -518,6 +662,19 @@ class Holding(Struct, frozen=True):
 
 class HoldingPage(Struct, frozen=True):
     accounts: tuple[Holding, ...]
+    next: str | None
+
+
+class ToReconcile(Struct, frozen=True):
+    in_prison: int
+    blocked: bool
+    player: str
+    casino: str | None
+    currency: str | None
+
+
+class ReconciliationPage(Struct, frozen=True):
+    accounts: tuple[ToReconcile, ...]
     next: str | None
 
 
@@ -540,6 +697,11 @@ class Logged(Struct, frozen=True, kw_only=True):
     casino: str | None = None
     currency: str | None = None
     """With `casino`, of the player or the casino that it concerns."""
+
+
+class ChatPage(Struct, frozen=True):
+    lines: tuple[ChatLine, ...]
+    next: str | None
 
 
 class LogPage(Struct, frozen=True):
