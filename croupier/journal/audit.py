@@ -84,7 +84,7 @@ class Auditor:
         self._check(event, row.position)
         self.payments.see(event, row.position, row.at_ms)
         self._rounds.see(event, row.at_ms)
-        apply(self.state, event)
+        apply(self.state, event, row.at_ms)
         if isinstance(event, ledger.MONEY_EVENTS):
             self._post(event)
 
@@ -274,7 +274,7 @@ class _ShortCuts:
 
     def see(self, row: Row) -> None:
         if self._state and row.position > self.position and row.kind != PUBLIC:
-            apply(self._state, decode_event(row.kind, row.body))
+            apply(self._state, decode_event(row.kind, row.body), row.at_ms)
 
     def check(self, true: State, unpaid: list[Unpaid]) -> None:
         if not (self._is_sound and self._state in (None, true) and self._outbox in (None, unpaid)):

@@ -14,7 +14,7 @@ from croupier.journal import outbox, schema
 from croupier.journal.schema import COLUMNS, Row
 from croupier.table import events as ev
 
-_END: Final = 2**62
+END: Final = 2**62
 _PAGE: Final = 200
 _ENTRY: Final = "position, at_ms, actor, kind, body"
 _DECODERS: Final = {kind: msgspec.json.Decoder(type_) for kind, type_ in ev.EVENT_TYPES.items()}
@@ -35,7 +35,7 @@ def _is_event(only: tuple[type[ev.Event], ...]) -> str:
 
 
 class History:
-    def __init__(self, database: sqlite3.Connection, path: Path, until: int = _END) -> None:
+    def __init__(self, database: sqlite3.Connection, path: Path, until: int = END) -> None:
         self.database, self.path = database, path
         self.until = until
         """The last position that it sees."""
@@ -69,6 +69,10 @@ class History:
 
     def entry_at(self, position: int) -> ev.Entry:
         (entry,) = self._entries("WHERE position = ?", position)
+        return entry
+
+    def entry_of(self, ref: str) -> ev.Entry:
+        (entry,) = self._entries("INDEXED BY entries_by_ref WHERE ref = ?", ref)
         return entry
 
     def find(self, position: int) -> ev.Event | None:

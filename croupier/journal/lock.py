@@ -19,6 +19,7 @@ def sole_writer(folder: Folder) -> Iterator[None]:
             lock.execute("BEGIN EXCLUSIVE")
         except sqlite3.Error as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                raise CroupierError(f"A table is already running in {folder.path}.") from None
+                what = "A table, or `croupier follow`," if folder.replica.exists() else "A table"
+                raise CroupierError(f"{what} is already running in {folder.path}.") from None
             raise CroupierError(f"{folder.lock} cannot be used as a lock ({error}).") from None
         yield

@@ -1,7 +1,7 @@
 """Coming back after a stop, in a time that does not grow with history."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Final
 
 import msgspec
@@ -33,7 +33,12 @@ def chained_rows(reader: History, after: int = 0) -> Iterator[Row]:
     previous = reader.hash_at(after)
     if previous is None:
         raise BrokenChainError(f"entry {after} was removed")
-    for position, row in enumerate(reader.rows(after), start=after + 1):
+    yield from chained(reader.rows(after), after, previous)
+
+
+def chained(rows: Iterable[Row], after: int, previous: bytes) -> Iterator[Row]:
+    """The same, of rows from anywhere. `previous` is the hash of the entry at `after`."""
+    for position, row in enumerate(rows, start=after + 1):
         if row.position != position:
             raise BrokenChainError(f"entry {position} was removed")
         if not isinstance(row.body, bytes) or schema.chain(previous, *row[:-1]) != row.hash:
@@ -80,7 +85,7 @@ def fold(history: History, state: State, after: int) -> int:
         for row in chained_rows(history, after):
             size += len(row.body)
             if row.kind != PUBLIC:
-                apply(state, decode_event(row.kind, row.body))
+                apply(state, decode_event(row.kind, row.body), row.at_ms)
     except (sqlite3.DatabaseError, BrokenChainError, msgspec.DecodeError, KeyError) as error:
         raise schema.damaged(history.path, error) from None
     return size

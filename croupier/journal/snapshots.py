@@ -14,7 +14,7 @@ from croupier.journal.history import History
 from croupier.money.accounts import Account, Accounts, account_key, split_key
 from croupier.table.state import State
 
-VERSION: Final = 2
+VERSION: Final = 8
 """Raise it when `State`, an account or a fold changes. Both short cuts are then made again."""
 
 

@@ -2,17 +2,19 @@
 
 import contextlib
 import sqlite3
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Final, Self
 
 import msgspec
 
 from croupier.journal import outbox, schema
-from croupier.journal.history import decode_event
+from croupier.journal.history import END, decode_event
 from croupier.journal.migration import Progress, bring_up_to_date
 from croupier.journal.reader import Head, JournalReader
 from croupier.journal.recovery import check_before_use, load_state
-from croupier.journal.schema import COLUMNS, PUBLIC
+from croupier.journal.schema import COLUMNS, PUBLIC, Row
 from croupier.journal.snapshots import Snapshot, store_accounts, use_stored_accounts, write_snapshot
 from croupier.table.events import CoupEvent, Entry, Event
 from croupier.table.state import State
@@ -41,7 +43,11 @@ class Journal(JournalReader):
         database.execute("PRAGMA journal_size_limit = 16777216")
         database.execute("PRAGMA cache_size = -8192")
         self.position, self.seq, self.hash = Head(0, 0, schema.GENESIS)
-        self._rows: list[tuple[object, ...]] = []
+        self.around_commit: Callable[[], AbstractContextManager[None]] = contextlib.nullcontext
+        """It may raise as it is entered, and the commit then fails."""
+        self.last_commit: list[Row] = []
+        self._uncommitted: list[Row] = []
+        self._rows: list[Row] = []
         self._unwritten: dict[str, tuple[str, bytes]] = {}
         self._unused: set[str] = set()
         self._bytes_since_snapshot = 0
@@ -67,14 +73,22 @@ class Journal(JournalReader):
             on_failure.pop_all()
         return self
 
-    def load(self) -> State:
-        """Drop whatever was not committed, and return the state that the journal holds."""
+    def load(self, until: int = END) -> State:
+        """Drop whatever was not committed, and return the state that the journal holds.
+
+        With `until`, it shows nothing later, and must be loaded again before it is appended to.
+        """
+        self.until = until
+        self._uncommitted.clear()
         self._rows.clear()
         self._unwritten.clear()
         self._unused.clear()
         if self.database.in_transaction:
             self.database.execute("ROLLBACK")
         self.position, self.seq, self.hash = self.head()
+        if until < self.position:
+            self.position, self.seq = until, self.seq_at(until)
+            self.hash = self.hash_at(until) or schema.GENESIS
         state, self._bytes_since_snapshot = load_state(self)
         # Even with no snapshot to start from, accounts that leave memory must be found again.
         use_stored_accounts(state, self.database)
@@ -96,6 +110,15 @@ class Journal(JournalReader):
         self.seq += 1
         self._add(at_ms, "", PUBLIC, None, None, self.seq, body)
 
+    def append_row(self, row: schema.Row, event: Event | None) -> None:
+        """Another copy's entry, which has been checked to follow. A public one has no event."""
+        self.position, self.seq, self.hash = row.position, row.seq or self.seq, row.hash
+        self._rows.append(row)
+        self._bytes_since_snapshot += len(row.body)
+        if event is not None and type(event) in outbox.CHANGED_BY:
+            self._begin()
+            outbox.keep_up(self.database, Entry(row.position, row.at_ms, row.actor, event))
+
     def is_snapshot_due(self, state: State) -> bool:
         """Preferably when the state is small: between coups, with idle accounts stored."""
         patience = 8 if state.coup_in_play or state.money.accounts.idle else 1
@@ -114,10 +137,12 @@ class Journal(JournalReader):
 
     def commit(self) -> None:
         """Raises sqlite3.Error, after which `load` must be called."""
-        if self._rows:
-            self._write()
-        if self.database.in_transaction:
-            self.database.execute("COMMIT")
+        with self.around_commit():
+            if self._rows:
+                self._write()
+            if self.database.in_transaction:
+                self.database.execute("COMMIT")
+        self.last_commit, self._uncommitted = self._uncommitted, []
 
     def recall(self, ref: str) -> Event | None:
         if unwritten := self._unwritten.get(ref):
@@ -148,7 +173,7 @@ class Journal(JournalReader):
         self.position += 1
         columns = (self.position, at_ms, actor, kind, coup, ref, seq, body)
         self.hash = schema.chain(self.hash, *columns)
-        self._rows.append((*columns, self.hash))
+        self._rows.append(Row(*columns, self.hash))
         self._bytes_since_snapshot += len(body)
 
     def _begin(self) -> None:
@@ -158,6 +183,7 @@ class Journal(JournalReader):
     def _write(self) -> None:
         self._begin()
         self.database.executemany(_INSERT, self._rows)
+        self._uncommitted += self._rows
         self._rows.clear()
         self._unwritten.clear()
         self._unused.clear()

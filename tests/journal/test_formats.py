@@ -42,12 +42,13 @@ def test_its_settings_are_still_read(old):
 
 
 def test_the_table_goes_on_in_mid_coup_with_its_stakes_prison_and_corrections(old):
+    coup, in_prison, adas = {"1": (15, 6_00, 994_00), "2": (18, 0, 1000_00)}[old.kept.name]
     with old:
         view = old.until(lambda view: view.shoe_online)
-        assert (view.coup, view.black, view.in_prison) == (15, ("KS", "QH"), 6_00)
+        assert (view.coup, view.black, view.in_prison) == (coup, ("KS", "QH"), in_prison)
         corrected = next(each for each in view.recent if each.coup == 12)
         assert (corrected.revision, corrected.black + corrected.red) == (2, (*RED_INVERSE.split(),))
-        assert [old.balance(name) for name in ("ada", "ben", "cleo")] == [994_00, 1008_80, 0]
+        assert [old.balance(name) for name in ("ada", "ben", "cleo")] == [adas, 1008_80, 0]
         old.do("checked")
         old.scan("JD 9C TH TS 9C 2D")
         old.do("confirm")

@@ -1,4 +1,4 @@
-"""A table that the first release left in mid-coup, and its backup. See `formats/make_release.py`.
+"""A table that each release left in mid-coup, and its backup. See `formats/make_release.py`.
 
 Coup 1 was corrected. In coup 2, which red won, ada had 5 on black, ben 8 on couleur and cleo 4 on
 red, and cleo was then blocked. Coup 3 put ada's 10 on red in prison. Coup 4 has two cards, with
@@ -16,18 +16,20 @@ from pathlib import Path
 import pytest
 
 from tests.gateway.support import Client
-from tests.harness import BLACK_COULEUR, RED_COULEUR, RED_INVERSE, LiveTable, croupier
+from tests.harness import BLACK_COULEUR, RED_COULEUR, RED_INVERSE, LiveTable, croupier, ctl
+from tests.harness.broker import Broker
 
-KEPT = Path(__file__).parent / "formats" / "1"
-NOTE = json.loads((KEPT / "release.json").read_text())
+KEPT = sorted((Path(__file__).parent / "formats").glob("[0-9]"))
 
 
-@pytest.fixture
-def old(tmp_path):
+@pytest.fixture(params=KEPT, ids=lambda kept: kept.name)
+def old(request, tmp_path):
     """The release's folder, with `table.backup` beside it. It is not started."""
     table = LiveTable(tmp_path)
+    table.format = int(request.param.name)
+    table.note = json.loads((request.param / "release.json").read_text())
     shutil.rmtree(table.dir)
-    with tarfile.open(KEPT / "release.tar.xz") as archive:
+    with tarfile.open(request.param / "release.tar.xz") as archive:
         archive.extraction_filter = lambda member, _: member
         archive.extractall(tmp_path)
     move_ports(table)
@@ -57,15 +59,15 @@ def finish_the_coup(table):
 
 
 def assert_verifies(table):
-    verified = croupier("verify", table.dir, "--head", NOTE["head"])
+    verified = croupier("verify", table.dir, "--head", table.note["head"])
     assert verified.returncode == 0, verified.stderr
 
 
-def test_the_fixture_is_of_format_1_with_a_snapshot_and_a_log_to_recover(old, tmp_path):
+def test_the_fixture_is_of_its_format_with_a_snapshot_and_a_log_to_recover(old, tmp_path):
     assert Path(f"{old.folder.journal}-wal").stat().st_size
     for path in (old.folder.journal, tmp_path / "table.backup"):
         with contextlib.closing(sqlite3.connect(path)) as database:
-            assert database.execute("PRAGMA user_version").fetchone() == (1,)
+            assert database.execute("PRAGMA user_version").fetchone() == (old.format,)
             assert database.execute("SELECT count(*) FROM snapshots").fetchone() == (1,)
 
 
@@ -74,9 +76,8 @@ def test_it_finishes_its_coup_and_pays_the_slips_and_the_prison(old):
         view = old.status()
         assert (view.coup, view.black, view.in_prison) == (4, ("KD", "QS"), 10_00)
         assert {each.coup: each.revision for each in view.recent} == {1: 2, 2: 1, 3: 1}
-        for player, then in NOTE["accounts"].items():
-            now = json.loads(bytes(old.attempt("balance", player=player).data))
-            assert then.items() <= now.items()
+        for player, then in old.note["accounts"].items():
+            assert then.items() <= ctl(old, "balance", player)["data"].items()
         assert balances(old) == [992_00, 973_00, 504_00]
         assert finish_the_coup(old).in_prison == 0
         assert balances(old) == [1002_00, 997_00, 504_00]
@@ -88,7 +89,7 @@ def test_it_finishes_its_coup_and_pays_the_slips_and_the_prison(old):
 def test_a_player_finds_the_same_events_currency_and_slip(old):
     with old, Client(old.feed) as ben:
         state = ben.hello(old.token("ben"), after=0)
-        assert ben.events[: len(NOTE["events"])] == NOTE["events"]
+        assert ben.events[: len(old.note["events"])] == old.note["events"]
         assert state["info"]["currency"] == "CHF"
         assert state["player"]["slip"]["id"] == "slip-9"
 
@@ -114,7 +115,7 @@ def test_a_head_that_it_published_verifies_before_and_after_it_deals_again(old):
     with old:
         finish_the_coup(old)
     assert_verifies(old)
-    assert croupier("verify", old.dir, "--head", NOTE["head"][::-1]).returncode == 1
+    assert croupier("verify", old.dir, "--head", old.note["head"][::-1]).returncode == 1
 
 
 def test_its_coups_can_be_corrected(old):
@@ -147,3 +148,21 @@ def test_its_backup_restores_and_verifies(old, tmp_path, machine):
         old.deal(RED_COULEUR)
         assert balances(old) == [1005_00, 985_00, 504_00]
     assert_verifies(old)
+
+
+def test_its_backup_goes_on_from_a_replica_that_was_added_later(old, tmp_path):
+    with Broker(tmp_path) as broker:
+        settings = f'{old.folder.settings.read_text()}\n[replica]\nurl = "{broker.url}"\n'
+        old.folder.settings.write_text(settings)
+        with old:
+            old.until(lambda view: view.replica.waiting)
+            finish_the_coup(old)
+            old.kill()
+            shutil.rmtree(old.dir)
+            old.folder.path.mkdir()
+            old.folder.settings.write_text(settings)
+            restored = croupier("restore", tmp_path / "table.backup", old.dir)
+            assert "nothing has been lost" in restored.stdout
+            old.start()
+            assert balances(old) == [1002_00, 997_00, 504_00]
+            assert_verifies(old)
