@@ -90,7 +90,7 @@ def _from_a_player(table: Table, frame: bytes) -> None:
         assert wire.read_to_table(wire.line(slips)) == slips
         table.place(slip)
     elif isinstance(message, feed.Dispute):
-        table.command(_as_received(cmd.Dispute(message.coup, message.text)))
+        _give(table, cmd.Dispute(message.coup, message.text))
     elif isinstance(message, feed.Query):
         with contextlib.suppress(RecursionError):
             _ask(wire.encode(message.query), Actor(PLAYER, "player"))
@@ -148,7 +148,7 @@ def _from_the_link(table: Table, line: bytes) -> None:
                 command = _read_command(message.command)
             except (msgspec.DecodeError, UnicodeError, RecursionError):
                 continue
-            table.command(_as_received(command), step=message.step)
+            _give(table, command, step=message.step)
 
 
 def _from_ctl(table: Table, line: str) -> None:
@@ -160,16 +160,17 @@ def _from_ctl(table: Table, line: str) -> None:
         return
     assert split_line(shlex.join(words)) == words or "'" in "".join(words)
     if isinstance(request, cmd.Command):
-        table.command(_as_received(request))
+        _give(table, request)
     elif isinstance(request, Query):
         with contextlib.suppress(RefusedError):
             assert read_query(wire.encode(request), SUPERVISOR) == request
 
 
-def _as_received(command: cmd.Command) -> cmd.Command:
+def _give(table: Table, command: cmd.Command, **step: int | None) -> None:
     """Whatever a client takes for a command, the table reads as the same one."""
     assert _read_command(wire.encode(command)) == command
-    return command
+    if not isinstance(command, cmd.StaffCommand):  # Those never reach the core.
+        table.command(command, **step)
 
 
 _FRAMES: Final = b"""\

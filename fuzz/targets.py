@@ -2,8 +2,13 @@
 
 from typing import Final
 
-from fuzz import files, launch, messages, readers, wallets
+from fuzz import files, launch, messages, readers, replica, wallets
 
 TARGETS: Final = (
-    readers.TARGETS | files.TARGETS | messages.TARGETS | launch.TARGETS | wallets.TARGETS
+    readers.TARGETS
+    | files.TARGETS
+    | messages.TARGETS
+    | launch.TARGETS
+    | replica.TARGETS
+    | wallets.TARGETS
 )

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Final, Protocol, Self, TypeAlias
 
 from croupier.errors import CroupierError
-from croupier.link.session import ProtocolError, Replied, Session
+from croupier.link.session import ProtocolError, ReleaseError, Replied, Session
 from croupier.table.commands import Command
 from croupier.wire import link as wire
 from croupier.wire.address import Address
@@ -20,6 +20,10 @@ _Waiter: TypeAlias = asyncio.Future[wire.Reply | None]
 
 class CutOffError(CroupierError):
     """The table cannot be reached. A request that was under way may or may not have been done."""
+
+
+class OtherReleaseError(CutOffError):
+    """The table answers, but this release cannot read it."""
 
 
 class Writer(Protocol):
@@ -44,6 +48,8 @@ class Link:
         self._on_push = on_push
         self._session = Session[_Waiter]()
         self._listening: asyncio.Task[None] | None = None
+        self.other_release: OtherReleaseError | None = None
+        """Set if that is why the link ended."""
 
     @classmethod
     async def to_service_port(
@@ -71,7 +77,9 @@ class Link:
             raise
         if not isinstance(welcome, wire.Welcome):
             self._hang_up()
-            raise CutOffError("What answers at that address is not a table's link.")
+            raise self.other_release or CutOffError(
+                "What answers at that address is not a table's link."
+            )
         self.welcome = welcome
         self._listening = asyncio.create_task(self._listen())
 
@@ -117,7 +125,7 @@ class Link:
 
     async def _reply_to(self, request: Callable[[_Waiter], bytes]) -> wire.Reply:
         if not self.is_open:
-            raise CutOffError("The link to the table is closed.")
+            raise self.other_release or CutOffError("The link to the table is closed.")
         waiter: _Waiter = asyncio.get_running_loop().create_future()
         self._writer.write(request(waiter))
         try:
@@ -129,7 +137,9 @@ class Link:
             if waiter.cancelled():
                 self._session.give_up(waiter)
         if reply is None:
-            raise CutOffError("The link to the table was lost before it answered.")
+            raise self.other_release or CutOffError(
+                "The link to the table was lost before it answered."
+            )
         return reply
 
     async def _next(self) -> wire.FromTable | Replied[_Waiter] | None:
@@ -140,6 +150,9 @@ class Link:
                     if not (data := await self._reader.read(_READ_BYTES)):
                         break
                 self._session.receive_data(data)
+        except ReleaseError as error:
+            self.other_release = OtherReleaseError(str(error))
+            return None
         except (OSError, ProtocolError):
             return None
         return event

@@ -2,13 +2,13 @@
 
 import os
 import ssl
-from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator
 
+from croupier import __version__
 from croupier.folder import Folder
 from croupier.settings import WebUrl
 from drivers.text import read_file
@@ -47,7 +47,7 @@ def open_session(tls: ssl.SSLContext | None, timeout_s: float | None) -> "Client
     return aiohttp.ClientSession(
         connector=aiohttp.TCPConnector(ssl=tls or True, limit=0),
         timeout=aiohttp.ClientTimeout(total=timeout_s),
-        headers={"User-Agent": f"croupier/{version('croupier')}"},
+        headers={"User-Agent": f"croupier/{__version__}"},
         cookie_jar=aiohttp.DummyCookieJar(),
         auto_decompress=False,
     )

@@ -49,8 +49,8 @@ def _nats_urls(text: str) -> str:
     return text
 
 
-class NatsOptions(BaseModel):
-    """`url` may list a cluster's servers, with commas between them."""
+class NatsConnection(BaseModel):
+    """The keys of any section that names a server. `url` may list a cluster's, with commas."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, hide_input_in_errors=True)
 
@@ -63,8 +63,6 @@ class NatsOptions(BaseModel):
     tls_ca: str | None = None
     tls_cert: str | None = None
     tls_key: str | None = None
-    gateways: bool = True
-    """Whether gateways on other machines may attach through this server."""
 
     @model_validator(mode="after")
     def _in_pairs(self) -> Self:
@@ -92,7 +90,14 @@ class NatsOptions(BaseModel):
         return text
 
 
-def client_arguments(options: NatsOptions, base: Path) -> dict[str, Any]:
+class NatsOptions(NatsConnection):
+    """A publisher's."""
+
+    gateways: bool = True
+    """Whether gateways on other machines may attach through this server."""
+
+
+def client_arguments(options: NatsConnection, base: Path) -> dict[str, Any]:
     """What nats-py is given. Reads the files, which are relative to `base`, and raises if bad."""
     urls = [urlsplit(url) for url in _servers(options.url)]
     arguments: dict[str, Any] = {
@@ -117,7 +122,9 @@ def client_arguments(options: NatsOptions, base: Path) -> dict[str, Any]:
     return arguments
 
 
-async def connect(options: NatsOptions, base: Path, *, name: str, **extra: Any) -> "ClosingClient":
+async def connect(
+    options: NatsConnection, base: Path, *, name: str, **extra: Any
+) -> "ClosingClient":
     """Connect once, or raise NatsError. `extra` goes to nats-py's `connect`.
 
     The client does not reconnect, so nothing waits unseen in its buffer: when it is lost it closes,
@@ -186,6 +193,25 @@ def describe(error: BaseException) -> str:
     return next((plain for raw, plain in _PLAINER.items() if raw in text.lower()), text)
 
 
+def jetstream_fault(options: NatsConnection, error: Exception, complaint: Exception | None) -> str:
+    """Why a request failed, as a sentence with no full stop.
+
+    `complaint` is the last that `error_cb` was given: a refused permission comes that way, while
+    the request itself only times out.
+    """
+    from nats.js.errors import APIError, ServiceUnavailableError
+
+    if isinstance(error, NatsError):
+        return str(error).rstrip(".")
+    if isinstance(error, APIError) and error.description:
+        cause = error.description
+    elif isinstance(error, ServiceUnavailableError):
+        cause = "JetStream is not switched on there"
+    else:
+        cause = describe(complaint or error)
+    return f"NATS at {options.where} cannot be used: {options.scrub(cause)}"
+
+
 def _file(base: Path, name: str) -> Path:
     path = base / Path(name).expanduser()
     try:
@@ -205,7 +231,7 @@ def _credentials(path: Path) -> "RawCredentials":
     return RawCredentials(content)
 
 
-def _tls(options: NatsOptions, base: Path) -> ssl.SSLContext:
+def _tls(options: NatsConnection, base: Path) -> ssl.SSLContext:
     authority = _file(base, options.tls_ca) if options.tls_ca else None
     try:
         context = ssl.create_default_context(cafile=authority)

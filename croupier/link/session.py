@@ -20,9 +20,11 @@ from typing import Final, Generic, Literal, TypeVar
 
 import msgspec
 
+from croupier import __version__
 from croupier.errors import CroupierError
 from croupier.table.commands import Command
 from croupier.wire import link as wire
+from croupier.wire.releases import release_of
 from croupier.wire.views import StaffView
 
 Waiter = TypeVar("Waiter")
@@ -32,6 +34,17 @@ _SHOWN: Final = b'{"type":"shown"'
 
 class ProtocolError(CroupierError):
     """The other end is not a table. The session must be closed."""
+
+
+class ReleaseError(ProtocolError):
+    """The table is of another release, and has sent what this one cannot read."""
+
+    def __init__(self, release: str) -> None:
+        super().__init__(
+            f"The table runs Croupier {release}, and this is {__version__}: "
+            f"use {release} here, or the same release on both."
+        )
+        self.release = release
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,11 +58,17 @@ class Session(Generic[Waiter]):
         self.state: Literal["greeting", "open", "closed"] = "greeting"
         self.view: StaffView | None = None
         """The latest that staff were sent. Each new one is also an event, a `Shown`."""
+        self._release: str | None = None
         self._ids = itertools.count(1)
         self._waiting: dict[int, Waiter] = {}
         self._partial = bytearray()
         self._lines: deque[bytes] = deque()
         self._reply_due: wire.Reply | None = None
+
+    @property
+    def is_waiting(self) -> bool:
+        """For the reply to any request."""
+        return bool(self._waiting)
 
     def hello(self, hello: wire.Hello) -> bytes:
         assert self.state == "greeting"
@@ -125,11 +144,15 @@ class Session(Generic[Waiter]):
         line = self._lines.popleft()
         while self._lines and line.startswith(_SHOWN) and self._lines[0].startswith(_SHOWN):
             line = self._lines.popleft()  # Of a burst of views, only the last is worth decoding.
+        if self.state == "greeting":
+            self._release = release_of(line, "welcome")
         try:
             message = wire.read_from_table(line)
         except (msgspec.DecodeError, UnicodeError, RecursionError):
+            if self._release and self._release != __version__:
+                raise ReleaseError(self._release) from None
             raise ProtocolError("A line is not a message of the link.") from None
-        if isinstance(message, wire.Welcome) != (self.state == "greeting"):
-            raise ProtocolError("A table sends its welcome first, and once.")
+        if self.state == "greeting" and not isinstance(message, wire.Welcome):
+            raise ProtocolError("A table sends its welcome first.")
         self.state = "open"
         return message

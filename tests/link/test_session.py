@@ -57,9 +57,8 @@ def test_whatever_does_not_open_with_a_welcome_is_not_a_table(first):
         hear(Session(), first)
 
 
-def test_a_second_welcome_is_a_fault(session, real):
-    with pytest.raises(ProtocolError, match="once"):
-        hear(session, real[0])
+def test_a_welcome_may_come_again_with_a_new_list_of_staff(session, real):
+    assert [type(event) for event in hear(session, real[0], BEAT)] == [wire.Welcome, wire.Beat]
 
 
 def test_what_came_before_a_bad_line_is_still_heard(session):

@@ -1,0 +1,1 @@
+"""A copy of the journal in a JetStream stream, from which a spare can take over."""
