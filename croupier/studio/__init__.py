@@ -1,0 +1,1 @@
+"""Staff and player blocks, shared between tables through a bucket in NATS."""
