@@ -1,0 +1,1 @@
+"""The camera and its recordings, which MediaMTX handles. No frame passes through the table."""
