@@ -1,7 +1,7 @@
 """The edge on Après and the exact totals, as the cards leave a shoe.
 
-The exact odds take some milliseconds, so they are worked out only for the newest coup and for the
-shoes in which somebody made such a bet.
+The exact odds take some milliseconds, so they are worked out only for recent shoes and for those
+in which somebody made such a bet.
 """
 
 from collections.abc import Iterable, Mapping
@@ -10,6 +10,7 @@ from typing import Final, TypeAlias
 
 from msgspec import Struct, field
 
+from croupier.game.bets import Bet
 from croupier.game.cards import DECK, DECKS, POINTS, RANKS, Card
 from croupier.game.odds import Ties, ties_of
 
@@ -31,8 +32,9 @@ class ShoeCount(Struct):
     in_use: bool = False
     apres_off: bool = False
     gone: list[int] = field(default_factory=lambda: [0] * len(_FULL))
-    counted: tuple[int, int] = (0, 0)
-    """The position and the time of the last change."""
+    decks: str | None = None
+    is_shown: bool = False
+    """Whether each turn of its edge is listed among the alarms."""
     at_opening: Values = ()
     unweighed: list[Values] | None = field(default_factory=list)
     """Before each coup so far. None once an Après bet has made every coup's edge matter."""
@@ -45,6 +47,11 @@ class ShoeCount(Struct):
     @property
     def left(self) -> Values:
         return tuple(max(0, full - gone) for full, gone in zip(_FULL, self.gone, strict=True))
+
+
+def name_of(bet: Bet) -> str:
+    """As `offered` has it."""
+    return f"exact_{bet.total}" if bet.on == "exact" else bet.on
 
 
 def offered(values: Values, exact_totals: Iterable[int]) -> Mapping[str, float]:

@@ -1,5 +1,1 @@
 """The archive reads the journal, keeps an index of its own, answers queries and raises alarms."""
-
-from croupier.archive.archive import Archive
-
-__all__ = ["Archive"]

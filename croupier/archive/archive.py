@@ -5,12 +5,12 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from queue import LifoQueue
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeVar
 
 import msgspec
 import structlog
 
-from croupier.archive import alarms, store
+from croupier.archive import alarms, edge_turns, store
 from croupier.archive.days import GamingDays
 from croupier.archive.indexer import Indexer, progress_of
 from croupier.archive.queries import HANDLERS
@@ -19,16 +19,22 @@ from croupier.archive.queries.sources import Sources
 from croupier.archive.watch import Watch
 from croupier.errors import CroupierError, RefusedError
 from croupier.folder import Folder
+from croupier.journal import outbox
+from croupier.journal.history import History
 from croupier.journal.reader import JournalReader
+from croupier.journal.released import released_position, still_pending
+from croupier.locales.phrases import Phrase
 from croupier.settings import Settings
 from croupier.table.commands import Actor
-from croupier.wire.queries import Help, read_query
+from croupier.wire.queries import Help, Payments, read_query
 
 MOST_BEHIND: Final = 200_000
 """With more entries than this still to index, an answer would mislead, and so none is given."""
 
 _POOL_SIZE: Final = 4
+_RELEASE_PATIENCE_S: Final = 0.5
 _FAULTS: Final = (sqlite3.Error, msgspec.DecodeError)
+_T = TypeVar("_T")
 _log = structlog.get_logger()
 
 
@@ -58,7 +64,7 @@ class Archive:
         self.position = 0
         """Answers are true as of this entry. The detectors may be further behind."""
         try:
-            self._target = self._journal.head().position
+            self._target = released_position(folder, self._journal)
             self._ready()
         except _FAULTS as error:
             self.close()
@@ -88,18 +94,30 @@ class Archive:
         with self._borrow_connections() as (index, journal):
             position = progress_of(index).position
             if self._target - position > MOST_BEHIND:
-                done = f"{100 * position // self._target}% done"
-                raise RefusedError("archive_offline", f"The archive is catching up: {done}.")
+                message, done = Phrase("The archive is catching up: {done}% done."), 100 * position
+                raise RefusedError("archive_offline", message, done=done // self._target)
             days, now_ms = GamingDays(table.time_zone, table.day_starts), int(self._clock() * 1000)
-            sources = Sources(index, journal.at(position), days, actor, now_ms)
-            return msgspec.json.encode(HANDLERS[type(question)](sources, question))
+            history = journal.at(position)
+            sources = Sources(index, history, days, actor, now_ms, table.id, question.language)
+            reply = HANDLERS[type(question)](sources, question)
+            if isinstance(question, Payments):
+                self._require_outbox_released(journal)
+            return msgspec.json.encode(reply)
+
+    def read(self, reading: Callable[[sqlite3.Connection, History], _T]) -> _T:
+        """For the office's own work: of the index, and the journal as of then."""
+        with self._borrow_connections() as (index, journal):
+            if self._target - (position := progress_of(index).position) > MOST_BEHIND:
+                message = Phrase("The archive is catching up: try again in a moment.")
+                raise RefusedError("archive_offline", message)
+            return reading(index, journal.at(position))
 
     def journal_head(self) -> int:
         with self._borrow_connections() as connections:
-            return connections.journal.head().position
+            return released_position(self._folder, connections.journal)
 
     def open_alarms(self) -> int:
-        """How many nobody has acknowledged, or 0 while the file cannot be read."""
+        """How many are open, or 0 while the file cannot be read."""
         try:
             with self._borrow_connections() as connections:
                 return alarms.count_open(connections.database)
@@ -112,24 +130,33 @@ class Archive:
             self._stop_work()
         self._journal.close()
 
+    def _require_outbox_released(self, journal: JournalReader) -> None:
+        """The outbox cannot be read as it was at a position, as all else is."""
+        pending = still_pending(self._folder, journal, _RELEASE_PATIENCE_S)
+        if pending and journal.at(pending[-1]).entries(pending.start - 1, *outbox.CHANGED_BY):
+            message = Phrase("A change to the payments is waiting for the replica: try again.")
+            raise RefusedError("archive_offline", message)
+
     def _advance(self, position: int | None) -> bool:
         database, indexer, watch = self._ready()
-        head = self._journal.head().position
+        head = released_position(self._folder, self._journal)
         self._target = target = head if position is None else min(position, head)
-        if watch.position >= target:
+        if watch.position >= target and not edge_turns.any_queued(database):
             return False
         try:
             database.execute("BEGIN IMMEDIATE")
             if indexer.progress.position < target:
                 indexer.advance(target)
-            if indexer.progress.position >= target:
+            if indexer.progress.position >= target > watch.position:
                 watch.advance(target)
+            elif watch.position >= target:
+                edge_turns.weigh_next(database)
             database.execute("COMMIT")
         except BaseException:
             self._stop_work()  # They hold in memory what the file now does not.
             raise
         self.position = indexer.progress.position
-        return watch.position < target
+        return watch.position < target or edge_turns.any_queued(database)
 
     def _ready(self) -> _Workers:
         """Workers on a file that belongs with the journal, started afresh if it does not."""
@@ -182,7 +209,7 @@ class Archive:
         connections = self._pool.get()
         try:
             if self._closed:
-                raise RefusedError("archive_offline", "The archive has stopped.")
+                raise RefusedError("archive_offline", Phrase("The archive has stopped."))
             connections = connections or self._connect()
             connections.database.execute("BEGIN")
             try:
@@ -193,7 +220,9 @@ class Archive:
             if store.is_damage(error):
                 self._damage = str(error)
             _log.warning("a query could not be answered", error=str(error))
-            raise RefusedError("archive_offline", "The archive cannot be read just now.") from None
+            raise RefusedError(
+                "archive_offline", Phrase("The archive cannot be read just now.")
+            ) from None
         finally:
             self._pool.put(connections)
 

@@ -8,7 +8,6 @@ from typing import Final
 
 import msgspec
 
-from croupier.alarms.wording import PLAIN_FACTS
 from croupier.archive import store
 from croupier.archive.coups import CoupRow
 from croupier.archive.indexer import Indexer, progress_of
@@ -20,14 +19,18 @@ from croupier.wire.accounts import in_words
 _COUP_COLUMNS: Final = ", ".join(name for name in CoupRow.__struct_fields__ if name != "drift")
 _SHARE_COLUMNS: Final = "coup, books, players, staked, paid, bought_out, expected"
 _TOTAL_COLUMNS: Final = "croupier, started_ms, ended_ms, first_coup, last_coup, counts"
+_IS_FOUND: Final = "json_extract(CAST(cause AS TEXT), '$.type') = 'Found'"
 
 # What the detectors found, and the drift that they add, are opinions and not records.
 _COMPARED: Final = {
     "coup {0}": f"SELECT {_COUP_COLUMNS} FROM coups ORDER BY 1",
     "the totals of {0} {1}": f"SELECT grouping, key, {_TOTAL_COLUMNS} FROM totals ORDER BY 1, 2",
+    "the coups dealt by {0}": "SELECT * FROM dealt ORDER BY 1, 2",
+    "the name of the {0} {3}": "SELECT * FROM names ORDER BY 1, 2, 3, 4",
     "the records at coup {0}": "SELECT * FROM runs ORDER BY 1",
     "the play of {0} in coup {1}": "SELECT * FROM plays ORDER BY 1, 2",
     "the statement of {0}": "SELECT * FROM lines ORDER BY 1, 2",
+    "the betting list of {0}": "SELECT * FROM movements ORDER BY 1, 2",
     "the holding of {0}": "SELECT * FROM holdings ORDER BY 1",
     "the books of {0}": "SELECT * FROM books ORDER BY 1",
     "the share of {1} in coup {0}": f"SELECT {_SHARE_COLUMNS} FROM shares ORDER BY 1, 2",
@@ -40,10 +43,11 @@ _COMPARED: Final = {
     "the payment of entry {0}": "SELECT * FROM payments ORDER BY 1",
     "the sums paid by {1}": "SELECT * FROM payment_totals ORDER BY 1, 2, 3, 4, 5",
     "the alarm of entry {0}": "SELECT * FROM cases ORDER BY 1",
+    "the clip of coup {0}": "SELECT * FROM clips ORDER BY 1",
     "the opening of shoe {0}": "SELECT * FROM revealed ORDER BY 1",
     "the log of entry {0}": "SELECT * FROM log ORDER BY 1",
     "the hour of entry {0}": "SELECT * FROM hours ORDER BY 1",
-    "the alarm {0}": f"SELECT * FROM alarms WHERE kind IN {PLAIN_FACTS} ORDER BY 1",
+    "the alarm {0}": f"SELECT * FROM alarms WHERE NOT {_IS_FOUND} ORDER BY 1",
     "the acknowledgement of {0}": "SELECT * FROM acknowledgements ORDER BY 1, 2",
 }
 

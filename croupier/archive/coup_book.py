@@ -11,6 +11,7 @@ from croupier.archive.coups import CoupRow, find_coup
 from croupier.archive.shares import Share, Shares, find_shares, save_shares
 from croupier.archive.totals import update_totals
 from croupier.money.accounts import books_of
+from croupier.table.staff import name_key
 
 _PUT: Final = f"REPLACE INTO coups VALUES ({', '.join('?' * len(CoupRow.__struct_fields__))})"
 
@@ -56,6 +57,8 @@ class CoupBook:
         self._changed.clear()
         self._shares.clear()
         database.executemany(_PUT, [astuple(now) for _, now in changed])
+        dealt = [(name_key(name), now.coup) for _, now in changed for name in now.croupiers]
+        database.executemany("INSERT OR IGNORE INTO dealt VALUES (?, ?)", dealt)
         update_totals(database, changed)
         revised = [now.coup for was, now in changed if (was.revision if was else 0) != now.revision]
         if revised:

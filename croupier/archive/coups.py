@@ -51,6 +51,16 @@ class CoupRow(Struct, gc=False):
     drift: int = 0
     """What the cards that had really gone add to `expected`."""
     incidents: int = 0
+    relieved: str = ""
+    """Those who dealt part of it before `croupier`, one to a line."""
+
+    def pass_to(self, croupier: str | None) -> None:
+        earlier = dict.fromkeys(name for name in self.croupiers if name != croupier)
+        self.croupier, self.relieved = croupier, "\n".join(earlier)
+
+    @property
+    def croupiers(self) -> list[str]:
+        return [name for name in (*self.relieved.split("\n"), self.croupier) if name]
 
     def stand(self, cards: Sequence[Card], outcome: Outcome | None) -> None:
         """It now stands with these cards, or is void."""
@@ -91,6 +101,7 @@ class CoupRow(Struct, gc=False):
             paid=self.paid,
             incidents=self.its_incidents,
             casinos=casinos,
+            relieved=tuple(name for name in self.croupiers if name != self.croupier),
         )
 
 

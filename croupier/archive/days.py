@@ -5,12 +5,24 @@ from datetime import date, datetime, time, timedelta
 from typing import Final, NamedTuple
 from zoneinfo import ZoneInfo
 
+from croupier.locales import ENGLISH
+from croupier.locales.phrases import Phrase
+from croupier.locales.wording import wording_of
+
 END_OF_TIME: Final = 2**62
 HOUR_MS: Final = 3_600_000
 
 _ERAS: Final = 10**6
 _DAY: Final = timedelta(days=1)
 _MOMENT: Final = re.compile(r"\d{4}-\d\d-\d\d([Tt ]\d\d:\d\d.*)?", re.ASCII)
+
+
+class PeriodError(ValueError):
+    """Its text is in English, and `wording` gives it in any language."""
+
+    def __init__(self, phrase: Phrase, /, **values: str) -> None:
+        self.wording = wording_of(phrase, **values)
+        super().__init__(self.wording(ENGLISH))
 
 
 class Period(NamedTuple):
@@ -67,13 +79,14 @@ class GamingDays:
         return last if row.key == last.key else row
 
     def period(self, since: str | None, until: str | None) -> Period:
-        """Raises ValueError, with a sentence, for what is not a day or a time."""
+        """Raises PeriodError for what is not a day or a time."""
         period = Period(
             -END_OF_TIME if since is None else self._moment_ms(since, days_on=0),
             END_OF_TIME if until is None else self._moment_ms(until, days_on=1),
         )
         if period.until_ms <= period.since_ms:
-            raise ValueError(f"The period from {since} to {until} ends before it starts.")
+            message = Phrase("The period from {since} to {until} ends before it starts.")
+            raise PeriodError(message, since=str(since), until=str(until))
         return period
 
     def _start_ms(self, day: date) -> int:
@@ -88,6 +101,5 @@ class GamingDays:
             moment = datetime.fromisoformat(match[0].upper())
             return round(moment.replace(tzinfo=moment.tzinfo or self.zone).timestamp() * 1000)
         except (ValueError, OverflowError):
-            raise ValueError(
-                f"{text[:40]!r} is not a day or a time: write 2026-03-01 or 2026-03-01T21:30."
-            ) from None
+            message = Phrase("{text} is not a day or a time: write 2026-03-01 or 2026-03-01T21:30.")
+            raise PeriodError(message, text=repr(text[:40])) from None

@@ -30,7 +30,7 @@ OnProgress: TypeAlias = Callable[[int, int], None]
 _ENTRIES_A_READ: Final = 5_000
 _NEWS_OF_AN_ENDING: Final = 8
 _read_public: Final = msgspec.json.Decoder[AnyPublicEvent](AnyPublicEvent).decode
-_BETWEEN_COUPS: Final = (ev.CashedOut, ev.Surrendered)
+_BETWEEN_COUPS: Final = (ev.CashedOut, ev.Surrendered, ev.PrisonCleared)
 _NOT_SECRET: Final = tuple(kind for kind in ev.EVENT_TYPES.values() if kind is not ev.ShoeSealed)
 
 

@@ -8,8 +8,10 @@ import sqlite3
 from typing import Final
 
 from croupier.alarms import casinos
+from croupier.alarms.cause import key_of
 from croupier.archive import alarms
 from croupier.journal.history import History
+from croupier.table import events as ev
 from croupier.wire.queries.replies import AlarmKind
 
 _Group = tuple[AlarmKind, str]
@@ -36,7 +38,7 @@ class GatheredAlarms:
             return
         query = "SELECT kind, books, position FROM cases WHERE position = ?"
         case = self._database.execute(query, (int(number),)).fetchone()
-        if case and key == casinos.key_of(case[0], case[2]):
+        if case and key == key_of(case[0], case[2]):
             self._take_down(case[:2])
             self._sound(case[:2], case[2])
             self._database.execute(f"DELETE {_ITS_CASES}", case)
@@ -51,7 +53,7 @@ class GatheredAlarms:
             self._changed.add(group)
             query = f"SELECT max(position) {_ITS_CASES}"
             if newest := self._database.execute(query, (*group, _ALL)).fetchone()[0]:
-                key = casinos.key_of(group[0], newest)
+                key = key_of(group[0], newest)
                 self._database.execute("DELETE FROM alarms WHERE key = ?", (key,))
 
     def _sound(self, group: _Group, up_to: int) -> None:
@@ -62,5 +64,10 @@ class GatheredAlarms:
         if count:
             rows = self._database.execute(f"{each} ORDER BY 1 DESC LIMIT {casinos.LISTED}", values)
             newest = [self._journal.entry_at(position) for position, _ in rows.fetchall()]
-            alarm = casinos.gathered(*group, newest, count, cents)
-            alarms.sound(self._database, newest[0].position, alarm)
+            cases = tuple(
+                (entry.at_ms, entry.event)
+                for entry in newest
+                if isinstance(entry.event, ev.PaymentRefused | ev.CasinoReported)
+            )
+            when = newest[0].position, newest[0].at_ms
+            alarms.sound(self._database, casinos.Gathered(*when, *group, cases, count, cents))

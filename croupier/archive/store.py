@@ -13,7 +13,7 @@ from typing import Final, TypeVar
 import msgspec
 
 APPLICATION_ID: Final = 0x33307141
-VERSION: Final = 3
+VERSION: Final = 11
 """Raise it whenever a table, or what goes into one, changes. The file is then rebuilt."""
 
 _T = TypeVar("_T")
@@ -24,17 +24,22 @@ PRAGMA user_version = {VERSION};
 CREATE TABLE progress (name TEXT PRIMARY KEY, state BLOB NOT NULL) WITHOUT ROWID;
 CREATE TABLE hours (position INTEGER PRIMARY KEY, hour INTEGER NOT NULL, coup INTEGER NOT NULL);
 CREATE TABLE coups (
-    coup INTEGER PRIMARY KEY, shoe INTEGER NOT NULL, croupier TEXT COLLATE NOCASE,
+    coup INTEGER PRIMARY KEY, shoe INTEGER NOT NULL, croupier TEXT,
     opened_ms INTEGER NOT NULL, ended_ms INTEGER, position INTEGER NOT NULL, cleared INTEGER,
     day INTEGER NOT NULL, turn INTEGER NOT NULL, revision INTEGER NOT NULL, cards TEXT NOT NULL,
     black_total INTEGER NOT NULL, red_total INTEGER NOT NULL, winner TEXT, colour TEXT,
     players INTEGER NOT NULL, staked INTEGER NOT NULL, paid INTEGER NOT NULL,
     bought_out INTEGER NOT NULL, expected INTEGER NOT NULL, drift INTEGER NOT NULL,
-    incidents INTEGER NOT NULL
+    incidents INTEGER NOT NULL, relieved TEXT NOT NULL
 );
 CREATE INDEX coups_by_shoe ON coups (shoe);
-CREATE INDEX coups_by_croupier ON coups (croupier);
 CREATE INDEX coups_with_incidents ON coups (coup, incidents) WHERE incidents != 0;
+CREATE TABLE dealt (croupier TEXT, coup INTEGER, PRIMARY KEY (croupier, coup)) WITHOUT ROWID;
+CREATE TABLE names (
+    role TEXT, books TEXT, folded TEXT, name TEXT, backwards TEXT NOT NULL,
+    PRIMARY KEY (role, books, folded, name)
+) WITHOUT ROWID;
+CREATE INDEX names_backwards ON names (role, books, backwards);
 CREATE TABLE totals (
     grouping TEXT, key INTEGER, croupier TEXT, started_ms INTEGER, ended_ms INTEGER,
     first_coup INTEGER, last_coup INTEGER, drift INTEGER, counts BLOB,
@@ -42,19 +47,24 @@ CREATE TABLE totals (
 ) WITHOUT ROWID;
 CREATE TABLE runs (coup INTEGER PRIMARY KEY, state BLOB NOT NULL);
 CREATE TABLE plays (
-    player TEXT, coup INTEGER, slip INTEGER, net INTEGER NOT NULL, PRIMARY KEY (player, coup)
+    player TEXT, coup INTEGER, slip INTEGER, net INTEGER NOT NULL, first_net INTEGER,
+    balance INTEGER, PRIMARY KEY (player, coup)
 ) WITHOUT ROWID;
 CREATE TABLE lines (
     player TEXT, line INTEGER, at_ms INTEGER NOT NULL, reason TEXT NOT NULL,
     cents INTEGER NOT NULL, balance INTEGER, coup INTEGER, id TEXT,
     PRIMARY KEY (player, line)
 ) WITHOUT ROWID;
-CREATE INDEX lines_listed ON lines (player, line)
-    WHERE reason IN ('transfer', 'cash_out', 'adjustment', 'correction');
+CREATE TABLE movements (
+    player TEXT, position INTEGER, at_ms INTEGER NOT NULL, kind TEXT NOT NULL,
+    coup INTEGER, id TEXT, balance INTEGER, at_stake INTEGER NOT NULL,
+    cents INTEGER NOT NULL, surrendered INTEGER NOT NULL, PRIMARY KEY (player, position)
+) WITHOUT ROWID;
 CREATE TABLE holdings (
     player TEXT PRIMARY KEY, balance INTEGER NOT NULL, at_stake INTEGER NOT NULL,
     in_prison INTEGER NOT NULL
 ) WITHOUT ROWID;
+CREATE TABLE blocks (player TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE books (name TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE shares (
     coup INTEGER, books TEXT, players INTEGER NOT NULL, staked INTEGER NOT NULL,
@@ -92,15 +102,21 @@ CREATE TABLE cases (
     cents INTEGER NOT NULL
 );
 CREATE INDEX cases_by_alarm ON cases (kind, books);
+CREATE TABLE clips (coup INTEGER PRIMARY KEY, due_ms INTEGER NOT NULL, kept INTEGER);
+CREATE INDEX clips_due ON clips (coup) WHERE kept IS NULL;
+CREATE TABLE counts (position INTEGER PRIMARY KEY, count BLOB NOT NULL);
 CREATE TABLE revealed (shoe INTEGER PRIMARY KEY, position INTEGER NOT NULL);
 CREATE TABLE log (position INTEGER PRIMARY KEY, at_ms INTEGER NOT NULL, topic TEXT NOT NULL);
 CREATE INDEX log_by_topic ON log (topic);
 CREATE TABLE alarms (
-    key TEXT PRIMARY KEY, position INTEGER NOT NULL, kind TEXT NOT NULL, alarm BLOB NOT NULL,
-    acknowledged INTEGER
+    key TEXT PRIMARY KEY, position INTEGER NOT NULL, kind TEXT NOT NULL, cause BLOB NOT NULL,
+    acknowledged INTEGER, quiet INTEGER NOT NULL, subject TEXT, ended_ms INTEGER
 ) WITHOUT ROWID;
 CREATE INDEX alarms_in_order ON alarms (position, key);
-CREATE INDEX alarms_open ON alarms (position, key) WHERE acknowledged IS NULL;
+CREATE INDEX alarms_unacknowledged ON alarms (position, key) WHERE acknowledged IS NULL;
+CREATE INDEX alarms_open ON alarms (position, key)
+    WHERE acknowledged IS NULL AND ended_ms IS NULL AND NOT quiet;
+CREATE INDEX alarms_lasting ON alarms (subject) WHERE subject NOT NULL AND ended_ms IS NULL;
 CREATE TABLE acknowledgements (key TEXT, position INTEGER, PRIMARY KEY (key, position))
     WITHOUT ROWID;
 """

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from croupier.alarms.detectors import decks
-from croupier.alarms.detectors.decks import SHOES_KEPT, DeckWatch
+from croupier.alarms.detectors.decks import MOST_SETS, SHOES_KEPT, DeckWatch, SetsWatch
+from croupier.alarms.findings import summary
 from croupier.game.cards import DECK, DECKS
 from tests.alarms.saving import is_plain_json, reloaded
 
@@ -35,7 +36,7 @@ def test_honest_decks_seldom_raise_anything():
 
 def test_one_missing_card_is_named_within_thirty_shoes():
     finding = first_finding(without("QH"), shoes=30)
-    assert finding.summary == "A card seems to be missing from the decks, most likely QH."
+    assert summary(finding) == "A card seems to be missing from the decks, most likely QH."
     assert finding.key == f"missing_cards:{finding.evidence['shoes'][-1]}"
     assert max(finding.evidence["copies_seen"]["QH"]) == 5
 
@@ -48,7 +49,7 @@ def test_five_missing_cards_are_named_within_ten_shoes(cards):
 
 def test_a_whole_deck_missing_is_found():
     finding = first_finding(list(DECK * 5), shoes=3, seen=210)
-    assert finding.summary == "A whole deck seems to be missing from the decks."
+    assert summary(finding) == "A whole deck seems to be missing from the decks."
 
 
 def test_a_whole_suit_missing_is_found():
@@ -60,7 +61,24 @@ def test_a_complete_set_does_not_hide_a_short_one_that_it_alternates_with():
     finding = first_finding(FULL, without("QH"), shoes=60)
     assert finding.evidence["cards"] == ["QH"]
     assert {shoe % 2 for shoe in finding.evidence["shoes"]} == {1}
-    assert "the set of decks that dealt shoe" in finding.summary
+    assert "the set of decks that dealt shoe" in summary(finding)
+
+
+def test_a_named_set_is_judged_by_its_own_shoes_in_any_order_of_dealing():
+    random, watch, findings = Random(1), SetsWatch(), []
+    sets = {"a": FULL, "B": without("AS 5H 9D TC KC"), "c": FULL}
+    for shoe, id_ in enumerate(random.sample([*sets] * 10, 30)):
+        watch = reloaded(watch)
+        findings += watch.add_shoe(shoe, random.sample(sets[id_], 265), id_)
+    assert {finding.evidence["decks"] for finding in findings} == {"B"}
+
+
+def test_only_so_many_sets_are_remembered_whatever_their_case():
+    watch = SetsWatch()
+    for shoe in range(MOST_SETS + 5):
+        watch.add_shoe(shoe, ["AS"], f"set {shoe}")
+        watch.add_shoe(shoe, ["AS"], f"SET {shoe}")
+    assert [len(each.shoes) for each in watch.named.values()] == [2] * MOST_SETS
 
 
 def test_a_seventh_copy_is_reported_at_once():
@@ -73,7 +91,7 @@ def test_a_card_that_comes_too_often_is_found_though_never_seen_seven_times():
     others = without("2C " * 6)
     shoes = (["2C"] * 6 + random.sample(others, 100) for _ in range(12))
     (finding,) = [found for n, cards in enumerate(shoes) for found in watch.add_shoe(n, cards)]
-    assert finding.summary == "There seems to be one 2C too many in the decks."
+    assert summary(finding) == "There seems to be one 2C too many in the decks."
 
 
 def test_shoes_that_are_barely_or_wholly_seen_prove_nothing_and_memory_is_bounded():

@@ -2,30 +2,48 @@ from itertools import accumulate
 from random import Random
 
 from croupier.alarms.detectors import edge
-from croupier.alarms.detectors.edge import EdgeWatch, FollowerWatch
+from croupier.alarms.detectors.edge import FollowerWatch, StakeWatch, turned_edges
+from croupier.alarms.findings import summary
 from croupier.game.odds import remaining_after, ties_of
 from tests.alarms.saving import is_plain_json, reloaded
 
 
 def test_a_fresh_shoe_and_a_spent_one_favour_nobody():
-    assert EdgeWatch().before_coup(1, 312, ties_of(remaining_after(())).edges()) == []
-    assert EdgeWatch().before_coup(1, 5, ties_of({"AS": 5}).edges()) == []
+    assert not turned_edges(1, 312, ties_of(remaining_after(())).edges())
+    assert not turned_edges(1, 5, ties_of({"AS": 5}).edges())
 
 
-def test_a_turned_edge_is_reported_once_a_shoe():
-    watch, edges = EdgeWatch(), ties_of({"KS": 6, "QH": 6}).edges()
-    exact, apres = watch.before_coup(7, 12, edges)
-    assert apres.summary == "With 12 cards left in shoe 7, Après favours the player by 800.00%."
+def test_a_turned_edge_is_found_for_apres_and_for_the_best_exact_total():
+    exact, apres = turned_edges(7, 12, ties_of({"KS": 6, "QH": 6}).edges()).values()
+    assert summary(apres) == "With 12 cards left in shoe 7, Après favours the player by 800.00%."
     assert (exact.key, exact.evidence["bet"]) == ("player_edge:7:exact", "exact_40")
     assert is_plain_json(exact)
-    assert reloaded(watch).before_coup(7, 12, edges) == []
-    assert len(watch.before_coup(8, 12, edges)) == 2
 
 
-def test_a_margin_lets_a_slight_advantage_pass():
-    watch = EdgeWatch(margin=0.02)
-    assert watch.before_coup(1, 90, {"apres": -0.01}) == []
-    assert len(watch.before_coup(1, 80, {"apres": -0.03})) == 1
+AGAINST, WITH = {"apres": 0.01, "exact_40": 0.2}, {"apres": -0.01, "exact_40": 0.2}
+
+
+def test_stakes_that_rise_with_the_edge_are_reported_once_a_shoe():
+    watch = StakeWatch()
+    assert watch.add_stakes(1, AGAINST, "", {"apres": 5_00}) == []
+    assert watch.add_stakes(1, WITH, "", {"apres": 10_00}) == []
+    (finding,) = watch.add_stakes(1, WITH, "", {"apres": 11_00})
+    assert (finding.evidence["staked_cents"], finding.evidence["usual_cents"]) == (11_00, 5_00)
+    assert is_plain_json(finding)
+    assert reloaded(watch).add_stakes(1, WITH, "", {"apres": 40_00}) == []
+    assert watch.add_stakes(2, WITH, "", {"apres": 40_00})
+
+
+def test_stakes_on_a_bet_that_the_edge_does_not_favour_follow_nothing():
+    assert StakeWatch().add_stakes(1, WITH, "", {"exact_40": 40_00}) == []
+
+
+def test_stakes_are_compared_within_one_currency_and_a_few_shoes():
+    watch = StakeWatch()
+    watch.add_stakes(1, AGAINST, "yen", {"apres": 900_00})
+    assert watch.add_stakes(1, WITH, "euros", {"apres": 9_00})
+    assert watch.add_stakes(5, WITH, "yen", {"apres": 900_00}) == []
+    assert watch.add_stakes(6, WITH, "yen", {"apres": 900_00})
 
 
 def play(habits, shoes):
@@ -51,7 +69,7 @@ def test_only_the_player_who_follows_the_edge_is_reported():
     }
     _, found = play(habits, shoes=60)
     assert {finding.evidence["player"] for finding in found} == {"counter"}
-    assert found[0].summary.startswith("counter placed 100% of their Après stakes on the ")
+    assert summary(found[0]).startswith("counter placed 100% of their Après stakes on the ")
     assert len({finding.key for finding in found}) == len(found)
     assert is_plain_json(found[0])
 

@@ -3,6 +3,7 @@ from random import Random
 import pytest
 
 from croupier.alarms.detectors.order import OrderWatch
+from croupier.alarms.findings import summary
 from croupier.game.cards import DECK, DECKS
 from tests.alarms.saving import is_plain_json, reloaded
 
@@ -54,7 +55,7 @@ def test_lesser_coincidences_are_let_be(run):
 
 def test_an_unshuffled_shoe_is_one_finding():
     (finding,) = findings(DECK * DECKS)
-    assert finding.summary == "Shoe 1 dealt AS 2S 3S 4S 5S 6S in the order of a new deck."
+    assert summary(finding) == "Shoe 1 dealt AS 2S 3S 4S 5S 6S in the order of a new deck."
 
 
 @pytest.mark.parametrize(("way", "earlier"), [(1, range(101, 108)), (-1, range(130, 123, -1))])

@@ -1,6 +1,7 @@
 from random import Random
 
 from croupier.alarms.detectors.rates import MOST_CROUPIERS, CroupierWatch, ReaderWatch
+from croupier.alarms.findings import summary
 from tests.alarms.saving import is_plain_json, reloaded
 
 
@@ -29,7 +30,7 @@ def test_a_failing_reader_is_reported_once_until_it_has_recovered():
     watch = ReaderWatch()
     read(watch, 0, 10_000)
     (finding,) = read(watch, 1, 20)
-    assert finding.summary == "The reader failed 8 of its last 8 reads, where 0.2% is usual."
+    assert summary(finding) == "The reader failed 8 of its last 8 reads, where 0.2% is usual."
     assert is_plain_json(finding)
     watch = reloaded(watch)
     assert read(watch, 0.05, 1_000) == read(watch, 0, 5_000) == []
@@ -54,7 +55,7 @@ def test_a_croupier_is_judged_against_the_others():
 
 def test_a_lone_croupier_who_voids_often_is_reported():
     (finding,) = deal(CroupierWatch(), "ada", 300, void=0.15)
-    assert finding.summary.startswith("ada had a void in ")
+    assert summary(finding).startswith("ada had a void in ")
 
 
 def test_the_croupier_who_dealt_longest_ago_is_forgotten_first():

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import msgspec
 
-from croupier.archive import Archive
+from croupier.archive.archive import Archive
 from croupier.folder import Folder
 from croupier.game.bets import Bet
 from croupier.game.cards import DECK, DECKS

@@ -16,6 +16,7 @@ from croupier.money.accounts import account_key, books_of, split_key
 from croupier.money.prison import held
 from croupier.publish.sources import LedgerSource
 from croupier.wire.ledger import AnyLedgerEntry
+from tests.archive.betting_lists import assert_adds_up
 from tests.archive.casino_night import KEYS, ArchivedCasinoTable, play_casino_night
 from tests.harness import croupier
 
@@ -65,6 +66,11 @@ def test_a_statement_adds_up_to_what_the_casino_moved_and_is_still_owed(night):
         lines = night.every("statement", "lines", **named(key))
         assert sum(line.cents for line in lines) == night.at_casino[key] + night.balance(key)
         assert {line.balance for line in lines} == {None}
+
+
+def test_a_betting_list_adds_up_to_what_the_casino_moved_and_is_still_owed(night):
+    for key in KEYS:
+        assert_adds_up(night, key, night.at_casino[key])
 
 
 def test_holdings_and_open_rounds_are_the_tables(night):

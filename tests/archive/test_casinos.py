@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from croupier.alarms.detectors.finding import Finding
-from croupier.alarms.wording import from_finding
+from croupier.alarms.findings import Found
 from croupier.archive.audit import check_index
 from croupier.errors import RefusedError
 from croupier.game.bets import Bet
@@ -224,9 +224,13 @@ def test_payments_held_after_a_restore_sound_an_alarm_and_their_marking_is_logge
 
 
 def test_a_finding_names_a_casinos_player_without_their_key():
-    finding = Finding("edge_follower", f"edge_follower:7:{ADA}", f"{ADA} bet.", {"player": ADA})
-    alarm = from_finding(finding, 0, 1, 7)
-    assert (alarm.key, alarm.title) == ("acme/EUR/edge_follower:7:ada", "ada (acme, EUR) bet.")
+    figures = ("favoured_coups", "favoured_stakes_cents", "other_coups", "other_stakes_cents")
+    evidence = {"player": ADA, "shoes": [7], **dict.fromkeys(figures, 1)}
+    alarm = Found(1, 0, Finding("edge_follower", f"edge_follower:7:{ADA}", evidence), 1, 7).alarm(
+        "en"
+    )
+    assert alarm.key == "acme/EUR/edge_follower:7:ada"
+    assert alarm.title.startswith("ada (acme, EUR) placed 50% of")
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from croupier.archive import indexer, runs
 from croupier.archive.audit import check_index
 from croupier.wire.queries.replies import Moved, Played, Run
 from tests.archive.archived import PLAYERS, ArchivedTable, play_night, player
+from tests.archive.betting_lists import assert_adds_up
 
 
 @pytest.fixture(scope="module", params=range(8))
@@ -89,8 +90,7 @@ def test_a_statement_runs_from_nothing_to_the_balance(night, name):
 @pytest.mark.parametrize("name", PLAYERS)
 def test_a_betting_list_explains_the_balance(night, name):
     entries = night.every("betting_list", "entries", player(name), limit=3)
-    assert entries == night.every("betting_list", "entries", player(name), limit=200)
-    assert [each.at for each in entries] == sorted((each.at for each in entries), reverse=True)
+    assert_adds_up(night, name)
     played = [each for each in entries if isinstance(each, Played)]
     moved = [each for each in entries if isinstance(each, Moved) and each.kind != "correction"]
     assert sum(each.net for each in played) + sum(x.cents for x in moved) == night.balance(name)

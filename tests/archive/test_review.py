@@ -265,3 +265,25 @@ def test_the_log_has_sign_ins_and_corrections_with_before_and_after(evening):
 @pytest.mark.parametrize(("cents", "text"), [(-5, "-0.05"), (123456789, "1,234,567.89")])
 def test_money_in_words(cents, text):
     assert money(cents) == text
+
+
+def test_a_revised_coups_bets_have_the_first_payment_and_the_difference(table):
+    table.bet("ada", red=10_00)
+    table.deal(RED_COULEUR)
+    (ada,) = table.ask("coup_bets", coup=1).players
+    assert (ada.first_paid, ada.corrected, ada.returned) == (None, 0, 20_00)
+    table.do("correct", coup=1, cards=REFAIT.split(), reason="video")
+    (ada,) = table.ask("coup_bets", coup=1).players
+    assert (ada.first_paid, ada.corrected, ada.returned) == (20_00, -15_00, 5_00)
+
+
+def test_the_timeline_and_the_log_are_in_the_language_asked_for(table):
+    table.deal(RED_COULEUR)
+    table.do("void", coup=1, reason="video")
+    for ask, items, fields in ("timeline", "steps", {"coup": 1}), ("event_log", "events", {}):
+        english, french = (
+            {each.text for each in table.every(ask, items, language=language, **fields)}
+            for language in ("en", "fr")
+        )
+        assert english
+        assert english.isdisjoint(french)

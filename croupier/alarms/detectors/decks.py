@@ -14,7 +14,8 @@ from math import comb
 from typing import Final, NamedTuple, TypeAlias
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, field
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from croupier.alarms.detectors.finding import Finding
@@ -25,8 +26,9 @@ _Counts: TypeAlias = NDArray[np.intp]
 
 THRESHOLD: Final = 1000
 SHOES_KEPT: Final = 200
+MOST_SETS: Final = 50
 
-# A fault is in every shoe, or in every other where two sets of decks take turns.
+# Unless the set is named, a fault is in every shoe, or in every other where two take turns.
 _STRIDE_WEIGHTS: Final = {1: 0.7, 2: 0.3}
 # The kinds of fault, whose weights together make one. More than eight missing cards show as eight.
 _MISSING_WEIGHTS: Final = np.array([0, 0.3, 0.1, 0.1, 0.1, 0.2, 0.05, 0.05, 0.05])
@@ -49,6 +51,7 @@ class DeckWatch(Struct):
     """Start a new one when the decks are replaced, or proved complete."""
 
     shoes: list[SeenShoe] = []
+    is_one_set: bool = False
 
     def add_shoe(self, shoe: int, cards: Iterable[Card]) -> list[Finding]:
         """Take every card identified in a shoe that has ended, burned ones too, however few."""
@@ -59,7 +62,8 @@ class DeckWatch(Struct):
         if not any(copies):
             return []
         self.shoes = [*self.shoes[1 - SHOES_KEPT :], SeenShoe(shoe, copies)]
-        lanes = [_weigh(self.shoes[::-stride], stride) for stride in _STRIDE_WEIGHTS]
+        weights = {1: 1.0} if self.is_one_set else _STRIDE_WEIGHTS
+        lanes = [_weigh(self.shoes[::-stride], stride, weights[stride]) for stride in weights]
         score = sum(lane.missing.sum() + lane.extra.sum() for lane in lanes)
         if score < THRESHOLD:
             return []
@@ -70,22 +74,40 @@ class DeckWatch(Struct):
         return [report(lane, float(score))]
 
 
+class SetsWatch(Struct):
+    """Judges each named set of decks by its own shoes, and the shoes that name none together."""
+
+    unnamed: DeckWatch = field(default_factory=DeckWatch)
+    named: dict[str, DeckWatch] = {}
+    """In the order in which they were last dealt. The case of an id does not matter."""
+
+    def add_shoe(self, shoe: int, cards: Iterable[Card], decks: str | None) -> list[Finding]:
+        if not decks:
+            return self.unnamed.add_shoe(shoe, cards)
+        id_ = decks.casefold()
+        watch = self.named[id_] = self.named.pop(id_, DeckWatch(is_one_set=True))
+        if len(self.named) > MOST_SETS:
+            del self.named[next(iter(self.named))]
+        findings = watch.add_shoe(shoe, cards)
+        return [replace(each, evidence={"decks": decks, **each.evidence}) for each in findings]
+
+
 class _Lane(NamedTuple):
     """Shoes that may share a set of decks, newest first. Index s is a fault since shoe s."""
 
     shoes: list[SeenShoe]
     stride: int
+    weight: float
     unseen: _Counts  # [s, card]
     missing: _Floats  # [s]
     extra: _Floats  # [s, card]
 
 
-def _weigh(shoes: list[SeenShoe], stride: int) -> _Lane:
+def _weigh(shoes: list[SeenShoe], stride: int, weight: float) -> _Lane:
     copies = np.frombuffer(b"".join(shoe.copies for shoe in shoes), np.uint8)
     unseen = DECKS - copies.reshape(-1, len(DECK)).astype(np.intp)
-    weight = _STRIDE_WEIGHTS[stride]
     missing = weight * _missing_ratios(unseen, suspects=np.ones(len(DECK), bool))
-    return _Lane(shoes, stride, unseen, missing, weight * _extra_ratios(unseen))
+    return _Lane(shoes, stride, weight, unseen, missing, weight * _extra_ratios(unseen))
 
 
 def _missing_ratios(unseen: _Counts, suspects: NDArray[np.bool_]) -> _Floats:
@@ -146,8 +168,7 @@ def _running_product(logs: _Floats) -> _Floats:
 
 def _report_missing(lane: _Lane, score: float) -> Finding:
     without = {
-        card: _missing_ratios(lane.unseen, np.array(DECK) != card).sum()
-        * _STRIDE_WEIGHTS[lane.stride]
+        card: _missing_ratios(lane.unseen, np.array(DECK) != card).sum() * lane.weight
         for card in DECK
     }
     chances = {card: float(1 - without[card] / lane.missing.sum()) for card in DECK}
@@ -155,34 +176,22 @@ def _report_missing(lane: _Lane, score: float) -> Finding:
     suspects = [card for card in ranked if chances[card] >= 0.5] or ranked[:1]
     evidence = _evidence(lane, suspects, int(lane.missing.argmax()), score)
     evidence["chance_missing"] = {card: round(chances[card], 3) for card in suspects}
-    cards = "A card seems" if len(suspects) == 1 else "Cards seem"
-    summary = f"{cards} to be missing from {_decks(lane)}, most likely {' '.join(suspects)}."
-    if len(suspects) == len(DECK):
-        summary = f"A whole deck seems to be missing from {_decks(lane)}."
-    return Finding("missing_cards", f"missing_cards:{lane.shoes[0].number}", summary, evidence)
+    return Finding("missing_cards", f"missing_cards:{lane.shoes[0].number}", evidence)
 
 
 def _report_extra(lane: _Lane, score: float) -> Finding:
     place = int(lane.extra.sum(axis=0).argmax())
     evidence = _evidence(lane, [DECK[place]], int(lane.extra[:, place].argmax()), score)
-    summary = f"There seems to be one {DECK[place]} too many in {_decks(lane)}."
-    return Finding("extra_card", f"extra_card:{lane.shoes[0].number}", summary, evidence)
+    return Finding("extra_card", f"extra_card:{lane.shoes[0].number}", evidence)
 
 
 def _seventh_copy(shoe: int, surplus: dict[Card, int]) -> Finding:
-    counts = " and ".join(f"{card} {copies} times" for card, copies in surplus.items())
     evidence: dict[str, object] = {
         "cards": list(surplus),
         "shoes": [shoe],
         "copies_seen": {card: [copies] for card, copies in surplus.items()},
     }
-    summary = f"Shoe {shoe} dealt {counts}, but six decks hold only six of a card."
-    return Finding("extra_card", f"extra_card:{shoe}", summary, evidence)
-
-
-def _decks(lane: _Lane) -> str:
-    latest = lane.shoes[0].number
-    return "the decks" if lane.stride == 1 else f"the set of decks that dealt shoe {latest}"
+    return Finding("extra_card", f"extra_card:{shoe}", evidence)
 
 
 def _evidence(lane: _Lane, cards: list[Card], since: int, score: float) -> dict[str, object]:
@@ -194,4 +203,5 @@ def _evidence(lane: _Lane, cards: list[Card], since: int, score: float) -> dict[
         "copies_expected": [round(sum(shoe.copies) / len(DECK), 1) for shoe in shoes],
         "score": float(f"{score:.3g}"),
         "threshold": THRESHOLD,
+        **({"every_other_shoe": True} if lane.stride == 2 else {}),
     }

@@ -1,6 +1,6 @@
 """The edge on Après or an exact total turning to the player, and players whose stakes follow it.
 
-Both watches take the `edges` of `croupier.game.odds.Ties` for the cards left before a coup,
+They take the `edges` of `croupier.game.odds.Ties` for the cards left before a coup,
 less any bet that the table does not offer.
 """
 
@@ -19,40 +19,54 @@ _Floats: TypeAlias = NDArray[np.float64]
 FOLLOWER_THRESHOLD: Final = log(1_000_000)
 SHOES_KEPT: Final = 100
 MOST_PLAYERS: Final = 20_000
+STAKE_RISE: Final = 2
+SHOES_COMPARED: Final = 4
 
 _MOST_COUPS: Final = 40  # No shoe holds more than 32.
 _SHOES_IN_EVIDENCE: Final = 10
 _ROUNDING: Final = 1e-9
 
 
-class EdgeWatch(Struct):
-    """Reports Après once a shoe, and the exact totals once a shoe."""
-
-    margin: float = 0.0
-    """The fraction of the stake by which the player must be ahead."""
-    shoe: int = 0
-    reported: list[str] = []
-
-    def before_coup(self, shoe: int, cards_left: int, edges: Mapping[str, float]) -> list[Finding]:
-        if shoe != self.shoe:
-            self.shoe, self.reported = shoe, []
-        findings = []
-        for bet in sorted(edges, key=edges.__getitem__):
-            family = bet.partition("_")[0]
-            if -edges[bet] > self.margin + _ROUNDING and family not in self.reported:
-                self.reported.append(family)
-                findings.append(_report_edge(shoe, cards_left, bet, edges[bet]))
-        return findings
+def turned_edges(shoe: int, cards_left: int, edges: Mapping[str, float]) -> dict[str, Finding]:
+    """For `apres`, and for the best `exact` total, if it favours the player."""
+    findings: dict[str, Finding] = {}
+    for bet in sorted(edges, key=edges.__getitem__):
+        family = bet.partition("_")[0]
+        if edges[bet] < -_ROUNDING and family not in findings:
+            evidence = {"shoe": shoe, "cards_left": cards_left, **_edge_of(bet, edges)}
+            findings[family] = Finding("player_edge", f"player_edge:{shoe}:{family}", evidence)
+    return findings
 
 
-def _report_edge(shoe: int, cards_left: int, bet: str, edge: float) -> Finding:
-    family, _, total = bet.partition("_")
-    name = f"exact Après on {total}" if total else "Après"
-    summary = (
-        f"With {cards_left} cards left in shoe {shoe}, {name} favours the player by {-edge:.2%}."
-    )
-    evidence = {"shoe": shoe, "cards_left": cards_left, "bet": bet, "house_edge": round(edge, 6)}
-    return Finding("player_edge", f"player_edge:{shoe}:{family}", summary, evidence)
+def _edge_of(bet: str, edges: Mapping[str, float]) -> dict[str, object]:
+    return {"bet": bet, "house_edge": round(edges[bet], 6)}
+
+
+class StakeWatch(Struct):
+    """Reports, once a shoe, stakes on a turned edge that far exceed any lately made against it.
+
+    It takes the players of one casino and currency together, so a team cannot hide by sharing.
+    """
+
+    peaks: dict[str, dict[int, int]] = {}
+    """By books and recent shoe: the most that one coup had on bets that favoured the house."""
+    reported: int = 0
+
+    def add_stakes(
+        self, shoe: int, edges: Mapping[str, float], books: str, cents: Mapping[str, int]
+    ) -> list[Finding]:
+        """`cents` is by bet, named as in `edges`. A coup may be given again, with more stakes."""
+        favoured = {bet: cents[bet] for bet in cents if edges.get(bet, 0) < -_ROUNDING}
+        staked, earlier = sum(favoured.values()), self.peaks.get(books, {})
+        peaks = {its: peak for its, peak in earlier.items() if its >= shoe - SHOES_COMPARED}
+        peaks[shoe] = max(peaks.get(shoe, 0), sum(cents.values()) - staked)
+        self.peaks[books], usual = peaks, max(peaks.values())
+        if staked <= STAKE_RISE * usual or self.reported == shoe:
+            return []
+        self.reported = shoe
+        evidence = {"shoe": shoe, **_edge_of(max(favoured, key=favoured.__getitem__), edges)}
+        evidence |= {"books": books, "staked_cents": staked, "usual_cents": usual}
+        return [Finding("edge_staked", f"player_edge:{shoe}:staked", evidence)]
 
 
 class Followed(Struct, frozen=True, array_like=True):
@@ -161,11 +175,6 @@ def _report_follower(player: str, shoes: tuple[Followed, ...]) -> Finding:
     favoured_cents = sum(shoe.favoured_cents for shoe in shoes)
     other_coups = sum(shoe.other_coups for shoe in shoes)
     other_cents = sum(shoe.other_cents for shoe in shoes)
-    summary = (
-        f"{player} placed {favoured_cents / (favoured_cents + other_cents):.0%} of their Après "
-        f"stakes on the {favoured_coups / (favoured_coups + other_coups):.0%} of coups "
-        f"that favoured the player, over {len(shoes)} shoes."
-    )
     evidence = {
         "player": player,
         "shoes": [shoe.shoe for shoe in shoes],
@@ -174,4 +183,4 @@ def _report_follower(player: str, shoes: tuple[Followed, ...]) -> Finding:
         "other_coups": other_coups,
         "other_stakes_cents": other_cents,
     }
-    return Finding("edge_follower", f"edge_follower:{shoes[-1].shoe}:{player}", summary, evidence)
+    return Finding("edge_follower", f"edge_follower:{shoes[-1].shoe}:{player}", evidence)

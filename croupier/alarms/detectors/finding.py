@@ -1,6 +1,6 @@
 """What a detector reports."""
 
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -10,10 +10,12 @@ Kind: TypeAlias = Literal[
     "factory_order",
     "repeated_shoe",
     "player_edge",
+    "edge_staked",
     "edge_follower",
     "failed_reads",
     "keyed_cards",
     "voids",
+    "corrections",
 ]
 
 
@@ -21,7 +23,5 @@ class Finding(Struct, frozen=True):
     kind: Kind
     key: str
     """Names this one occasion. The same play gives the same key, so a replay adds no alarm."""
-    summary: str
-    """One sentence of plain text."""
-    evidence: dict[str, object]
+    evidence: dict[str, Any]
     """The figures behind it, as JSON values."""

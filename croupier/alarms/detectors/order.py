@@ -127,8 +127,7 @@ class OrderWatch(Struct):
         ]
 
     def _report_factory(self, run: _Run) -> Finding:
-        summary = f"Shoe {self.shoe} dealt {self._name(run)} in the order of a new deck."
-        return Finding("factory_order", f"factory_order:{self.shoe}", summary, self._evidence(run))
+        return Finding("factory_order", f"factory_order:{self.shoe}", self._evidence(run))
 
     def _report_repeat(self, spot: _Spot, run: _Run) -> Finding:
         age, last = divmod(abs(spot), _SHOE_SPACING)
@@ -138,12 +137,8 @@ class OrderWatch(Struct):
             "earlier_shoe": earlier_shoe,
             "earlier_positions": [last - way * back for back in reversed(range(len(run[1])))],
         }
-        order = "the same order as" if way == 1 else "the reverse of their order in"
-        summary = f"Shoe {self.shoe} dealt {self._name(run)} in {order} shoe {earlier_shoe}."
-        return Finding("repeated_shoe", f"repeated_shoe:{self.shoe}", summary, evidence)
-
-    def _name(self, run: _Run) -> str:
-        return " ".join(self.cards[position - 1] for position in run[1])
+        return Finding("repeated_shoe", f"repeated_shoe:{self.shoe}", evidence)
 
     def _evidence(self, run: _Run) -> dict[str, object]:
-        return {"shoe": self.shoe, "cards": self._name(run).split(), "positions": list(run[1])}
+        cards = [self.cards[position - 1] for position in run[1]]
+        return {"shoe": self.shoe, "cards": cards, "positions": list(run[1])}

@@ -1,11 +1,11 @@
-"""Mishaps that have become too common: a reader's failed reads, a croupier's keyed cards and voids.
+"""Mishaps that have become too common: failed reads, keyed cards, voids and corrections.
 
 Each is a Bernoulli CUSUM of the usual rate against RISE times that rate. The usual rate is learned,
 between a floor, so that one mishap at a flawless table is no alarm, and a ceiling, so that a slow
 decline is never accepted as usual.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from math import log, sqrt
 from typing import Final, NamedTuple
 
@@ -28,6 +28,7 @@ class Norm(NamedTuple):
 FAILED_READS: Final = Norm(floor=0.002, ceiling=0.02, memory=20_000)
 KEYED_COUPS: Final = Norm(floor=0.02, ceiling=0.15, memory=5_000)
 VOID_COUPS: Final = Norm(floor=0.003, ceiling=0.02, memory=5_000)
+CORRECTED_COUPS: Final = Norm(floor=0.01, ceiling=0.02, memory=5_000)
 
 
 class Rate(Struct):
@@ -86,11 +87,7 @@ class ReaderWatch(Struct):
         rate = self.failures
         if not rate.add(failed, FAILED_READS, peers=[rate]):
             return []
-        summary = (
-            f"The reader failed {rate.mishaps} of its last {rate.trials} reads, "
-            f"where {rate.usual:.1%} is usual."
-        )
-        return [Finding("failed_reads", f"failed_reads:{self.reads}", summary, rate.evidence())]
+        return [Finding("failed_reads", f"failed_reads:{self.reads}", rate.evidence())]
 
 
 class Record(Struct):
@@ -116,16 +113,33 @@ class CroupierWatch(Struct):
             del self.records[next(iter(self.records))]
         findings = []
         if own.keyed.add(keyed, KEYED_COUPS, (other.keyed for other in others)):
-            findings.append(_report("keyed_cards", "keyed in cards in", coup, croupier, own.keyed))
+            findings.append(_report("keyed_cards", coup, croupier, own.keyed))
         if own.voids.add(void, VOID_COUPS, (other.voids for other in others)):
-            findings.append(_report("voids", "had a void in", coup, croupier, own.voids))
+            findings.append(_report("voids", coup, croupier, own.voids))
         return findings
 
 
-def _report(kind: Kind, did: str, coup: int, croupier: str, rate: Rate) -> Finding:
-    summary = (
-        f"{croupier} {did} {rate.mishaps} of their last {rate.trials} coups, "
-        f"where {rate.usual:.1%} is usual."
-    )
+def _report(kind: Kind, coup: int, croupier: str, rate: Rate) -> Finding:
     evidence = {"croupier": croupier, "last_coup": coup, **rate.evidence()}
-    return Finding(kind, f"{kind}:{coup}", summary, evidence)
+    return Finding(kind, f"{kind}:{coup}", evidence)
+
+
+class SupervisorWatch(Struct):
+    """Compares the share of the table's coups that each supervisor corrects with the others'."""
+
+    rates: dict[str, Rate] = {}
+    """In the order in which they last corrected one."""
+
+    def add_coup(self, coup: int, corrected_by: Collection[str]) -> list[Finding]:
+        """Take each coup as it ends, and again if it is corrected later."""
+        for name in corrected_by:
+            self.rates[name] = self.rates.pop(name, Rate())
+        while len(self.rates) > MOST_CROUPIERS:
+            del self.rates[next(iter(self.rates))]
+        findings = []
+        for name, rate in self.rates.items():
+            others = (other for other in self.rates.values() if other is not rate)
+            if rate.add(name in corrected_by, CORRECTED_COUPS, others):
+                evidence = {"supervisor": name, "last_coup": coup, **rate.evidence()}
+                findings.append(Finding("corrections", f"corrections:{coup}:{name}", evidence))
+        return findings

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from croupier.archive.queries import (
     accounts,
+    betting_list,
     casinos,
     day_totals,
     oversight,
@@ -24,7 +25,7 @@ from croupier.wire.queries import Query
 
 HANDLERS: Final[dict[type[Query], Callable[[Sources, Any], Struct]]] = {
     kind: function
-    for module in (accounts, casinos, day_totals, oversight, public, review, search)
+    for module in (accounts, betting_list, casinos, day_totals, oversight, public, review, search)
     for name, function in getmembers(module, isfunction)
     for kind in function.__annotations__.values()
     if not name.startswith("_") and kind in kinds_of(Query)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from croupier.archive.clips import kept_record
 from croupier.archive.coups import find_coup
 from croupier.archive.fates import Fates
 from croupier.archive.payment_endings import endings
@@ -10,6 +11,7 @@ from croupier.archive.queries.naming import accounts_named, cursor_of, key_in, o
 from croupier.archive.queries.sources import Sources, number_in, page
 from croupier.errors import RefusedError
 from croupier.journal import outbox
+from croupier.locales.phrases import Phrase
 from croupier.money.accounts import split_key
 from croupier.table import events as ev
 from croupier.table.history import PastCoups
@@ -26,7 +28,7 @@ def books(sources: Sources, _: q.Books) -> r.BooksList:
 
 def payments(sources: Sources, query: q.Payments) -> r.PaymentPage:
     if query.player is not None and query.casino is None:
-        raise RefusedError("bad_account", "Name the player's casino and currency too.")
+        raise RefusedError("bad_account", Phrase("Name the player's casino and currency too."))
     accounts, journal = accounts_named(query, query.player), sources.journal.database
     after, found = number_in(query.cursor, 0), []
     if outbox.exists(journal):
@@ -108,6 +110,21 @@ def holdings(sources: Sources, query: q.Holdings) -> r.HoldingPage:
     return r.HoldingPage(*page(query, held))
 
 
+def reconciliation(sources: Sources, query: q.Reconciliation) -> r.ReconciliationPage:
+    rows = sources.database.execute(
+        "SELECT player, max(cents), max(blocked) FROM ("
+        " SELECT player, in_prison AS cents, 0 AS blocked FROM holdings WHERE in_prison"
+        " UNION ALL SELECT player, 0, 1 FROM blocks"
+        ") WHERE player > ? GROUP BY player ORDER BY player LIMIT ?",
+        (key_in(query.cursor), query.limit + 1),
+    ).fetchall()
+    accounts = (
+        (cursor_of(key), r.ToReconcile(cents, bool(blocked), **account_fields(key)))
+        for key, cents, blocked in rows
+    )
+    return r.ReconciliationPage(*page(query, accounts))
+
+
 def round_(sources: Sources, query: q.Round) -> r.RoundRecord:
     coup, player = _find_round(sources, query)
     database, row = sources.database, find_coup(sources.database, coup)
@@ -118,13 +135,16 @@ def round_(sources: Sources, query: q.Round) -> r.RoundRecord:
     )
     if not (position or its_payments):
         name = split_key(player).player
-        raise RefusedError("not_found", f"{name} has no round in coup {coup}.")
+        raise RefusedError(
+            "not_found", Phrase("{name} has no round in coup {coup}."), name=name, coup=coup
+        )
     slip = sources.journal.event_at(position, ev.SlipAccepted) if position else None
     return r.RoundRecord(
         coup=coup or None,
         result=row.record() if row and row.ended_ms is not None else None,
         bets=Fates(PastCoups(sources.journal), coup).of(player, slip.bets) if slip else (),
         payments=its_payments,
+        clip=kept_record(database, sources.journal, coup),
         **account_fields(player),
     )
 
@@ -134,11 +154,11 @@ def _find_round(sources: Sources, query: q.Round) -> tuple[int, str]:
     if query.round is None and query.coup is not None and query.player is not None:
         return query.coup, one_account(query, query.player)
     if query.round is None or any(named):
-        raise RefusedError("bad_query", "Give either a round's id, or a coup and a player.")
+        raise RefusedError("bad_query", Phrase("Give either a round's id, or a coup and a player."))
     where = "SELECT coup, player FROM rounds WHERE id = ?"
     if found := sources.database.execute(where, (query.round,)).fetchone():
         return found[0], found[1]
-    raise RefusedError("not_found", f"This table has no round {query.round}.")
+    raise RefusedError("not_found", Phrase("This table has no round {id}."), id=query.round)
 
 
 def _payments_of(sources: Sources, coup: int, player: str) -> Iterator[r.PaymentRecord]:

@@ -16,6 +16,7 @@ from croupier.archive.payment_book import MINUTE_MS, UNSURE
 from croupier.archive.queries.naming import accounts_named, cursor_of, key_in
 from croupier.archive.queries.sources import Sources, bad_cursor, page
 from croupier.errors import RefusedError
+from croupier.locales.phrases import Phrase
 from croupier.wire import queries as q
 from croupier.wire.accounts import books_fields
 from croupier.wire.queries import replies as r
@@ -28,14 +29,14 @@ def totals(sources: Sources, query: q.Totals) -> r.TotalsPage:
 
 def _days(sources: Sources, query: q.Totals) -> GamingDays:
     if query.day_starts and not re.fullmatch(r"([01][0-9]|2[0-3]):[0-5][0-9]", query.day_starts):
-        message = f"{query.day_starts!r} is not a time of day, such as 06:00."
-        raise RefusedError("bad_query", message)
+        message = Phrase("{text} is not a time of day, such as 06:00.")
+        raise RefusedError("bad_query", message, text=repr(query.day_starts))
     starts = time.fromisoformat(query.day_starts) if query.day_starts else sources.days.starts
     try:
         return GamingDays(query.time_zone or sources.days.zone.key, starts)
     except (KeyError, ValueError, OSError):
-        message = f"{query.time_zone!r} is not a time zone, such as Europe/Malta."
-        raise RefusedError("bad_query", message) from None
+        message = Phrase("{text} is not a time zone, such as Europe/Malta.")
+        raise RefusedError("bad_query", message, text=repr(query.time_zone)) from None
 
 
 def _rows(sources: Sources, query: q.Totals) -> Iterator[tuple[str, r.DayTotals]]:
@@ -49,7 +50,7 @@ def _rows(sources: Sources, query: q.Totals) -> Iterator[tuple[str, r.DayTotals]
         if query.since is not None:
             since_ms = days.period_of(days.day_of(since_ms)).since_ms
     except (ValueError, OverflowError):
-        raise RefusedError("bad_query", "That period is outside the calendar.") from None
+        raise RefusedError("bad_query", Phrase("That period is outside the calendar.")) from None
     if query.cursor is not None:
         name, _, rest = query.cursor.partition("/")
         try:

@@ -4,6 +4,7 @@ from typing import Final, NamedTuple
 
 from croupier.archive.queries.sources import bad_cursor
 from croupier.errors import RefusedError
+from croupier.locales.phrases import Phrase
 from croupier.money.accounts import SEPARATOR, account_key, split_key
 from croupier.table.commands import MAX_NAME
 from croupier.wire.queries import OfBooks, Round
@@ -22,7 +23,9 @@ class Keys(NamedTuple):
 def one_account(query: OfBooks | Round, player: str) -> str:
     """With an empty name, it gives the name of the books."""
     if (query.casino is None) != (query.currency is None):
-        raise RefusedError("bad_account", "Name both the casino and the currency, or neither.")
+        raise RefusedError(
+            "bad_account", Phrase("Name both the casino and the currency, or neither.")
+        )
     return account_key(player, query.casino, query.currency and query.currency.upper())
 
 

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from croupier.archive import narration
-from croupier.archive.alarms import count_open
+from croupier.archive.alarms import IS_OPEN, count_open, read_cause
 from croupier.archive.coups import INCIDENT_BITS, PARTS_A_CENT
 from croupier.archive.days import day_of_key
 from croupier.archive.event_details import books_concerned
@@ -24,9 +23,10 @@ from croupier.wire.times import timestamp
 
 def alarms(sources: Sources, query: q.Alarms) -> r.AlarmPage:
     position, _, key = (str(LAST) if query.cursor is None else query.cursor).partition(" ")
+    which = "acknowledged IS NULL" if query.unacknowledged_only else "1"
     rows = sources.database.execute(
-        "SELECT position, key, alarm, acknowledged FROM alarms WHERE (position, key) < (?, ?)"
-        f"{' AND acknowledged IS NULL' if query.open_only else ''}"
+        "SELECT position, key, cause, acknowledged, ended_ms FROM alarms"
+        f" WHERE (position, key) < (?, ?) AND {IS_OPEN if query.open_only else which}"
         " ORDER BY position DESC, key DESC LIMIT ?",
         (number_in(position, LAST), key, query.limit + 1),
     ).fetchall()
@@ -34,8 +34,12 @@ def alarms(sources: Sources, query: q.Alarms) -> r.AlarmPage:
     return r.AlarmPage(found, count_open(sources.database), cursor)
 
 
-def _alarm(sources: Sources, stored: bytes, acknowledged: int | None) -> r.Alarm:
-    alarm = msgspec.json.decode(stored, type=r.Alarm)
+def _alarm(
+    sources: Sources, cause: bytes, acknowledged: int | None, ended_ms: int | None
+) -> r.Alarm:
+    ended_at = None if ended_ms is None else timestamp(ended_ms)
+    alarm = read_cause(cause).alarm(sources.language)
+    alarm = replace(alarm, table=sources.table, ended_at=ended_at)
     if acknowledged is None:
         return alarm
     entry = sources.journal.entry_at(acknowledged)
@@ -97,11 +101,12 @@ def event_log(sources: Sources, query: q.EventLog) -> r.LogPage:
         " ORDER BY position DESC LIMIT ?6",
         (reach.first_position, last, *reach.period, query.topic, query.limit + 1),
     ).fetchall()
-    events = ((at, _logged(sources.journal.entry_at(at), topic)) for at, topic in rows)
+    events = ((at, _logged(sources, at, topic)) for at, topic in rows)
     return r.LogPage(*page(query, events))
 
 
-def _logged(entry: ev.Entry, topic: r.Topic) -> r.Logged:
+def _logged(sources: Sources, position: int, topic: r.Topic) -> r.Logged:
+    entry = sources.journal.entry_at(position)
     event = entry.event
     return r.Logged(
         position=entry.position,
@@ -109,9 +114,9 @@ def _logged(entry: ev.Entry, topic: r.Topic) -> r.Logged:
         actor=split_key(entry.actor).player,
         topic=topic,
         kind=ev.kind_of(type(event)),
-        text=narration.sentence(event),
+        text=narration.sentence(event, sources.language),
         coup=(event.coup or None) if isinstance(event, ev.CoupEvent) else None,
         reason=narration.written(event),
-        changes=narration.changes(event),
+        changes=narration.changes(event, sources.language),
         **books_fields(books_concerned(entry)),
     )

@@ -12,6 +12,7 @@ from croupier.errors import RefusedError
 from croupier.game import bets
 from croupier.game.cards import DECKS
 from croupier.game.odds import fresh_shoe, offered_bets
+from croupier.locales.phrases import Phrase
 from croupier.table import events as ev
 from croupier.table.state import Rules
 from croupier.wire import queries as q
@@ -105,8 +106,10 @@ def revealed_shoe(sources: Sources, query: q.RevealedShoe) -> r.Revelation:
     ).fetchone()
     ended = sources.journal.event_at(found[0], ev.ShoeEnded) if found else None
     if ended is None or ended.seal is None or ended.commitment is None:
-        which = f"Shoe {query.shoe} is not a virtual shoe that" if query.shoe else "No virtual shoe"
-        raise RefusedError("not_found", f"{which} has ended.")
+        if query.shoe:
+            message = Phrase("Shoe {shoe} is not a virtual shoe that has ended.")
+            raise RefusedError("not_found", message, shoe=query.shoe)
+        raise RefusedError("not_found", Phrase("No virtual shoe has ended."))
     rows = sources.database.execute(
         "SELECT * FROM coups WHERE shoe = ? ORDER BY coup LIMIT ?", (ended.shoe, _MOST_COUPS_A_SHOE)
     )

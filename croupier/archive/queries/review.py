@@ -6,14 +6,15 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from croupier.archive import narration
+from croupier.archive import clips, names, narration
 from croupier.archive.coups import CoupRow, find_coup
-from croupier.archive.fates import CoupAccounts
+from croupier.archive.fates import CoupAccounts, RevisedAccounts
 from croupier.archive.queries.naming import accounts_named, cursor_of, key_in, one_account
 from croupier.archive.queries.sources import Sources, number_in, page
 from croupier.archive.shares import summary
 from croupier.errors import RefusedError
 from croupier.game.cards import UNREAD, Card
+from croupier.locales.phrases import Phrase
 from croupier.money.accounts import split_key
 from croupier.table import events as ev
 from croupier.table.apply import apply
@@ -27,7 +28,7 @@ from croupier.wire.times import timestamp
 from croupier.wire.views import Place, before_and_after
 
 _SLIPS: Final = (ev.SlipAwaited, ev.SlipAccepted, ev.SlipRefused)
-_MONEY: Final = (*_SLIPS, ev.Settled, ev.Resettled, ev.CashedOut, ev.Surrendered)
+_MONEY: Final = (*_SLIPS, ev.Settled, ev.Resettled, ev.CashedOut, ev.Surrendered, ev.PrisonCleared)
 _STEPS: Final = tuple(
     kind
     for kind in ev.EVENT_TYPES.values()
@@ -45,12 +46,12 @@ _BY_HAND: Final = (
 _OF_A_PROOF: Final = (ev.CardRead, ev.HoldsChanged, *_BY_HAND)
 _INCIDENTS: Final = (
     *_BY_HAND,
-    ev.Burned,
     ev.CheckRaised,
     ev.SupervisorCalled,
     ev.Voided,
     ev.Amended,
     ev.WitnessOverruled,
+    ev.PictureLost,
     ev.Flagged,
     ev.Disputed,
 )
@@ -59,28 +60,39 @@ _INCIDENTS: Final = (
 def _require_coup(sources: Sources, coup: int) -> CoupRow:
     row = find_coup(sources.database, coup)
     if row is None:
-        raise RefusedError("not_found", f"This table has no coup {coup}.")
+        raise RefusedError("not_found", Phrase("This table has no coup {coup}."), coup=coup)
     return row
 
 
 def coup_bets(sources: Sources, query: q.CoupBets) -> r.BetsPage:
     row = _require_coup(sources, query.coup)
     if row.ended_ms is None:
-        return r.BetsPage(row.coup, (), None)
-    accounts = CoupAccounts(PastCoups(sources.journal), row.coup)
+        return r.BetsPage(row.coup, (), None, _unknown(sources, query))
+    accounts: CoupAccounts
+    if row.revision > 1:
+        accounts = RevisedAccounts(sources.journal, row.coup)
+    else:
+        accounts = CoupAccounts(PastCoups(sources.journal), row.coup)
     named, after = accounts_named(query, query.player), split_key(key_in(query.cursor))
     players = (
         (cursor_of(player), accounts.of(player))
         for player in accounts.players
         if split_key(player) > after and named.hold(player)
     )
-    return r.BetsPage(row.coup, *page(query, players))
+    return r.BetsPage(row.coup, *page(query, players), _unknown(sources, query))
 
 
 def timeline(sources: Sources, query: q.Timeline) -> r.TimelinePage:
     row = _require_coup(sources, query.coup)
     steps = page(query, _steps(sources, row, query))
-    return r.TimelinePage(summary(sources.database, row), *steps)
+    clip = clips.kept_record(sources.database, sources.journal, row.coup)
+    return r.TimelinePage(summary(sources.database, row), *steps, _unknown(sources, query), clip)
+
+
+def _unknown(sources: Sources, query: q.CoupBets | q.Timeline) -> tuple[r.UnknownName, ...]:
+    if query.player is None or sources.actor.role == "player":
+        return ()
+    return names.unknown(sources.database, "player", one_account(query, query.player))
 
 
 def _entries_of(sources: Sources, coup: int, player: str) -> Iterator[ev.Entry]:
@@ -112,7 +124,7 @@ def _steps(sources: Sources, row: CoupRow, query: q.Timeline) -> Iterator[tuple[
         if isinstance(event, _STEPS) and (in_view or isinstance(event, ev.Revised)):
             replay.play(event)
         if entry.position > after:
-            yield entry.position, replay.step(entry)
+            yield entry.position, replay.step(entry, sources.language)
 
 
 class _Replay:
@@ -129,7 +141,7 @@ class _Replay:
             self._confirmed = _corrected(self._confirmed or [], event.cards)
         apply(self._state, event)
 
-    def step(self, entry: ev.Entry) -> r.Step:
+    def step(self, entry: ev.Entry, language: str) -> r.Step:
         event, state = entry.event, self._state
         view = survey(State(stage="dealing", felt=self._confirmed) if self._confirmed else state)
         verdicts = view.felt + survey(state).strays
@@ -145,7 +157,7 @@ class _Replay:
             at=timestamp(entry.at_ms),
             actor=split_key(entry.actor).player,
             kind=ev.kind_of(type(event)),
-            text=narration.sentence(event),
+            text=narration.sentence(event, language),
             card=getattr(event, "card", None),
             raw=getattr(event, "raw", ""),
             reason=narration.written(event),
@@ -158,6 +170,7 @@ class _Replay:
             ),
             black_total=view.coup.black_total,
             red_total=view.coup.red_total,
+            answers=event.queries if isinstance(event, ev.DisputeAnswered) else (),
             **books_fields(entry.actor),
         )
 
@@ -172,6 +185,8 @@ def _is_incident(event: ev.Event) -> bool:
     match event:
         case ev.CardRead():
             return event.repeat or event.card == UNREAD
+        case ev.Burned():
+            return not event.opening
         case ev.HoldsChanged():
             return bool(event.holds)
         case ev.ReaderReported():

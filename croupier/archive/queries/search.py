@@ -2,10 +2,12 @@
 
 from typing import Final, NamedTuple
 
+from croupier.archive import names
 from croupier.archive.coups import INCIDENT_BITS, CoupRow
 from croupier.archive.queries.naming import one_account
 from croupier.archive.queries.sources import LAST, Reach, Sources, number_in, page
 from croupier.archive.shares import summary
+from croupier.table.staff import name_key
 from croupier.wire import queries as q
 from croupier.wire.queries import replies as r
 
@@ -37,8 +39,8 @@ _CONDITIONS: Final = {
         "EXISTS (SELECT 1 FROM shares WHERE books = :books AND shares.coup = coups.coup)",
     ),
     "croupier": _Condition(
-        "coups AS listed INDEXED BY coups_by_croupier WHERE listed.croupier = :croupier",
-        "coups.croupier = :croupier",
+        "dealt AS listed WHERE listed.croupier = :croupier",
+        "EXISTS (SELECT 1 FROM dealt WHERE dealt.croupier = :croupier AND dealt.coup = coups.coup)",
     ),
 }
 _IN_RANGE: Final = "listed.coup BETWEEN :first AND :last"
@@ -64,7 +66,12 @@ def search(sources: Sources, query: q.Search) -> r.SearchPage:
         values,
     ).fetchall()
     found = ((row[0], summary(sources.database, CoupRow(*row))) for row in rows)
-    return r.SearchPage(*page(query, found))
+    unknown: tuple[r.UnknownName, ...] = ()
+    if query.player is not None:
+        unknown += names.unknown(sources.database, "player", one_account(query, query.player))
+    if query.croupier is not None:
+        unknown += names.unknown(sources.database, "croupier", query.croupier)
+    return r.SearchPage(*page(query, found), unknown)
 
 
 def _values(query: q.Search, reach: Reach) -> dict[str, object]:
@@ -78,6 +85,6 @@ def _values(query: q.Search, reach: Reach) -> dict[str, object]:
         "incident": bits,
         "player": query.player and one_account(query, query.player),
         "books": None if query.player else one_account(query, "") or None,
-        "croupier": query.croupier,
+        "croupier": query.croupier and name_key(query.croupier),
         "limit": query.limit + 1,
     }

@@ -7,9 +7,10 @@ from typing import Final, NamedTuple, TypeVar
 
 import msgspec
 
-from croupier.archive.days import END_OF_TIME, HOUR_MS, GamingDays, Period
+from croupier.archive.days import END_OF_TIME, HOUR_MS, GamingDays, Period, PeriodError
 from croupier.errors import RefusedError
 from croupier.journal.history import History
+from croupier.locales.phrases import Phrase
 from croupier.table.commands import Actor
 from croupier.wire.queries import MAX_ANSWER_BYTES, Paged
 
@@ -36,12 +37,14 @@ class Sources(NamedTuple):
     days: GamingDays
     actor: Actor
     now_ms: int
+    table: str
+    language: str
 
     def reach(self, since: str | None, until: str | None) -> Reach:
         try:
             period = self.days.period(since, until)
-        except ValueError as error:
-            raise RefusedError("bad_query", str(error)) from None
+        except PeriodError as error:
+            raise RefusedError("bad_query", error.wording(self.language)) from None
         first, last = (0, 0), (LAST, LAST)
         if period.since_ms > -END_OF_TIME:
             first = self.database.execute(
@@ -59,7 +62,7 @@ class Sources(NamedTuple):
 
 
 def bad_cursor() -> RefusedError:
-    return RefusedError("bad_query", "That cursor is not from an answer to this query.")
+    return RefusedError("bad_query", Phrase("That cursor is not from an answer to this query."))
 
 
 def number_in(cursor: str | None, otherwise: int) -> int:
