@@ -17,10 +17,10 @@ Found: TypeAlias = tuple[str, int, str | tuple[str, ...], list[str], str | None]
 """As Babel extracts it: file, line, text (or singular and plural), comments and context."""
 
 
-def _screens() -> Iterable[Found]:
+def _staff() -> Iterable[Found]:
     return extract_from_dir(
-        FOLDER.parent / "screens",
-        keywords={"Phrase": (1,), "Plural": (1, 2)},
+        FOLDER.parent,
+        keywords={"Phrase": (1,), "Plural": (1, 2), "tr": (1,), "trn": (1, 2)},
         comment_tags=["Translators:"],
         strip_comment_tags=True,
     )
@@ -30,7 +30,7 @@ def _page() -> Iterator[Found]:
     folder = FOLDER.parent / "gateway" / "web"
     yield from extract_from_dir(
         folder,
-        method_map=[("**.js", "javascript")],
+        method_map=[("vendor/**", "ignore"), ("**.js", "javascript")],
         options_map={"**.js": {"jsx": False, "parse_template_string": True}},
         keywords={"t": (1,), "msg": (1,), "tn": (1, 2)},
         comment_tags=["Translators:"],
@@ -42,7 +42,7 @@ def _page() -> Iterator[Found]:
             yield path.name, 0, unescape(text or label), [], None
 
 
-DOMAINS: Final[dict[str, Callable[[], Iterable[Found]]]] = {"screens": _screens, "page": _page}
+DOMAINS: Final[dict[str, Callable[[], Iterable[Found]]]] = {"staff": _staff, "page": _page}
 
 
 def template(domain: str) -> Catalog:

@@ -58,14 +58,14 @@ def test_an_update_keeps_translations_drops_the_stale_and_starts_a_language(
 ):
     monkeypatch.setattr(locales, "FOLDER", tmp_path)
     (tmp_path / "fr").mkdir()
-    (tmp_path / "fr/screens.po").write_text(HEADER + SOUND + 'msgid "Old"\nmsgstr "Vieux"\n')
+    (tmp_path / "fr/staff.po").write_text(HEADER + SOUND + 'msgid "Old"\nmsgstr "Vieux"\n')
     source.add("Burn")
-    assert update.update("screens", "fr", source) == ["untranslated: 'Burn'"]
-    french = read_catalogue("screens", "fr")
+    assert update.update("staff", "fr", source) == ["untranslated: 'Burn'"]
+    french = read_catalogue("staff", "fr")
     assert french["Shoe {shoe}"].string == "Sabot {shoe}"
     assert list(update.faults(french, source)) == ["untranslated: 'Burn'"]
-    assert len(update.update("screens", "pl", source)) == 3
-    assert read_catalogue("screens", "pl")["A card for {row}"].string == ("", "", "")
+    assert len(update.update("staff", "pl", source)) == 3
+    assert read_catalogue("staff", "pl")["A card for {row}"].string == ("", "", "")
 
 
 def test_the_table_does_not_load_babel():
