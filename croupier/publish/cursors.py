@@ -1,7 +1,9 @@
 """How far each publisher has got. A cursor that is lost or stale only makes it repeat itself."""
 
+import contextlib
 import sqlite3
 import threading
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Final, Self
 
@@ -12,6 +14,7 @@ from msgspec import Struct
 from croupier.journal.reader import JournalReader
 from croupier.journal.schema import GENESIS
 from croupier.table.events import Restored
+from croupier.table.state import Delivered
 
 _OPENING: Final = threading.Lock()
 """Publishers start together, and only one may make the file or set a damaged one aside."""
@@ -40,6 +43,19 @@ class Cursor(Struct, frozen=True):
     @property
     def epoch(self) -> int:
         return self.landmarks[-1].epoch if self.landmarks else 1
+
+    def for_the_record(self) -> Delivered:
+        epochs = tuple((mark.position, mark.epoch) for mark in self.landmarks)
+        return Delivered(self.position, self.seq, self.left, epochs)
+
+    @classmethod
+    def of(cls, recorded: Delivered, journal: JournalReader) -> Self:
+        def hash_at(position: int) -> bytes:
+            return journal.hash_at(position) or GENESIS
+
+        landmarks = tuple(Landmark(start, hash_at(start), each) for start, each in recorded.epochs)
+        position = recorded.position
+        return cls(position, hash_at(position), recorded.seq, recorded.left, landmarks)
 
 
 def shared_history(cursor: Cursor, journal: JournalReader) -> int:
@@ -89,6 +105,20 @@ class Cursors:
 
     def close(self) -> None:
         self._database.close()
+
+
+def carry_on_from(path: Path, delivered: Mapping[str, Delivered], journal: JournalReader) -> None:
+    """Bring a spare's cursors up to where the journal says that the old table's had got."""
+    if not delivered:
+        return
+    try:
+        with contextlib.closing(Cursors.open(path)) as cursors:
+            for key, recorded in delivered.items():
+                own = cursors.load((key,))
+                if own.seq < recorded.seq or journal.hash_at(own.position) != own.hash:
+                    cursors.save((key,), Cursor.of(recorded, journal))
+    except sqlite3.Error as error:
+        log.warning("publishers go on from the backup, and repeat themselves", fault=str(error))
 
 
 def _connect(path: Path) -> sqlite3.Connection:

@@ -36,6 +36,10 @@ class DeliveryError(Exception):
         self.retry_after_s = retry_after_s
 
 
+class GoneError(DeliveryError):
+    """The destination wants no more. The publisher stops, keeping its place, until resumed."""
+
+
 class GapError(Exception):
     """The destination has lost messages that it had acknowledged: all after `seq`."""
 

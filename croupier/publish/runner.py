@@ -14,10 +14,13 @@ import structlog
 from croupier.errors import CroupierError
 from croupier.folder import Folder
 from croupier.journal.reader import JournalReader
+from croupier.journal.released import Released
 from croupier.publish.cursors import Cursor, Cursors
-from croupier.publish.interface import DeliveryError, GapError, Message
+from croupier.publish.interface import DeliveryError, GapError, GoneError, Message
 from croupier.publish.outbox import Outbox
 from croupier.publish.registry import Outlet
+from croupier.table.events import PublisherResumed
+from croupier.table.state import Delivered
 from croupier.wire.views import PublisherHealth
 
 SEND_TIMEOUT_S: Final = 90.0
@@ -32,7 +35,7 @@ log = structlog.get_logger()
 
 
 class Runner:
-    """`start`, `committed`, `health`, `stop` and `join` are for any other thread to call."""
+    """Its public methods and properties are for any other thread to use."""
 
     def __init__(self, outlet: Outlet, folder: Folder) -> None:
         self._outlet = outlet
@@ -41,6 +44,8 @@ class Runner:
         self._outbox: Outbox | None = None
         self._saved: Cursor | None = None
         self._fault: str | None = None
+        self._gone_at: int | None = None
+        """The journal's position when the destination said that it is gone, until it is resumed."""
         self._loop = asyncio.new_event_loop()
         self._news = asyncio.Event()
         self._more = asyncio.Event()
@@ -58,7 +63,13 @@ class Runner:
     def health(self) -> PublisherHealth:
         outbox = self._outbox
         error = (outbox and outbox.error) or self._fault
-        return PublisherHealth(self._outlet.name, outbox.lag if outbox else 0, error)
+        return PublisherHealth(self._outlet.name, outbox.lag if outbox else 0, error, self._gone_at)
+
+    @property
+    def delivered(self) -> dict[str, Delivered]:
+        """Under each of its cursor's keys."""
+        outbox = self._outbox
+        return dict.fromkeys(self._outlet.keys, outbox.cursor.for_the_record()) if outbox else {}
 
     def stop(self) -> None:
         self._signal(self._stopping)
@@ -107,7 +118,7 @@ class Runner:
             try:
                 async with asyncio.TaskGroup() as tasks:
                     following = tasks.create_task(self._follow(self._outbox))
-                    await self._deliver(self._outbox, cursors)
+                    await self._deliver(self._outbox, cursors, journal)
                     following.cancel()
             finally:
                 self._save(self._outbox, cursors)
@@ -120,12 +131,16 @@ class Runner:
             self._more.set()
             await self._news.wait()
 
-    async def _deliver(self, outbox: Outbox, cursors: Cursors) -> None:
-        save_at_s = 0.0
+    async def _deliver(self, outbox: Outbox, cursors: Cursors, journal: JournalReader) -> None:
+        save_at_s, released = 0.0, Released(self._folder)
         while not self._stopping.is_set():
+            if self._gone_at is not None:
+                self._save(outbox, cursors)
+                await self._until_resumed(journal)
+                continue
             self._more.clear()
             now_s = time.monotonic()
-            message = outbox.due(now_s)
+            message = outbox.due(now_s) if released.covers(self._durable) else None
             if message is None or now_s >= save_at_s:
                 self._save(outbox, cursors)
                 save_at_s = now_s + SAVE_EVERY_S
@@ -135,6 +150,17 @@ class Runner:
             else:
                 retrying = outbox.retry_at_s > now_s
                 await _wait(self._more, outbox.retry_at_s - now_s if retrying else REOPEN_S)
+
+    async def _until_resumed(self, journal: JournalReader) -> None:
+        seen = self._gone_at or 0
+        while self._gone_at is not None and not self._stopping.is_set():
+            self._more.clear()
+            durable, resumed = self._durable, PublisherResumed(self._outlet.name)
+            if resumed in [e.event for e in journal.at(durable).entries(seen, PublisherResumed)]:
+                self._gone_at = None
+            else:
+                seen = durable
+                await self._more.wait()
 
     async def _send(self, outbox: Outbox, message: Message) -> None:
         before = outbox.error
@@ -149,6 +175,8 @@ class Runner:
                 outbox.failed(time.monotonic(), str(gap))
         except DeliveryError as error:
             outbox.failed(time.monotonic(), _reason(error), error.retry_after_s)
+            if isinstance(error, GoneError):
+                self._gone_at = self._durable
         except (Exception, SystemExit, asyncio.CancelledError) as error:
             if (task := asyncio.current_task()) and task.cancelling():
                 raise

@@ -9,17 +9,20 @@ import re
 import time
 from datetime import UTC
 from email.utils import parsedate_to_datetime
+from http import HTTPStatus
 from typing import TYPE_CHECKING, Annotated, Final
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from croupier.link import http
-from croupier.publish.interface import DeliveryError, Message, PublisherOptions
+from croupier.publish.interface import DeliveryError, GoneError, Message, PublisherOptions
 
 if TYPE_CHECKING:
     from aiohttp import ClientSession
 
+SECRET_BYTES: Final = range(24, 65)
+"""What the specification asks for. Others work, and `doctor` warns of them."""
 _PREFIX: Final = "whsec_"
 _MOST_READ_BYTES: Final = 64 * 1024
 
@@ -45,7 +48,7 @@ class WebhookSettings(BaseModel):
 
     url: Annotated[http.ServerUrl, Field(repr=False)]
     secret: Annotated[tuple[bytes, ...], BeforeValidator(_keys), Field(repr=False)]
-    timeout_s: float = Field(10, ge=0.05, le=60)
+    timeout_s: float = Field(15, ge=0.05, le=60)
     tls_ca: str | None = None
 
 
@@ -55,6 +58,7 @@ class WebhookPublisher:
         parts = urlsplit(self._settings.url)
         self.host = parts.netloc.rpartition("@")[2]
         self.destination = parts._replace(netloc=self.host, fragment="").geturl()
+        self.secret_sizes = [len(key) for key in self._settings.secret]
         self._tls = http.trust(options.folder, self._settings.tls_ca)
         self._session: ClientSession | None = None
 
@@ -71,6 +75,8 @@ class WebhookPublisher:
                     await response.content.read(_MOST_READ_BYTES)
         except (aiohttp.ClientError, OSError) as error:
             raise DeliveryError(f"{self.host} {http.describe(error)}") from None
+        if response.status == HTTPStatus.GONE:
+            raise GoneError(f"{self.host} answered {response.status}")
         if not 200 <= response.status < 300:
             moved = ", and redirects are not followed" if 300 <= response.status < 400 else ""
             raise DeliveryError(

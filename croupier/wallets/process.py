@@ -14,10 +14,12 @@ from croupier.child import Briefing, raise_file_limit
 from croupier.folder import Folder
 from croupier.journal.outbox import Outbox, Tally
 from croupier.journal.reader import JournalReader
+from croupier.journal.schema import JournalError
 from croupier.link.client import CutOffError, Link
 from croupier.settings import Settings
 from croupier.wallets.calling import arguments_of, outcome_of
 from croupier.wallets.casino_queue import MOST_CALLS
+from croupier.wallets.clearance import Clearance
 from croupier.wallets.dispatcher import Dispatcher
 from croupier.wallets.interface import Wallet
 from croupier.wallets.payer import Call
@@ -40,18 +42,15 @@ async def run_wallets(briefing: Briefing) -> None:
     async with contextlib.AsyncExitStack() as stack:
         for wallet in wallets.values():
             stack.push_async_callback(wallet.close)
-        outbox = Outbox(stack.enter_context(JournalReader.open(folder.journal)).database)
+        journal = stack.enter_context(JournalReader.open(folder.journal))
+        outbox, clearance = Outbox(journal.database), Clearance(folder, journal)
         gc.freeze()
         backoff = Backoff(first_s=0.05, longest_s=0.25)
         while True:
             with contextlib.suppress(CutOffError):
-                await _Linked(wallets, folder.journal).run(briefing, outbox)
+                await _Linked(wallets, folder.journal, clearance).run(briefing, outbox)
                 backoff.reset()
             await backoff.wait()
-
-
-def _now_ms() -> int:
-    return time.monotonic_ns() // 10**6
 
 
 class _Linked:
@@ -60,8 +59,9 @@ class _Linked:
     _link: Link
     _dispatcher: Dispatcher
 
-    def __init__(self, wallets: dict[str, Wallet], journal: Path) -> None:
+    def __init__(self, wallets: dict[str, Wallet], journal: Path, clearance: Clearance) -> None:
         self._wallets, self._journal = wallets, journal
+        self._clearance, self._now_ms = clearance, clearance.now_ms
         self._tasks: dict[Call, asyncio.Task[None]] = {}
         self._woken = asyncio.Event()
         self._outbox_changed = True
@@ -69,7 +69,7 @@ class _Linked:
     async def run(self, briefing: Briefing, outbox: Outbox) -> None:
         self._link = await Link.to_service_port(briefing.table, "wallet", briefing.key, self._hear)
         try:
-            self._dispatcher = Dispatcher(outbox, self._wallets, random.random, _now_ms())
+            self._dispatcher = Dispatcher(outbox, self._wallets, random.random, self._now_ms())
             async with asyncio.TaskGroup() as self._group:
                 loops = [self._group.create_task(f()) for f in (self._dispatch, self._report)]
                 await self._link.closed()
@@ -80,31 +80,33 @@ class _Linked:
 
     def _hear(self, message: wire.FromTable) -> None:
         if isinstance(message, wire.PaymentsDue):
-            self._dispatcher.payments_due(message, _now_ms())
+            self._dispatcher.payments_due(message, self._now_ms())
             self._outbox_changed = True
         elif isinstance(message, wire.BalancesWanted):
-            self._dispatcher.balances_wanted(message, _now_ms())
+            self._dispatcher.balances_wanted(message, self._now_ms())
         self._woken.set()
 
     async def _dispatch(self) -> None:
         while True:
             self._woken.clear()
-            step = self._dispatcher.step(_now_ms())
+            step = self._dispatcher.step(self._now_ms())
             if step.results:
                 self._link.send(wire.Results(step.results))
             for call in step.abandoned:
                 self._tasks.pop(call).cancel()
+            if step.calls:
+                await self._clearance.wait()
             for call in step.calls:
                 self._tasks[call] = self._group.create_task(self._make(call))
             deadline = self._dispatcher.next_deadline()
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(deadline and (deadline - _now_ms()) / 1000):
+                async with asyncio.timeout(deadline and (deadline - self._now_ms()) / 1000):
                     await self._woken.wait()
 
     async def _make(self, call: Call) -> None:
         outcome = await outcome_of(self._wallets[call.casino], *arguments_of(call))
         self._tasks.pop(call, None)
-        self._dispatcher.hear(call, outcome, _now_ms())
+        self._dispatcher.hear(call, outcome, self._now_ms())
         self._woken.set()
 
     async def _report(self) -> None:
@@ -113,10 +115,11 @@ class _Linked:
         while True:
             if self._outbox_changed and time.monotonic() >= count_at:
                 self._outbox_changed = False
-                tallies, cpu_s = await asyncio.to_thread(self._count)
-                count_at = time.monotonic() + cpu_s / COUNTING_SHARE
+                with contextlib.suppress(JournalError):  # It has gone, which the table tells.
+                    tallies, cpu_s = await asyncio.to_thread(self._count)
+                    count_at = time.monotonic() + cpu_s / COUNTING_SHARE
             wall_clock_ms = time.time_ns() // 10**6
-            report = wallet_report(self._dispatcher.faults(_now_ms()), tallies, wall_clock_ms)
+            report = wallet_report(self._dispatcher.faults(self._now_ms()), tallies, wall_clock_ms)
             report.unheard = self._dispatcher.unheard()
             if report != reported:
                 self._link.send(reported := report)

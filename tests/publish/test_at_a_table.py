@@ -7,8 +7,8 @@ import tomllib
 
 from croupier.journal.reader import JournalReader
 from tests.harness import BLACK_COULEUR, RED_COULEUR, REFAIT, LiveTable, croupier, until
+from tests.harness.broker import Broker
 from tests.office.platform import Platform, bet, office_of
-from tests.publish.broker import Broker
 from tests.publish.manual import listings
 from tests.publish.receiver import SILENCE, Receiver
 
@@ -96,7 +96,7 @@ def test_after_a_restore_the_new_epoch_follows_under_new_ids(tmp_path, receiver)
         live.deal(BLACK_COULEUR)
         forgotten = receiver.wait_for(len(public(live)))
         live.stop()
-        assert croupier("restore", tmp_path / "backup", live.dir).returncode == 0
+        assert croupier("restore", tmp_path / "backup", live.dir, "--backup-only").returncode == 0
         live.start()
         news = [event for event in public(live) if event["epoch"] > 1]
         assert receiver.wait_for(len(forgotten + news)) == forgotten + news

@@ -8,7 +8,7 @@ import pytest
 from croupier.api import DeliveryError, PublisherOptions
 from croupier.publish.jetstream import JetStreamPublisher
 from tests.harness import RED_COULEUR
-from tests.publish.broker import Broker, operator_mode
+from tests.harness.broker import Broker, operator_mode
 from tests.publish.certificates import certificate
 from tests.publish.conftest import fault_of
 
@@ -170,3 +170,35 @@ def test_a_check_changes_nothing(broker, tmp_path):
     broker.stop()
     with pytest.raises(DeliveryError, match="nothing listens there"):
         asyncio.run(check())
+
+
+@pytest.mark.parametrize("user", [{}, {"user": "table", "password": "hunter2@/"}])
+def test_a_lost_stream_that_another_table_made_anew_is_filled(table, publishing, tmp_path, user):
+    async def make_anew(jetstream):
+        await jetstream.delete_stream("CROUPIER_EVENTS")
+        await jetstream.add_stream(name="CROUPIER_EVENTS", subjects=["croupier.*.events"])
+        for _ in range(50):
+            await jetstream.publish("croupier.another.events", b"{}")
+
+    reader = {"user": "reader", "password": "reader"}
+    with (
+        Broker(tmp_path, USERS, **reader) as broker,
+        publishing(broker.block | reader | user) as runner,
+    ):
+        table.deal(RED_COULEUR)
+        runner.committed(table.journal.position)
+        broker.wait_for(len(table.public))
+        broker.ask(make_anew)
+        table.deal(RED_COULEUR)
+        runner.committed(table.journal.position)
+        assert broker.wait_for(len(table.public)) == table.public
+
+
+def test_what_the_owner_of_a_stream_removed_is_not_sent_again(table, publishing, broker):
+    table.deal(RED_COULEUR)
+    with publishing(broker.block) as runner:
+        removed = len(broker.wait_for(len(table.public)))
+        broker.ask(lambda jetstream: jetstream.purge_stream("CROUPIER_EVENTS"))
+        table.deal(RED_COULEUR)
+        runner.committed(table.journal.position)
+        assert broker.wait_for(len(table.public) - removed) == table.public[removed:]

@@ -1,12 +1,15 @@
 """Whatever a publisher or its files do, it goes on and says what is wrong."""
 
 import asyncio
+import contextlib
 import json
+import sqlite3
 import sys
 
 import pytest
 
 from croupier.api import DeliveryError, GapError
+from croupier.journal.high_water import HighWater
 from tests.harness import RED_COULEUR, until
 from tests.publish.conftest import fault_of
 
@@ -94,3 +97,20 @@ def test_it_waits_for_a_file_that_cannot_be_opened(table, publishing, receiver, 
         assert fault_of(runner).startswith("cannot read the journal or its cursor")
         folder.cursors.rmdir()
         assert receiver.wait_for(len(table.public)) == table.public
+
+
+def saved_cursors(folder):
+    with contextlib.closing(sqlite3.connect(folder.cursors)) as database:
+        return database.execute("SELECT * FROM cursors").fetchall()
+
+
+def test_a_halted_table_publishes_nothing_until_it_goes_on(table, folder, publishing, receiver):
+    table.deal(RED_COULEUR)
+    with contextlib.closing(HighWater.open(folder, table.journal)) as high_water:
+        high_water.set_halted(True)
+        with publishing(receiver.block) as runner:
+            until(lambda: runner.health.lag == len(table.public))
+            until(lambda: saved_cursors(folder))  # It has had its turn.
+            assert not receiver.posts
+            high_water.set_halted(False)
+            assert receiver.wait_for(len(table.public)) == table.public

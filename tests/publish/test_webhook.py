@@ -44,7 +44,7 @@ def test_each_event_is_one_signed_post_in_order(table, publishing, receiver):
 
 def test_a_retry_has_the_same_id_and_nothing_overtakes_it(table, publishing, receiver):
     table.deal(RED_COULEUR)
-    receiver.script.extend([(500, {}), HANG_UP, None, (410, {})])
+    receiver.script.extend([(500, {}), HANG_UP, None, (404, {})])
     with publishing(receiver.block):
         assert receiver.wait_for(len(table.public)) == table.public
     assert [post.event["seq"] for post in receiver.posts[:6]] == [1, 1, 1, 2, 2, 3]

@@ -296,7 +296,7 @@ def test_a_held_rounds_forgotten_bet_is_rolled_back_before_it_ends(table, casino
     assert croupier("backup", table.dir, tmp_path / "backup").returncode == 0
     final_answer(ada, coup, [{"on": "red", "stake": 30_00}])
     table.kill()
-    assert croupier("restore", tmp_path / "backup", table.dir).returncode == 0
+    assert croupier("restore", tmp_path / "backup", table.dir, "--backup-only").returncode == 0
     table.start()
     (round_,) = casino.ledger.open_rounds()
     _, forgotten = round_.bets
@@ -323,3 +323,21 @@ def test_beexars_own_server_takes_each_kind_of_call(tmp_path, casino):
             ada.next("settled")
             balance_told(ada, balance)
             ends_with(casino, balance)
+
+
+def test_nothing_is_paid_while_the_journal_is_missing(table, casino, ada):
+    ada.bet(table.open().coup)
+    (wallet := table.child("croupier.wallets")).suspend()
+    try:
+        table.deal(RED_WINS)
+        with JournalReader.open(table.folder.journal) as journal:
+            until(lambda: journal.unpaid(ADA))
+        elsewhere = table.folder.journal.rename(table.folder.path / "elsewhere")
+        table.until(lambda view: view.stopped)
+    finally:
+        wallet.resume()
+    until(lambda: list(table.folder.path.glob("rescued-*.db")))  # The wallet has had a second.
+    assert "win" not in casino.calls
+    elsewhere.rename(table.folder.journal)
+    ends_with(casino, 110_00)
+    assert casino.calls["win"] == 1

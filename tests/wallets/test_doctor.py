@@ -2,9 +2,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from croupier.admin.backup import back_up, restore
+from croupier.admin.backup import back_up
 from croupier.admin.doctor import casinos, permissions
 from croupier.admin.doctor.context import Context
+from croupier.admin.restore import restore
 from croupier.folder import Folder
 from simulators.casino.ledger import Ledger
 from tests.harness import LiveTable, free_port
