@@ -2,17 +2,23 @@
 
 import asyncio
 import contextlib
+import sqlite3
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, TypeVar
 
 import structlog
 from msgspec import Raw
 
 from croupier.errors import CroupierError, RefusedError
 from croupier.folder import Folder
+from croupier.journal.history import History
+from croupier.locales.phrases import Phrase
+from croupier.office.precedence import Precedence
 from croupier.settings import Settings
 from croupier.table.commands import OPERATOR, Actor
 from croupier.wire import link as wire
+from croupier.wire.queries import worded
 
 if TYPE_CHECKING:
     from croupier.archive.archive import Archive
@@ -22,7 +28,9 @@ PATIENCE_S: Final = 10.0
 """How long a query waits for the index to reach what its sender has already seen."""
 MAX_OPERATOR_QUERIES: Final = 256
 _QUERY_THREADS: Final = 3
+_STUCK: Final = Phrase("The archive cannot be brought up to date: the table's log has the cause.")
 
+_T = TypeVar("_T")
 _log = structlog.get_logger()
 
 
@@ -39,6 +47,7 @@ class ArchiveRunner:
         self._progress = asyncio.Condition()
         self._indexer = ThreadPoolExecutor(1, "indexer")
         self._queries = ThreadPoolExecutor(_QUERY_THREADS, "query")
+        self._precedence = Precedence(_QUERY_THREADS)
 
     @property
     def behind(self) -> int:
@@ -68,29 +77,43 @@ class ArchiveRunner:
             data = await self._reply(self._durable, bytes(routed.query), routed.asker)
             return wire.RoutedReply(routed.id, Raw(data))
         except RefusedError as refusal:
-            return wire.RoutedReply(routed.id, code=refusal.code, message=refusal.message)
+            message = worded(refusal, bytes(routed.query))
+            return wire.RoutedReply(routed.id, code=refusal.code, message=message)
 
     async def reply_to_operator(self, query: bytes) -> bytes:
-        """It covers all that the journal now has, of which the table may not yet have told us."""
+        """It covers all that is now released, of which the table may not yet have told us."""
         if self._operator_queries >= MAX_OPERATOR_QUERIES:
-            raise RefusedError("busy", "The archive has too many queries waiting: try again.")
+            raise RefusedError(
+                "busy", Phrase("The archive has too many queries waiting: try again.")
+            )
         self._operator_queries += 1
         try:
             archive = await self._reach(self._durable)
             head = await asyncio.wrap_future(self._queries.submit(archive.journal_head))
             return await self._reply(head, query, OPERATOR)
+        except RefusedError as refusal:
+            raise RefusedError(refusal.code, worded(refusal, query)) from None
         finally:
             self._operator_queries -= 1
+
+    async def read(self, reading: Callable[[sqlite3.Connection, History], _T]) -> _T:
+        """It runs on another thread, and sees all that is now released. Raises RefusedError."""
+        archive = await self._reach(self._durable)
+        await self._reach(await asyncio.wrap_future(self._queries.submit(archive.journal_head)))
+        async with self._precedence.turn(OPERATOR):
+            return await asyncio.wrap_future(self._queries.submit(archive.read, reading))
 
     async def _reply(self, position: int, query: bytes, actor: Actor) -> bytes:
         archive = await self._reach(position)
         try:
-            return await asyncio.wrap_future(self._queries.submit(archive.reply_to, query, actor))
+            async with self._precedence.turn(actor):
+                reply = self._queries.submit(archive.reply_to, query, actor)
+                return await asyncio.wrap_future(reply)
         except RefusedError:
             raise
         except Exception:
             _log.exception("a query failed")
-            message = "The archive failed on that query: the table's log has the cause."
+            message = Phrase("The archive failed on that query: the table's log has the cause.")
             raise RefusedError("archive_offline", message) from None
 
     async def _reach(self, position: int) -> "Archive":
@@ -104,7 +127,11 @@ class ArchiveRunner:
             async with asyncio.timeout(PATIENCE_S), self._progress:
                 await self._progress.wait_for(lambda: covers() or self.fault is not None)
         if self._archive is None or not covers():
-            cause = self.fault or "The archive is catching up: try again in a moment."
+            cause = (
+                _STUCK
+                if self.fault
+                else Phrase("The archive is catching up: try again in a moment.")
+            )
             raise RefusedError("archive_offline", cause)
         return self._archive
 
@@ -114,7 +141,7 @@ class ArchiveRunner:
         try:
             more = await asyncio.wrap_future(self._indexer.submit(self._catch_up, self._durable))
         except Exception as error:
-            fault = "The archive cannot be brought up to date: the table's log has the cause."
+            fault = _STUCK.text
             if self.fault is None:
                 unforeseen = not isinstance(error, CroupierError | OSError)
                 _log.error("the archive has stopped", cause=str(error), exc_info=unforeseen)

@@ -97,9 +97,9 @@ def _launch(components: Json) -> Json:
 
 def _round_page() -> Json:
     outcomes = {
-        "200": "The round",
+        "200": "The round, or with `clip` its kept clip as MP4, of which Range takes a part",
         "403": "The link is not valid",
-        "404": "A restore has lost the round",
+        "404": "A restore has lost the round, or it has no `clip`",
         "410": "The link has expired",
         "503": "Try again later",
     }
@@ -108,7 +108,8 @@ def _round_page() -> Json:
         "summary": "The page that a link from /round-links opens",
         "security": [],
         "parameters": [
-            {"name": "token", "in": "query", "required": True, "schema": {"type": "string"}}
+            {"name": "token", "in": "query", "required": True, "schema": {"type": "string"}},
+            {"name": "clip", "in": "query", "required": False, "schema": {"type": "string"}},
         ],
         "responses": {
             status: {"description": words, "content": {"text/html": {}}}

@@ -22,6 +22,7 @@ from croupier.table import commands as cmd
 from croupier.table.commands import Cents, Name, Number, Text
 from croupier.wire import link as wire
 from croupier.wire import queries as q
+from croupier.wire.chat import Erased
 from croupier.wire.queries import replies
 from croupier.wire.views import PlayerView, Receipt
 
@@ -43,6 +44,7 @@ STATUS_OF: Final = {
     "journal_stopped": 503,
     "not_reconciled": 503,
     "archive_offline": 503,
+    "chat_offline": 503,
     "outcome_unknown": 504,
 }
 """From 500 up a reply settles nothing, and the same request should be sent again."""
@@ -137,6 +139,14 @@ async def block(services: Services, request: Block) -> bytes:
     return await balance(services, request)
 
 
+async def erase_chat(services: Services, request: Account) -> bytes:
+    """Erase all of a player's chat
+
+    It is gone from the disk when the reply comes. The journal records only that this was asked.
+    """
+    return await services.command(cmd.EraseChat(request.player, request.casino, request.currency))
+
+
 async def statement(services: Services, request: Statement) -> bytes:
     """Every change to a player's balance
 
@@ -177,6 +187,7 @@ _TABLE: Final = ("journal_stopped",)
 _MONEY: Final = (*_TABLE, "outcome_unknown", "not_reconciled", "id_reused", "insufficient_funds")
 _ARCHIVE: Final = ("archive_offline",)
 _FOUND: Final = (*_ARCHIVE, "not_found")
+_CHAT: Final = (*_TABLE, "outcome_unknown", "chat_offline")
 _PLAYER: Final = "/players/{player}"
 
 OPERATIONS: Final = (
@@ -185,6 +196,7 @@ OPERATIONS: Final = (
     Operation("GET", f"{_PLAYER}/balance", balance, Account, PlayerView, _TABLE),
     Operation("GET", f"{_PLAYER}/statement", statement, Statement, replies.StatementPage, _ARCHIVE),
     Operation("PUT", f"{_PLAYER}/block", block, Block, PlayerView, (*_TABLE, "outcome_unknown")),
+    Operation("POST", "/chat-erasures", erase_chat, Account, Erased, _CHAT),
     Operation("GET", "/coups", coups, Coups, replies.CoupPage, _ARCHIVE),
     Operation("GET", "/coups/{coup}", coup, Coup, replies.CoupRecord, _FOUND),
     Operation("GET", "/coups/{coup}/bets", books.bets, books.Bets, replies.BetsPage, _FOUND),

@@ -1,6 +1,7 @@
 """The operator's port: HTTP, the key, and how a refusal is worded."""
 
 import asyncio
+import contextlib
 import hmac
 import logging
 from collections.abc import Iterable
@@ -18,13 +19,14 @@ from croupier.office import openapi, round_links
 from croupier.office.archive_runner import ArchiveRunner
 from croupier.office.operations import OPERATIONS, STATUS_OF, Operation, Refusal
 from croupier.office.request_parsing import MAX_BODY_BYTES, parse_request
-from croupier.office.round_page import HEADERS, refusal_page, round_page
+from croupier.office.round_page import HEADERS, clip_section, refusal_page, round_page
 from croupier.office.services import Services
 from croupier.office.table_link import TableLink
 from croupier.settings import TableSettings
+from croupier.video.clip_files import ClipFiles, Condition
 from croupier.wire.address import Address
 from croupier.wire.link import encode
-from croupier.wire.queries.replies import RoundRecord
+from croupier.wire.queries.replies import Clip, RoundRecord
 from drivers.text import read_text
 
 SHORTEST_KEY: Final = 16
@@ -44,9 +46,10 @@ class OperatorPort:
         archive: ArchiveRunner,
         settings: TableSettings,
         key_file: Path,
+        clips: ClipFiles,
         keyless: Iterable[web.RouteDef],
     ) -> None:
-        self._table, self._key_file = table, key_file
+        self._table, self._key_file, self._clips = table, key_file, clips
         self._archive, self._settings = archive, settings
         self._app = web.Application(client_max_size=MAX_BODY_BYTES, middlewares=[_refusals])
         self._app.add_routes([*keyless, web.get("/openapi.json", _describe)])
@@ -81,12 +84,17 @@ class OperatorPort:
         parsed = await parse_request(request, operation.request)
         return _json(await operation.perform(services, parsed))
 
-    async def _show_round(self, request: web.Request) -> web.Response:
+    async def _show_round(self, request: web.Request) -> web.StreamResponse:
+        """With `clip` added, the same link gives the round's clip."""
         try:
             services, table = self._services(request), self._settings
-            query = round_links.read(services.key, request.query.get("token", ""))
+            query = round_links.read(services.key, token := request.query.get("token", ""))
             record = msgspec.json.decode(await services.query(query), type=RoundRecord)
-            status, page = 200, round_page(record, table.name or table.id, table.currency)
+            condition = await self._condition_of(record.clip)
+            if "clip" in request.query:
+                return self._give_clip(record.clip, condition)
+            clip = clip_section(record.clip, condition, token) if record.clip else None
+            status, page = 200, round_page(record, table.name or table.id, table.currency, clip)
         except RefusedError as refusal:
             status, page = (
                 (STATUS_OF | round_links.STATUS_OF)[refusal.code],
@@ -95,6 +103,22 @@ class OperatorPort:
         return web.Response(
             text=page, status=status, content_type="text/html", headers=_HEADERS | HEADERS
         )
+
+    async def _condition_of(self, clip: Clip | None) -> Condition:
+        with contextlib.suppress(OSError):  # The rest of the page is still worth showing.
+            if clip:
+                return await asyncio.to_thread(self._clips.condition, clip.coup, clip.sha256)
+        return "absent"
+
+    def _give_clip(self, clip: Clip | None, condition: Condition) -> web.FileResponse:
+        if clip is None or condition != "intact":
+            raise RefusedError("not_found", "This round has no clip that can be shown.")
+        named = {
+            "Content-Type": "video/mp4",
+            "Content-Disposition": f'inline; filename="coup-{clip.coup}.mp4"',
+        }
+        path = self._clips.path_of(clip.coup, clip.sha256)
+        return web.FileResponse(path, headers=_HEADERS | HEADERS | named)
 
     def _services(self, request: web.Request) -> Services:
         return Services(self._table, self._archive, self._key(), f"http://{request.host}")

@@ -65,7 +65,7 @@ class Probes:
         health, archive = self._health(), self._archive
         for name, meaning, value in (
             ("table_up", "1 if the table answered this scrape", table_up),
-            ("alarms_open", "Alarms and queries not acknowledged", health.alarms),
+            ("alarms_open", "Alarms and queries that are open", health.alarms),
             ("archive_behind", "Journal entries not yet indexed", archive.behind),
             ("archive_failing", "1 while it cannot index", archive.fault is not None),
             ("disk_free_bytes", "Room on the journal's disk", _free_bytes(self._folder)),

@@ -1,4 +1,4 @@
-"""One player's round as a page, for a support desk. It has no script, and loads nothing."""
+"""One player's round as a page, for a support desk. It has no script, and loads only its clip."""
 
 import base64
 import hashlib
@@ -6,15 +6,20 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from importlib.resources import files
 from typing import Final
+from urllib.parse import quote
 
 from croupier.alarms.wording import money
 from croupier.game.cards import Card
-from croupier.wire.queries.replies import CoupRecord, PaymentRecord, RoundRecord, SettledBet
+from croupier.locales.formats import format_duration
+from croupier.video.clip_files import Condition
+from croupier.wire.queries.replies import Clip, CoupRecord, PaymentRecord, RoundRecord, SettledBet
 
 _STYLE: Final = files(__package__).joinpath("round_page.css").read_text("utf-8")
 _STYLE_HASH: Final = base64.b64encode(hashlib.sha256(_STYLE.encode()).digest()).decode()
 HEADERS: Final = {
-    "Content-Security-Policy": f"default-src 'none'; style-src 'sha256-{_STYLE_HASH}'",
+    "Content-Security-Policy": (
+        f"default-src 'none'; media-src 'self'; style-src 'sha256-{_STYLE_HASH}'"
+    ),
     "Referrer-Policy": "no-referrer",
     "X-Robots-Tag": "noindex",
 }
@@ -28,13 +33,18 @@ _FATES: Final = {
 }
 _KINDS: Final = {"debit": "Bet", "credit": "Win", "rollback": "Rollback", "finish": "End of round"}
 _STATUSES: Final = {"made": "Confirmed", "unpaid": "Not yet made", "unanswered": "Not answered"}
+_NOT_SHOWN: Final = {
+    "absent": "A clip was kept, but its file is not at this table.",
+    "altered": "A clip was kept, but its file has been altered since, so it is not shown.",
+}
 
 
 def refusal_page(message: str) -> str:
     return _page("This round cannot be shown", f"<p>{escape(message)}</p>")
 
 
-def round_page(record: RoundRecord, table: str, own_currency: str) -> str:
+def round_page(record: RoundRecord, table: str, own_currency: str, clip: str | None) -> str:
+    """`clip` is from `clip_section`."""
     currency, result = record.currency or own_currency, record.result
     facts = {
         "Player": record.player,
@@ -46,6 +56,8 @@ def round_page(record: RoundRecord, table: str, own_currency: str) -> str:
     }
     listed = (f"<dt>{name}</dt><dd>{escape(fact)}</dd>" for name, fact in facts.items() if fact)
     parts = [f"<dl>{''.join(listed)}</dl>", "<h2>Result</h2>", _result(record.coup, result)]
+    if clip:
+        parts.append(clip)
     if record.bets:
         heading = "Bet", "Outcome", "Stake", "Insurance", "Came back", "Net"
         parts += "<h2>Bets</h2>", _table(heading, map(_bet, record.bets), words=2)
@@ -55,6 +67,28 @@ def round_page(record: RoundRecord, table: str, own_currency: str) -> str:
         rows = map(_payment, record.payments)
         parts += "<h2>Payments</h2>", _table(("Payment", "Status", "Time", "Amount"), rows, words=3)
     return _page(f"Trente et Quarante{f', coup {record.coup}' if record.coup else ''}", *parts)
+
+
+def clip_section(clip: Clip, condition: Condition, token: str) -> str:
+    parts = ["<h2>Video</h2>"]
+    if condition == "intact":
+        source = f"?token={quote(token)}&amp;clip"
+        parts.append(f'<video controls playsinline aria-label="The coup" src="{source}"></video>')
+        parts.append(f"<p>It starts at {_time(clip.starts_at)}.</p>")
+    else:
+        parts.append(f"<p>{_NOT_SHOWN[condition]}</p>")
+    for gap in clip.gaps:
+        if gap.until <= clip.starts_at:
+            where = "before the clip starts"
+        elif gap.until == clip.until:
+            where = "after the clip ends"
+        else:
+            where = f"so the picture stands still at {format_duration(clip.position_ms(gap.since))}"
+        parts.append(
+            f'<p class="gap"><b>Gap in the recording:</b> {gap.seconds:.1f} s'
+            f" from {_time(gap.since)}, {where}.</p>"
+        )
+    return "".join([*parts, f"<small>SHA-256 {escape(clip.sha256)}</small>"])
 
 
 def _page(title: str, *parts: str) -> str:
@@ -126,4 +160,4 @@ def _table(heading: Sequence[str], rows: Iterable[Sequence[str]], words: int) ->
         return f"<tr>{''.join(each)}</tr>"
 
     body = "".join(row("td", cells) for cells in rows)
-    return f'<div class="wide"><table>{row("th", heading)}{body}</table></div>'
+    return f'<div class="wide" tabindex="0"><table>{row("th", heading)}{body}</table></div>'

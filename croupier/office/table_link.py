@@ -34,6 +34,11 @@ class TableLink:
                 backoff.reset()
             await backoff.wait()
 
+    def tell(self, message: wire.ToTable) -> None:
+        """For what is soon said again, since it is lost if the link is down."""
+        if self._link is not None and self._link.is_open:
+            self._link.send(message)
+
     async def request(self, build: Callable[[int], wire.ToTable], timeout_s: float) -> bytes:
         """The reply's data. Raises RefusedError, or TimeoutError if it may have been done."""
         if self._link is None or not self._link.is_open:

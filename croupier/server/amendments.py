@@ -8,11 +8,14 @@ from collections.abc import Callable, Hashable
 from typing import Final
 
 from croupier.errors import RefusedError
+from croupier.locales.phrases import Phrase
 from croupier.money.resettlement import Work
 
 MAX_WAITING: Final = 64
 PLAYERS_A_STEP: Final = 300
 """A few milliseconds' work, and more than the slips of a step, so it gains on any play."""
+
+_BUSY: Final = Phrase("The table has too many corrections waiting: try again.")
 
 
 class Amendments:
@@ -26,9 +29,15 @@ class Amendments:
     def tickets(self) -> list[Hashable]:
         return [ticket for ticket, _ in self._waiting]
 
+    def give_up(self) -> list[Hashable]:
+        """Gives the tickets of those that are left undone."""
+        tickets = self.tickets()
+        self._waiting.clear()
+        return tickets
+
     def add(self, ticket: Hashable, work: Work[object]) -> None:
         if len(self._waiting) >= MAX_WAITING:
-            raise RefusedError("busy", "The table has too many corrections waiting: try again.")
+            raise RefusedError("busy", _BUSY)
         self._waiting.append((ticket, work))
 
     def advance(self, reply: Callable[[tuple[Hashable, object]], None]) -> None:

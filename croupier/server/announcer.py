@@ -1,7 +1,7 @@
 """What the public, and each player, are told of an event."""
 
 from collections.abc import Iterable, Iterator
-from typing import Final, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from msgspec import UNSET
 
@@ -31,10 +31,14 @@ class Glance(NamedTuple):
     rows: Coup
     paused: bool
     manual: bool
+    pause_cause: Literal["no_picture"] | None
 
 
 def glance(state: State, view: Survey) -> Glance:
-    return Glance(view.coup, bool(view.holds) and state.stage != "proving", state.manual)
+    paused = bool(view.holds) and state.stage != "proving"
+    return Glance(
+        view.coup, paused, state.manual, "no_picture" if "no_picture" in view.holds else None
+    )
 
 
 def closes_at(state: State) -> str | None:
@@ -47,8 +51,8 @@ def changes(before: Glance, after: Glance, state: State) -> Iterator[public.Publ
         yield public.Cards(state.coup, rows.black, rows.red, rows.black_total, rows.red_total)
     if after.manual != before.manual:
         yield public.ManualMode(after.manual)
-    if after.paused != before.paused:
-        yield public.Paused() if after.paused else public.Resumed(closes_at(state))
+    if after.paused != before.paused or after.pause_cause != before.pause_cause:
+        yield public.Paused(after.pause_cause) if after.paused else public.Resumed(closes_at(state))
 
 
 def announce(event: ev.Event, head: bytes) -> Iterator[public.PublicEvent]:
@@ -126,6 +130,10 @@ def notices(event: ev.Event, state: State) -> Iterable[tuple[str, private.Privat
             return ((each.player, _resettled(event, each, rules)) for each in event.differences)
         case ev.Transferred() | ev.CashedOut() | ev.Adjusted() | ev.Blocked():
             return [(event.player, account_notice(money, event.player))]
+        case ev.PrisonCleared():
+            return [(event.player, account_notice(money, event.player))]
+        case ev.Muted():
+            return [(event.player, private.Muted(event.on))]
         case ev.Surrendered():
             return [(each.player, account_notice(money, each.player)) for each in event.surrenders]
         case ev.PaymentRefused() | ev.PaymentMade() if _is_collection(event.payment):
@@ -156,16 +164,19 @@ def _settled(
 ) -> private.Settled:
     held = in_prison(prison[payout.player]) if payout.player in prison else ()
     cap = rules.cap(payout.player, payout.losses)
-    return private.Settled(event.coup, 1, payout.net, payout.balance, held, cap)
+    stakes = payout.losses if cap else ()
+    return private.Settled(event.coup, 1, payout.net, payout.balance, held, cap, None, stakes)
 
 
 def _resettled(event: ev.Resettled, difference: ev.Difference, rules: Rules) -> private.Settled:
+    cap = rules.cap(difference.player, difference.losses)
     return private.Settled(
         event.coup,
         event.revision,
         difference.nets[event.coup],
         difference.balance,
         in_prison(difference.prison),
-        rules.cap(difference.player, difference.losses),
+        cap,
         difference.cents,
+        difference.losses if cap else (),
     )

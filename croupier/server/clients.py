@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Generator
+from functools import partial
 from typing import Final, cast
 
 from msgspec import Raw
@@ -9,19 +10,24 @@ from msgspec.structs import replace
 
 from croupier.errors import RefusedError
 from croupier.money.accounts import account_key
+from croupier.server import first_release
+from croupier.server.chat import ChatRelay
 from croupier.server.core import Core, Effects, Ticket
 from croupier.server.feeds import Feeds
-from croupier.server.peer import Peer
-from croupier.server.table_views import public_view, staff_view
+from croupier.server.peer import Peer, refusal_reply
+from croupier.server.seats import Seats
+from croupier.server.table_views import elapsed_ms, outline, public_view, staff_view
+from croupier.server.throttle import Throttle
 from croupier.server.views import player_view
 from croupier.table import events as ev
-from croupier.table.commands import PlaceSlip
+from croupier.table.commands import EraseChat, PlaceSlip, Seated
 from croupier.wire import link as wire
 from croupier.wire import private
-from croupier.wire.views import CasinoHealth, Health, PlayerView, StaffView
+from croupier.wire.views import CasinoHealth, Health, Outline, PlayerView, Preview, StaffView
 
 STAKES_SHOWN_EVERY_S: Final = 0.1
 COMMITS_TOLD_EVERY_S: Final = 0.05
+HEADCOUNT_TOLD_EVERY_S: Final = 0.5
 _OF_SLIPS: Final = (
     ev.SlipAccepted,
     ev.SlipRefused,
@@ -29,41 +35,37 @@ _OF_SLIPS: Final = (
     ev.PaymentsOrdered,
     ev.PaymentMade,
     ev.PaymentRefused,
+    ev.NoticeSeen,
 )
 """These come by the thousand, so staff see them only now and then."""
 
 
-class Throttle:
-    """Calls at once if it has not lately, and otherwise once the interval is over."""
-
-    def __init__(self, call: Callable[[], object], interval_s: float) -> None:
-        self._call, self._interval_s = call, interval_s
-        self._cooling = self._wanted = False
-
-    def __call__(self) -> None:
-        self._wanted = True
-        if not self._cooling:
-            self._fire()
-
-    def _fire(self) -> None:
-        self._cooling, self._wanted = self._wanted, False
-        if self._cooling:
-            self._call()
-            asyncio.get_running_loop().call_later(self._interval_s, self._fire)
-
-
 class Clients:
-    def __init__(self, core: Core, clock: Callable[[], int]) -> None:
+    """`on_vacancy` is called when the first croupier signs in, or the last signs out."""
+
+    def __init__(
+        self, core: Core, clock: Callable[[], int], on_vacancy: Callable[[], object] = bool
+    ) -> None:
         self.staff: set[Peer] = set()
         """Those who are signed in."""
+        self.screens: set[Peer] = set()
+        """Those that asked for the outline, signed in or not."""
         self.gateways: dict[Peer, wire.Census] = {}
         self.archive: Peer | None = None
         self.health = Health()
         self.feeds = Feeds(core, self.gateways)
+        self.chat = ChatRelay(core, lambda: self.archive)
         self.casino_players = self.feeds.casino_players
+        tell_headcount_soon = Throttle(self._tell_headcount, HEADCOUNT_TOLD_EVERY_S)
+        self.seats = Seats(core, clock, self.casino_players.balances.known, tell_headcount_soon)
         self._casinos: tuple[CasinoHealth, ...] | None = None
-        self._core, self._clock = core, clock
+        self._core, self._clock, self._on_vacancy = core, clock, on_vacancy
+        self._croupiers: set[Peer] = set()
+        core.vacant_since = clock()
         self._told_position = (-1, core.stopped)
+        self._outlined: Outline | None = None
+        """The last that was sent, with the time when each thing began in place of its length."""
+        self._outline_due = False
         self._show_soon = Throttle(self.show, STAKES_SHOWN_EVERY_S)
         self._tell_archive_soon = Throttle(self.tell_archive, COMMITS_TOLD_EVERY_S)
 
@@ -91,7 +93,9 @@ class Clients:
         return view
 
     def player_view(self, player: str) -> PlayerView:
-        return self._with_casino_balance(player, player_view(self._core.state, player))
+        view = player_view(self._core.state, player)
+        view.notices = self._core.notices.of(player)
+        return self._with_casino_balance(player, view)
 
     def _with_casino_balance(self, player: str, view: PlayerView) -> PlayerView:
         if view.casino:
@@ -99,6 +103,9 @@ class Clients:
         return view
 
     def show(self) -> StaffView | None:
+        if self.screens and not self._outline_due:  # It follows whatever a card has to show.
+            self._outline_due = True
+            asyncio.get_running_loop().call_soon(self._tell_outline)
         if not self.staff:
             return None
         view = self.staff_view()
@@ -107,23 +114,74 @@ class Clients:
             peer.write(line)
         return view
 
+    def admit_staff(self, peer: Peer, role: str) -> None:
+        """Once it has signed in."""
+        self.staff.add(peer)
+        if role == "croupier":
+            self._croupiers.add(peer)
+            self._note_vacancy()
+
+    def _note_vacancy(self) -> None:
+        if bool(self._croupiers) != (self._core.vacant_since is None):
+            self._core.vacant_since = None if self._croupiers else self._clock()
+            self._on_vacancy()
+
+    def admit_screen(self, peer: Peer, hello: wire.Hello) -> None:
+        """Once it has been welcomed to the staff port."""
+        if hello.outline:
+            self._tell_outline()
+            self.screens.add(peer)
+            peer.write(self._outline_line())
+
+    def _tell_outline(self) -> None:
+        self._outline_due = False
+        before, self._outlined = self._outlined, self._outline(lambda since: since)
+        if self.screens and self._outlined != before:
+            line = self._outline_line()
+            for peer in self.screens:
+                peer.write(line)
+
+    def _outline_line(self) -> bytes:
+        now = self._clock()
+        return wire.line(wire.Outlined(self._outline(partial(elapsed_ms, now))))
+
+    def _outline(self, lasted_ms: Callable[[int], int]) -> Outline:
+        return replace(
+            outline(self._core, lasted_ms),
+            wallet_failing=any(casino.fault for casino in self.casinos),
+            alarms=self.health.alarms,
+        )
+
     def admit_gateway(self, gateway: Peer) -> None:
         journal = self._core.journal
         backlog = journal.public(max(0, journal.seq - wire.BACKLOG), wire.BACKLOG)
         view = wire.raw(public_view(self._core))
-        gateway.send(wire.Feed([Raw(body) for _, body in backlog], view))
+        public = [Raw(body) for _, body in backlog]
+        gateway.send(wire.Feed(public, view, headcount=self.seats.headcount))
         self.gateways[gateway] = wire.Census(0, 0)
         self.show()
 
+    def _tell_headcount(self) -> None:
+        line = wire.line(wire.Feed(headcount=self.seats.headcount))
+        for gateway in self.gateways:
+            gateway.write(line)
+
     def admit_archive(self, archive: Peer) -> None:
+        self.chat.office_lost()
         self.archive, self._told_position = archive, (-1, None)
         self.tell_archive()
         self.show()
 
     def forget(self, peer: Peer) -> None:
         self.staff.discard(peer)
+        self._croupiers.discard(peer)
+        self.chat.consoles.discard(peer)
+        self._note_vacancy()
+        if peer.is_lost:
+            self.screens.discard(peer)
         if peer is self.archive:
             self.archive = None
+            self.chat.office_lost()
             self.show()
         elif peer is self.casino_players.wallet:
             self.casino_players.wallet = None
@@ -131,6 +189,7 @@ class Clients:
             self._casinos = tuple(replace(each, fault=fault) for each in self.casinos)
             self.show()
         elif self.gateways.pop(peer, None) is not None:
+            self.seats.forget(peer)
             self.show()
 
     def tell_archive(self) -> None:
@@ -156,6 +215,8 @@ class Clients:
         if (self.gateways and has_news) or effects.results or effects.final_answers:
             public = wire.raw(public_view(self._core)) if view_changed else wire.NULL
             self.feeds.tell(list(self.gateways), effects, public)
+        self.seats.notice(effects.events)
+        self.chat.notice(effects.events)
         for ticket, data in effects.replies:
             self._reply(ticket, data, view)
         if effects.events or stop_changed:
@@ -170,10 +231,18 @@ class Clients:
                 data = done.value
             asyncio.get_running_loop().call_soon(self._reply, ticket, data)
             return
+        if isinstance(data, Seated):
+            self.seats.page(data.limit, data.offset, partial(self._reply, ticket))
+            return
+        if isinstance(data, EraseChat):
+            self.chat.erase(data.account, partial(self._reply, ticket))
+            return
         if isinstance(data, PlayerView) and data.casino:
             self._with_casino_balance(account_key(data.name, data.casino, data.currency), data)
+        if peer.is_first_release and isinstance(data, Preview):
+            data = first_release.readable(data)
         if isinstance(data, RefusedError):
-            reply = wire.Reply(request, False, data.code, data.message)
+            reply = refusal_reply(request, data)
         else:
             reply = wire.Reply(request, True, data=wire.raw(data))
         if peer in self.staff:

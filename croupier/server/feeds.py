@@ -1,10 +1,8 @@
 """What the gateways are told, in the order in which it became durable."""
 
-import asyncio
-from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import cast
+from typing import Final, cast
 
 from msgspec import Raw
 
@@ -13,9 +11,12 @@ from croupier.money.settlement import in_entries
 from croupier.server.casino_players import CasinoPlayers
 from croupier.server.core import Core, Effects
 from croupier.server.peer import Peer
+from croupier.server.slices import SlicedWork
 from croupier.table import events as ev
 from croupier.wire import link as wire
 from croupier.wire import private
+
+_WITH_BALANCE: Final = (private.Settled, private.BalanceChanged)
 
 
 class Feeds:
@@ -23,25 +24,13 @@ class Feeds:
 
     def __init__(self, core: Core, gateways: Iterable[Peer]) -> None:
         self.casino_players = CasinoPlayers(core, gateways, self.send)
-        self._unsent: deque[Iterator[None]] = deque()
+        self._unsent = SlicedWork()
 
     def tell(self, gateways: list[Peer], effects: Effects, view: Raw) -> None:
-        self._add(_tell(gateways, effects, view, self.casino_players))
+        self._unsent.add(_tell(gateways, effects, view, self.casino_players))
 
     def send(self, gateway: Peer, message: wire.Message) -> None:
-        self._add(_send(gateway, message))
-
-    def _add(self, sending: Iterator[None]) -> None:
-        self._unsent.append(sending)
-        if len(self._unsent) == 1:
-            self._go_on()
-
-    def _go_on(self) -> None:
-        while self._unsent:
-            for _pause in self._unsent[0]:
-                asyncio.get_running_loop().call_soon(self._go_on)
-                return
-            self._unsent.popleft()
+        self._unsent.add(_send(gateway, message))
 
 
 def _send(gateway: Peer, message: wire.Message) -> Iterator[None]:
@@ -58,12 +47,11 @@ def _tell(
     for part, some in enumerate(in_entries(chain.from_iterable(effects.notices))):
         if part:
             yield
-        notices += [
-            (player, Raw(encode(its)), 0) for player, its in some if SEPARATOR not in player
-        ]
         for player, notice in some:
-            if SEPARATOR in player:
+            if SEPARATOR in player and isinstance(notice, _WITH_BALANCE):
                 at_casinos.notice(player, notice)
+            else:
+                notices.append((player, Raw(encode(notice)), 0))
     if effects.answers:
         _answer(gateways, effects, wire.Feed(public, view, [], notices))
     elif public or notices or view is not wire.NULL:

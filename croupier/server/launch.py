@@ -7,12 +7,18 @@ import runpy
 import subprocess
 import sys
 from collections.abc import Iterator
-from typing import Final, TypeAlias
+from typing import Final, Literal, TypeAlias
 
 GATEWAY: Final = "croupier.gateway"
 OFFICE: Final = "croupier.office"
 BRIDGE: Final = "croupier.gateway.bridge"
 WALLET: Final = "croupier.wallets"
+NAMES: Final[dict[str, Literal["gateway", "office", "bridge", "wallet"]]] = {
+    GATEWAY: "gateway",
+    OFFICE: "office",
+    BRIDGE: "bridge",
+    WALLET: "wallet",
+}
 
 Child: TypeAlias = subprocess.Popen[bytes]
 
@@ -26,7 +32,9 @@ def launch(module: str) -> Child:
     if module == GATEWAY:
         # It calls no server, and aiohttp would parse every trusted certificate as it loads.
         environment["SSL_CERT_FILE"] = os.devnull
-    return subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, env=environment)
+    return subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0, env=environment
+    )
 
 
 @contextlib.contextmanager

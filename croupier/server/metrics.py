@@ -9,6 +9,7 @@ from prometheus_client.registry import Collector
 
 from croupier.server.clients import Clients
 from croupier.server.core import Core, Effects
+from croupier.server.table_views import picture_view
 from croupier.table import events as ev
 from croupier.table.state import Hold
 
@@ -59,6 +60,41 @@ class _Witness(Collector):
             yield GaugeMetricFamily(f"croupier_witness_{name}", meaning, figure)
 
 
+class _Picture(Collector):
+    """A table that watches no camera has no figure for these."""
+
+    def __init__(self, core: Core) -> None:
+        self._core = core
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        view = picture_view(self._core)
+        for name, meaning in (
+            ("live", "1 while the camera is"),
+            ("recording", "1 while it is known to be recorded"),
+            ("off", "1 while a supervisor has it off"),
+        ):
+            figure = bool(getattr(view, name)) if view else None
+            yield GaugeMetricFamily(f"croupier_picture_{name}", meaning, figure)
+
+
+class _Replica(Collector):
+    """A table with no replica has no figure for these."""
+
+    def __init__(self, core: Core) -> None:
+        self._core = core
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        if self._core.replica is None:
+            return
+        view = self._core.replica.view()
+        for name, meaning, figure in (
+            ("lag", "Journal entries that it lacks", view.lag),
+            ("failing", "1 while it cannot be written", view.stops or bool(view.fault)),
+            ("waiting", "1 while nothing is shown before it has it", view.waiting),
+        ):
+            yield GaugeMetricFamily(f"croupier_replica_{name}", meaning, figure)
+
+
 class Metrics:
     def __init__(self, core: Core, clients: Clients) -> None:
         self._registry = registry = CollectorRegistry()
@@ -73,12 +109,15 @@ class Metrics:
         self._raised = Counter("croupier_holds_raised", "Holds raised", ["hold"], registry=registry)
         self._slips = Counter("croupier_slips", "Slips answered", ["answer"], registry=registry)
         self._coups = Counter("croupier_coups", "Coups confirmed", registry=registry)
+        self._losses = Counter("croupier_picture_losses", "Losses of picture", registry=registry)
         for hold in get_args(Hold):
             self._raised.labels(hold)
         for answer in ("accepted", "refused", "pending"):
             self._slips.labels(answer)
         registry.register(_Casinos(core, clients))
         registry.register(_Witness(core))
+        registry.register(_Picture(core))
+        registry.register(_Replica(core))
         gateways = clients.gateways
         for name, meaning, read in (
             ("players", "Connections signed in", lambda: sum(c.players for c in gateways.values())),
@@ -93,6 +132,8 @@ class Metrics:
         for event in effects.events:
             if isinstance(event, ev.Confirmed):
                 self._coups.inc()
+            elif isinstance(event, ev.PictureLost):
+                self._losses.inc()
             elif isinstance(event, ev.HoldsChanged):
                 for hold in set(event.holds).difference(self._holds_before):
                     self._raised.labels(hold).inc()

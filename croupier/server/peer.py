@@ -8,11 +8,19 @@ from typing import Final, cast
 import msgspec
 import structlog
 
+from croupier.errors import RefusedError
+from croupier.locales.phrases import Phrase
 from croupier.wire import link as wire
+from croupier.wire.releases import FIRST_RELEASE, release_of
 
 HELLO_TIMEOUT_S: Final = 10.0
+BUSY: Final = Phrase("The table has too many requests waiting: try again.")
 
 _log = structlog.get_logger()
+
+
+def refusal_reply(request: int, refusal: RefusedError) -> wire.Reply:
+    return wire.Reply(request, False, refusal.code, refusal.message, wording=refusal.wording)
 
 
 class Peer(asyncio.Protocol):
@@ -22,6 +30,8 @@ class Peer(asyncio.Protocol):
 
     def __init__(self) -> None:
         self.greeted = False
+        self.is_lost = False
+        self.is_first_release = False
         self._partial = bytearray()
 
     def greet(self, hello: wire.Hello) -> None:
@@ -39,6 +49,7 @@ class Peer(asyncio.Protocol):
         self._hello_timer = asyncio.get_running_loop().call_later(HELLO_TIMEOUT_S, self.drop)
 
     def connection_lost(self, exc: Exception | None) -> None:
+        self.is_lost = True
         self._hello_timer.cancel()
 
     def data_received(self, data: bytes) -> None:
@@ -64,6 +75,7 @@ class Peer(asyncio.Protocol):
         elif isinstance(message, wire.Hello):
             self._hello_timer.cancel()
             self.greeted = True
+            self.is_first_release = release_of(line, "hello") == FIRST_RELEASE
             self.greet(message)
         else:
             self.handle(message)
@@ -82,6 +94,9 @@ class Peer(asyncio.Protocol):
 
     def refuse(self, request: int, code: str, message: str) -> None:
         self.send(wire.Reply(request, ok=False, code=code, message=message))
+
+    def refuse_with(self, request: int, refusal: RefusedError) -> None:
+        self.send(refusal_reply(request, refusal))
 
     def drop(self) -> None:
         self.transport.abort()

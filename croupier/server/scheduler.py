@@ -10,15 +10,16 @@ from typing import Final, TypeVar, cast
 import msgspec
 import structlog
 
+from croupier.errors import RefusedError
 from croupier.money.payments import Result
 from croupier.server.clients import Clients
 from croupier.server.core import Core, Effects, GivenCommand, Inputs
 from croupier.server.metrics import Metrics
-from croupier.server.peer import Peer
+from croupier.server.peer import BUSY, Peer
 from croupier.table import commands as cmd
 from croupier.table import system
-from croupier.table.commands import Actor, PlaceSlip
-from croupier.table.context import SystemDecision
+from croupier.table.commands import SYSTEM, Actor, PlaceSlip
+from croupier.table.context import Attributed, SystemDecision
 from croupier.wire import link as wire
 from drivers.reading import Reading
 
@@ -49,7 +50,7 @@ def _take(queue: deque[_T], most: int) -> list[_T]:
 class Scheduler:
     def __init__(self, core: Core) -> None:
         self.core = core
-        self.clients = Clients(core, now_ms)
+        self.clients = Clients(core, now_ms, on_vacancy=self._wake)
         self.metrics = Metrics(core, self.clients)
         self.on_durable: Callable[[list[Reading]], None] = lambda _: None
         self.on_witnessed: Callable[[list[Reading]], None] = lambda _: None
@@ -64,6 +65,7 @@ class Scheduler:
         self._slips: deque[tuple[tuple[Peer, int], PlaceSlip]] = deque()
         self._results: deque[Result] = deque()
         self._others_waited = False
+        self._goes_on = asyncio.Event()
         self._offset_ms = _clock_offset_ms()
         self._next_step: asyncio.Handle | None = None
         self._timer: asyncio.TimerHandle | None = None
@@ -78,8 +80,8 @@ class Scheduler:
         self._witnessed += readings
         self._loop.call_soon_threadsafe(self.step)
 
-    def record(self, *decisions: SystemDecision) -> None:
-        self._decisions += decisions
+    def record(self, *decisions: SystemDecision, by: Actor = SYSTEM) -> None:
+        self._decisions += [Attributed(by, decision) for decision in decisions]
         self._wake()
 
     def command(self, peer: Peer, actor: Actor, message: wire.Command) -> None:
@@ -91,7 +93,7 @@ class Scheduler:
             peer.refuse(message.id, "bad_command", f"That is not a command: {str(error)[:200]}.")
             return
         if len(queue) >= MAX_QUEUED_COMMANDS:
-            peer.refuse(message.id, "busy", "The table has too many requests waiting: try again.")
+            peer.refuse_with(message.id, RefusedError("busy", BUSY))
             return
         queue.append(GivenCommand((peer, message.id), actor, command, message.step))
         self._wake()
@@ -125,6 +127,13 @@ class Scheduler:
         elif (deadline := self.core.next_deadline()) is not None:
             self._timer = self._loop.call_later(max(0, deadline - now_ms()) / 1000, self.step)
 
+    async def until_released(self) -> None:
+        """Returns once all that has been recorded is durable, and replicated if the table waits."""
+        self.step()
+        while self.core.stopped:
+            self._goes_on.clear()
+            await self._goes_on.wait()
+
     def _others_wait(self) -> bool:
         results = self._results and not self.core.stopped
         return bool(self._slips or self._other_commands or results or self.core.has_work)
@@ -154,7 +163,8 @@ class Scheduler:
         )
         effects = self.core.step(inputs, now_ms())
         self._slips.extendleft(reversed(slips[len(slips) - effects.slips_left :]))
-        self._results.extendleft(reversed(results[len(effects.results) :]))
+        taken = len(effects.results) + effects.results_pending
+        self._results.extendleft(reversed(results[taken:]))
         self.clients.tell(effects, stop_changed=self.core.stopped != was_stopped)
         self._after(effects, heard, was_stopped)
 
@@ -174,6 +184,7 @@ class Scheduler:
                 _log.error("the table has stopped", cause=self.core.stopped)
             else:
                 _log.info("the table goes on")
+                self._goes_on.set()
 
     def _clock_jump(self) -> list[SystemDecision]:
         if abs(_clock_offset_ms() - self._offset_ms) < CLOCK_JUMP_MS:

@@ -1,11 +1,15 @@
 """The whole table, as the public and the staff see it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Final
+
+from msgspec.structs import replace
 
 from croupier.game import calls
 from croupier.game.bets import PAY_TABLE, Chance
 from croupier.game.cards import SHOE_SIZE, UNREAD
+from croupier.game.coup import ROW_TARGET
 from croupier.money.state import Books, Takings
 from croupier.server.announcer import closes_at, glance
 from croupier.server.core import Core
@@ -13,7 +17,7 @@ from croupier.server.views import limits
 from croupier.settings import Settings
 from croupier.table import witness
 from croupier.table.clearing import last_by_hand, rescan_of
-from croupier.table.commands import Actor
+from croupier.table.commands import Actor, TakeOver
 from croupier.table.decide import DEALING_COMMANDS, allows
 from croupier.table.holds import Survey, Verdict, cards_left, overdrawn
 from croupier.table.judgements import needs_approval
@@ -46,13 +50,17 @@ def table_info(settings: Settings) -> views.TableInfo:
         pay_table=PAY_TABLE,
         name=table.name or table.id,
         frame_origins=tuple(gateway.frame_origins),
+        chat=bool(settings.chat.keep_s),
         unit=rules.unit_of(""),
+        whep_url=settings.video.whep_url if settings.video else None,
+        hls_url=settings.video.hls_url if settings.video else None,
+        camera_delay_ms=settings.video.camera_delay_ms if settings.video else 0,
     )
 
 
 def public_view(core: Core) -> views.PublicView:
     state, view = core.state, core.view
-    phase = view.phase
+    phase, seen = view.phase, glance(state, view)
     if phase == "proving":
         phase = "closed" if state.closing else "idle"
     return views.PublicView(
@@ -64,7 +72,8 @@ def public_view(core: Core) -> views.PublicView:
         black=view.coup.black,
         red=view.coup.red,
         closes_at=closes_at(state),
-        paused=glance(state, view).paused,
+        paused=seen.paused,
+        pause_cause=seen.pause_cause,
         stopped=core.stopped is not None,
         manual=state.manual,
         apres_off=state.apres_off,
@@ -82,8 +91,7 @@ def staff_view(core: Core, now: int) -> views.StaffView:
     unread = (UNREAD,) if next_slot and next_slot.card == UNREAD else ()
     left = cards_left(state, view)
     has_cut = not (state.rules.continuous or state.shoe_ended)
-    dealer = Actor((state.coup_in_play and state.croupier) or "", "croupier")
-    context = core.context(dealer, now)
+    lasted_ms = partial(elapsed_ms, now)
     return views.StaffView(
         table=state.rules.table,
         step=state.step,
@@ -97,10 +105,10 @@ def staff_view(core: Core, now: int) -> views.StaffView:
         felt=_felt(state, view),
         strays=tuple(map(_place, view.strays)),
         holds=view.holds,
-        hold_details=tuple(_hold(state, view, hold) for hold in view.holds),
+        hold_details=_holds(core, lasted_ms),
         call=_call(state, view),
         outcome=views.past_coup(state.coup, 1, coup.cards) if coup.is_complete else None,
-        can=() if core.stopped else tuple(c.name for c in DEALING_COMMANDS if allows(context, c)),
+        can=() if core.stopped else _can(core, now),
         countdown_ms=_countdown_ms(state, now),
         shoe=state.shoe,
         shoe_finished=not state.shoe_in_use and not state.shoe_ended,
@@ -125,12 +133,110 @@ def staff_view(core: Core, now: int) -> views.StaffView:
         takings=_takings(state),
         unit=state.rules.unit_of(""),
         witness=_witness(state, view),
+        picture=picture_view(core),
         rescan=_rescan(state),
         undo=_undoing(state),
         approval=_approval(state, view),
         awaited=len(state.money.rounds.awaited),
         recent=_recent(state),
+        black_call=_row_call(state, coup.black_total),
+        red_call=_row_call(state, coup.red_total),
+        prison=core.prison.by_chance(),
+        prison_decided=core.prison.decided,
+        last_void=_last_void(core),
+        phase_ms=lasted_ms(state.since.phase),
+        message=views.PitMessage(state.message.text, state.message.by) if state.message else None,
+        signal=_signal(state, lasted_ms),
+        change_decks=state.change_decks,
+        burn_due=state.burn_due,
+        decks=state.decks,
+        handed_over=state.handed_over,
+        relieved=state.relieved,
+        unattended=state.unattended,
+        stalled=state.stalled,
+        replica=core.replica.view() if core.replica else None,
     )
+
+
+def outline(core: Core, lasted_ms: Callable[[int], int]) -> views.Outline:
+    """`lasted_ms` is given the time at which a thing began."""
+    state, view = core.state, core.view
+    has_witness, signal = bool(state.rules.witness_lag_ms), _signal(state, lasted_ms)
+    return views.Outline(
+        phase=view.phase,
+        coup=state.coup,
+        phase_ms=lasted_ms(state.since.phase),
+        holds=tuple(replace(hold, cards=()) for hold in _holds(core, lasted_ms)),
+        signal=replace(signal, text="", by="") if signal else None,
+        stopped=core.stopped is not None,
+        recovery=state.recovery,
+        shoe_online=state.shoe_online or state.timed,
+        manual=state.manual,
+        witness_offline=has_witness and not (state.witness.online or state.witness.off),
+        witness_off=has_witness and state.witness.off,
+        picture=picture_view(core),
+        approval=_approval(state, view) is not None,
+        change_decks=state.change_decks,
+        unattended=state.unattended,
+        stalled=state.stalled,
+    )
+
+
+def picture_view(core: Core) -> views.PictureView | None:
+    """From the latest report, so that it is true even while the table can record nothing."""
+    state, camera = core.state, core.camera
+    if state.rules.picture == "none":
+        return None
+    required, off = state.rules.picture == "required", state.picture.off
+    if camera is None:
+        return views.PictureView(required, off, fault=state.picture.lost)
+    if camera.fault:
+        return views.PictureView(required, off, fault=camera.fault, recording=False)
+    return views.PictureView(required, off, live=True, recording=camera.recording)
+
+
+def elapsed_ms(now: int, since: int) -> int:
+    return max(0, now - since)
+
+
+def _can(core: Core, now: int) -> tuple[str, ...]:
+    """Between coups any croupier may take over, and any may deal unless it was handed to one."""
+    state = core.state
+    name = state.croupier if state.coup_in_play or state.handed_over else None
+    dealer, anyone = (core.context(Actor(each or "", "croupier"), now) for each in (name, None))
+    return tuple(
+        each.name
+        for each in DEALING_COMMANDS
+        if allows(anyone if isinstance(each, TakeOver) else dealer, each)
+    )
+
+
+def _holds(core: Core, lasted_ms: Callable[[int], int]) -> tuple[views.HoldView, ...]:
+    since = core.state.since
+    return tuple(
+        replace(_hold(core, hold), lasted_ms=lasted_ms(since.holds.get(hold, since.phase)))
+        for hold in core.view.holds
+    )
+
+
+def _signal(state: State, lasted_ms: Callable[[int], int]) -> views.SignalView | None:
+    if (signal := state.signal) is None:
+        return None
+    return views.SignalView(signal.reason, signal.text, signal.by, lasted_ms(state.since.signal))
+
+
+def _last_void(core: Core) -> views.LastVoid | None:
+    state = core.state
+    if state.coup_in_play or not state.recent or (last := state.recent[-1]).cards:
+        return None
+    if last.was_confirmed:  # Its cards have left the felt already.
+        return views.LastVoid(last.coup, "supervisor", ())
+    assert core.voided is not None
+    return views.LastVoid(last.coup, core.voided.cause, core.voided.cards)
+
+
+def _row_call(state: State, total: int) -> str:
+    return calls.row_call(total) if state.stage == "dealing" and total >= ROW_TARGET else ""
 
 
 def _witness(state: State, view: Survey) -> views.WitnessView | None:
@@ -210,7 +316,8 @@ def _felt(state: State, view: Survey) -> tuple[views.Place, ...]:
     return tuple(_place(each, completes_row=n in row_ends) for n, each in enumerate(view.felt, 1))
 
 
-def _hold(state: State, view: Survey, hold: Hold) -> views.HoldView:
+def _hold(core: Core, hold: Hold) -> views.HoldView:
+    state, view = core.state, core.view
     match hold:
         case "unread_card":
             return views.HoldView(hold, tuple(view.cards(doubt="unread")))
@@ -227,6 +334,9 @@ def _hold(state: State, view: Survey, hold: Hold) -> views.HoldView:
         case "witness_disagrees":
             assert view.witness is not None
             return views.HoldView(hold, view.witness.cards, view.witness.agreement)
+        case "no_picture":
+            fault = core.camera.fault if core.camera else None
+            return views.HoldView(hold, cause=fault or state.picture.lost or "")
         case "check_cards":
             return views.HoldView(hold, cause=state.check_cause or "")
         case "supervisor_called":

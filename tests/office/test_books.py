@@ -101,15 +101,19 @@ def test_a_link_shows_one_players_round_with_no_key(platform):
     hers = link_to(platform, round=platform.in_play[0]["round"]).done["url"]
     his = link_to(platform, coup=1, player=MARKUP).done["url"]
     with sync_playwright() as playwright, browsing.launch(playwright) as browser:
-        page = browser.new_page()
+        desk = browsing.Seat(browser)
+        page = desk.page
         page.goto(hers)
         expect(page.locator(".card")).to_have_count(8)
         expect(page.locator(".felt")).to_have_css("background-color", "rgb(15, 81, 57)")
         text = page.inner_text("main")
         assert all(its in text for its in ("Salon <b>Rouge", "-10.00 EUR", "Bet, for a correction"))
         assert not any(other in text for other in ("lucky", "img", "video"))
+        assert desk.barriers() == []
         page.goto(his)
         expect(page.locator("dd").first).to_have_text(MARKUP)
+        page.goto(his[:-5])
+        assert desk.barriers() == []
 
 
 def test_no_link_is_made_to_a_round_that_is_not_there(platform):

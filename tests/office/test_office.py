@@ -91,7 +91,7 @@ def test_a_restored_table_has_transfers_wait_until_it_is_reconciled(live, platfo
     assert croupier("backup", live.dir, tmp_path / "backup").returncode == 0
     platform.transfer("forgotten", "ada", 9_00)
     live.stop()
-    assert croupier("restore", tmp_path / "backup", live.dir).returncode == 0
+    assert croupier("restore", tmp_path / "backup", live.dir, "--backup-only").returncode == 0
     live.start()
     platform.wait()
     assert platform.transfer("t", "ada", 5_00).refusal == (503, "not_reconciled")

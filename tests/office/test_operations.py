@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.gateway.support import Client
 from tests.harness import BLACK_COULEUR, RED_COULEUR, REFAIT
 from tests.office.platform import bet
 
@@ -82,6 +83,15 @@ def test_a_blocked_player_cannot_bet_but_can_be_paid(live, platform):
     assert not platform.call("PUT", "/players/gus/block", {"blocked": False}).done["blocked"]
     assert bet(live, "gus", RED, id="b")["balance"] == 30_00
     live.deal(RED_COULEUR, fresh=True)
+
+
+def test_a_players_chat_is_erased_on_request(live, platform):
+    with Client(live.feed) as ivy:
+        ivy.hello(live.token("ivy"))
+        ivy.send("chat", id=1, text="Forget me")
+        assert ivy.next("answer")["ok"]
+    for lines in (1, 0):
+        assert platform.call("POST", "/chat-erasures", {"player": "ivy"}).done == {"erased": lines}
 
 
 def test_a_statement_is_paged_and_has_all_that_was_acknowledged(live, platform):

@@ -56,4 +56,6 @@ def test_prometheus_finds_no_fault_and_the_manual_lists_every_metric(platform):
         for family in text_string_to_metric_families(text)
         if not family.name.endswith("_created")
     }
-    assert served == {name for name in quoted_after("Health and metrics", 1) if name[0] != "/"}
+    listed = quoted_after("Health and metrics", 1)
+    # This table has no replica.
+    assert served == {name for name in listed if not name.startswith(("/", "croupier_replica_"))}

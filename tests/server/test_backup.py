@@ -34,7 +34,7 @@ def test_a_restored_table_trusts_nothing_until_a_supervisor_has_looked(tmp_path,
         if machine == "a new one":
             shutil.rmtree(live.dir)
 
-        restored = croupier("restore", backup, live.dir)
+        restored = croupier("restore", backup, live.dir, "--backup-only")
         assert restored.returncode == 0, restored.stderr
         assert ("It reached coup 3" in restored.stdout) == (machine == "the same")
         assert croupier("verify", live.dir).returncode == 0

@@ -41,7 +41,7 @@ class ToldTable(CasinoTable):
         self.clients.casino_players.flush()
         (gateway,) = self.clients.gateways
         told, gateway.told = gateway.told, []
-        return [(each["type"], each["balance"]) for each in told]
+        return [(each["type"], each["balance"]) for each in told if each["type"] != "notice"]
 
 
 @pytest.fixture

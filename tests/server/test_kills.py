@@ -7,23 +7,18 @@ import os
 import random
 import subprocess
 import sys
-import threading
 import time
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections import Counter
 
 import aiohttp
 import psutil
 import pytest
 
 from croupier.journal.reader import JournalReader
-from croupier.table import commands as cmd
 from croupier.table import events as ev
-from simulators.dealer.moves import Truth, needs_supervisor, next_move
 from simulators.night.model import Model
-from simulators.players.player import Player
-from simulators.shoe.cards import Shoe
-from tests.harness import PIN, LiveTable, StaffLine, croupier, until
+from tests.harness import PIN, LiveTable, croupier, until
+from tests.harness.people import Dealer, Listener
 
 KILLS = int(os.environ.get("CROUPIER_TEST_KILLS", "12"))
 FUNDS = 100_000_00
@@ -33,65 +28,6 @@ from croupier.link.target import find_table
 from croupier.screens.console import open_console
 sys.exit(open_console(find_table(sys.argv[1]), sign_in=("claire", "{PIN}")))
 """
-
-
-@dataclass
-class Witness(Player):
-    heard: list = field(default_factory=list)
-
-    def hear(self, message):
-        self.heard.append(message)
-        super().hear(message)
-
-    def told(self, kind):
-        return [message for message in self.heard if message["type"] == kind]
-
-
-class Dealer:
-    """Remembers the true cards of each coup, and signs in again whenever the table is back."""
-
-    def __init__(self, live):
-        self.cards, self.keyed = defaultdict(tuple), 0
-        self.last_coup = threading.Event()
-        self._live, self._shoes, self._dice = live, {}, random.Random(2)
-
-    def work(self):
-        address = self._live.folder.address_of("staff")
-        while True:
-            with contextlib.suppress(OSError), contextlib.ExitStack() as lines:
-                staff = [
-                    lines.enter_context(contextlib.closing(StaffLine(address, name)))
-                    for name in ("claire", "simon")
-                ]
-                while self._move(*staff):
-                    pass
-                return
-            time.sleep(0.02)
-
-    def _move(self, croupier, supervisor):
-        view = croupier.status()
-        if view.phase == "idle" and self.last_coup.is_set():
-            return False
-        move = next_move(view, Truth(view.shoe or None, view.coup, self.cards[view.coup]))
-        if move == "draw":
-            card = self._shoes.setdefault(view.shoe, Shoe(view.shoe)).draw()
-            self.cards[view.coup] += (card,)
-            self._live.send(card)
-            self._glance(croupier, lambda now: now.step != view.step, 5)
-        elif move == "wait":
-            self._glance(croupier, lambda now: now.shoe_online, 5)
-        else:
-            if isinstance(move, cmd.KeyCard):
-                self._glance(croupier, lambda now: now.step != view.step, 1)
-            elif isinstance(move, cmd.Close):
-                self._glance(croupier, lambda now: now.players > 15, self._dice.uniform(0, 0.3))
-            line = supervisor if needs_supervisor(move, view) else croupier
-            self.keyed += line.command(move, view.step).ok and isinstance(move, cmd.KeyCard)
-        return True
-
-    def _glance(self, line, condition, seconds):
-        deadline = time.monotonic() + seconds
-        until(lambda: condition(line.status()) or time.monotonic() > deadline)
 
 
 class Killer:
@@ -155,7 +91,7 @@ async def play_the_night(live, players, dealer, killer):
 @pytest.mark.timeout(300 + 10 * KILLS)
 async def test_no_kill_loses_a_slip_or_an_event_or_pays_twice(tmp_path):
     with LiveTable(tmp_path, fresh=True) as live, contextlib.closing(Killer(live)) as killer:
-        players = [Witness(f"p{n}", live.token(f"p{n}"), seed=1, think_s=0.2) for n in range(20)]
+        players = [Listener(f"p{n}", live.token(f"p{n}"), seed=1, think_s=0.2) for n in range(20)]
         for player in players:
             live.fund(player.name, FUNDS)
         dealer = Dealer(live)

@@ -2,10 +2,12 @@ import contextlib
 import json
 import socket
 import subprocess
+import time
 
 import pytest
 
-from croupier.auth.roster import MAX_WRONG_PINS
+from croupier.auth.roster import FIRST_LOCK_MS, MAX_WRONG_PINS, Roster
+from croupier.errors import RefusedError
 from croupier.journal.reader import JournalReader
 from croupier.table import events as ev
 from croupier.wire import link as wire
@@ -56,6 +58,11 @@ def test_wrong_pins_lock_out_until_unlocked_and_are_recorded(live, line):
     assert line.sign_in("LÉA ROUX").ok
     tried = [entry.event for entry in recorded(live, ev.SignInTried)]
     assert sum(each.refusal == "wrong_pin" for each in tried) == MAX_WRONG_PINS
+    (locked,) = recorded(live, ev.StaffLocked)
+    assert (locked.event.name, round((locked.event.until - locked.at_ms) / 30_000)) == (
+        "Léa Roux",
+        1,
+    )
     assert {each.address for each in tried} == {"127.0.0.1"}
     assert b"654321" not in live.folder.journal.with_name("journal.db-wal").read_bytes()
 
@@ -116,6 +123,39 @@ def test_what_a_web_page_can_send_ends_the_link_unanswered(live, opening):
         link.sendall(opening)
         assert link.recv(100) == b""
     assert live.status().table == "table-1"
+
+
+def test_a_supervisor_manages_the_staff_and_no_pin_is_recorded(live, line):
+    new = {"person": "Noé", "role": "croupier", "pin": "80808080"}
+    assert live.attempt("add-staff", by="claire", **new).code == "wrong_role"
+    listed = json.loads(bytes(live.attempt("add-staff", **new).data))["staff"]
+    assert {"name": "Noé", "role": "croupier", "status": "active"}.items() <= next(
+        each for each in listed if each["name"] == "Noé"
+    ).items()
+    added = recorded(live, ev.RosterChanged)[-1]
+    assert (added.actor, len(added.event.changes)) == ("simon", 1)
+    assert line.sign_in("noé", "80808080").ok
+    live.do("reset-pin", person="noé", pin="90909090")
+    assert recorded(live, ev.Flagged)[-1].event.changed_by == "simon"
+    assert live.attempt("add-staff", **new).code == "name_taken"
+    assert live.attempt("reset-pin", person="noé").code == "bad_pin"
+    assert live.attempt("unlock", person="nobody").code == "no_such_person"
+    written = live.folder.journal.with_name("journal.db-wal").read_bytes() + live.log.read_bytes()
+    assert b"80808080" not in written
+    assert b"90909090" not in written
+
+
+def test_a_lock_that_runs_out_is_recorded_as_the_tables_doing(live):
+    live.do("add-staff", person="Odile", role="croupier", pin=PIN)
+    # By this clock, the lock has two seconds left.
+    roster = Roster(live.folder.staff, lambda: int(time.time() * 1000) - FIRST_LOCK_MS + 2_000)
+    for _ in range(MAX_WRONG_PINS):
+        with contextlib.suppress(RefusedError):
+            roster.sign_in("Odile", "000000")
+    assert live.status()
+    ended = ("Odile: croupier, locked, PIN 1 → croupier, active, PIN 1",)
+    until(lambda: recorded(live, ev.RosterChanged)[-1].event.changes == ended)
+    assert recorded(live, ev.RosterChanged)[-1].actor == "(table)"
 
 
 def test_a_malformed_command_is_refused(live):
