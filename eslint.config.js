@@ -6,6 +6,7 @@ const translating = "CallExpression[callee.name=/^(t|tn|msg)$/]";
 const extraction = "Babel would miss this text: give each call one plain string, and nest none.";
 
 export default [
+  { ignores: ["croupier/gateway/web/vendor/"] },
   {
     files: ["croupier/gateway/web/**/*.js", "simulators/casino/web/*.js"],
     languageOptions: { ecmaVersion: 2022, sourceType: "module", globals: globals.browser },

@@ -25,14 +25,17 @@ class Allowance:
         self.overdrawn = 0
         """How often it has said no since it was last full."""
 
-    def spend(self, cost: float, now: float) -> bool:
+    def left(self, now: float) -> float:
         bounds = self._bounds
         if now > self._at:
             self._left += (now - self._at) * bounds.messages_per_s
             self._at = now
         if self._left >= bounds.burst:
             self._left, self.overdrawn = bounds.burst, 0
-        if self._left < cost:
+        return self._left
+
+    def spend(self, cost: float, now: float) -> bool:
+        if self.left(now) < cost:
             self.overdrawn += 1
             return False
         self._left -= cost

@@ -23,6 +23,19 @@ class Bounds:
 
     queries_each: int = 4
     queries: int = 256
+    """Under way at one table. Players' queries, their disputes and watchers' each have as many."""
+    watcher_queries_per_s: float = 500.0
+    """Taken from all of a gateway's watchers together."""
+    watcher_wait_s: float = 10.0
+    """How long a watcher's query waits to be taken, and then to be put to the table."""
+    kept_answers: int = 128
+    kept_answer_s: float = 5.0
+    """An answer is kept no longer, even with no event, since a new gaming day comes with none."""
+
+    chat_burst: int = 100
+    chat_per_s: float = 10.0
+    """Lines passed on to one table, from all its players together."""
+
     slips: int = 50_000
     """Sent to one table and not yet answered."""
     withdrawals: int = 20_000

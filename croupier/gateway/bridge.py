@@ -6,6 +6,7 @@ decide, by who may publish on `croupier.<table>.link.up.*`.
 
 import asyncio
 import contextlib
+from collections import deque
 from pathlib import Path
 from typing import Final
 
@@ -15,20 +16,25 @@ from nats.aio.msg import Msg
 from nats.errors import Error as NatsFault
 
 from croupier.child import Briefing, run_child
+from croupier.folder import Folder
 from croupier.gateway.tunnel import (
     CHUNK_BYTES,
     END,
     MAX_UNSENT_BYTES,
     OPENING,
+    WELCOME_S,
     Tunnel,
     subject,
 )
+from croupier.journal.high_water import read_mark
 from croupier.link.nats import NatsError, NatsOptions, connect, describe, disconnect
 from croupier.settings import Settings
 from croupier.wire import link as wire
+from croupier.wire.releases import FIRST_RELEASE, release_of
 from drivers.backoff import Backoff
 
 MAX_SESSIONS: Final = 128
+MAX_UNANSWERED: Final = 1024
 
 log = structlog.get_logger()
 
@@ -41,6 +47,8 @@ class Bridge:
         self._table = table
         self._briefing = briefing
         self._tunnels: dict[str, Tunnel] = {}
+        self._unanswered: deque[str] = deque(maxlen=MAX_UNANSWERED)
+        """The last sessions that found the table hung."""
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def serve(self, until: asyncio.Event) -> None:
@@ -56,17 +64,24 @@ class Bridge:
         session, chunk = message.subject.rpartition(".")[2], message.data
         if tunnel := self._tunnels.get(session):
             tunnel.receive(chunk)
+        elif session in self._unanswered or self._is_halted():
+            return  # It may be a spare's session, which a second answer would end.
         elif chunk.startswith(OPENING) and len(self._tunnels) < MAX_SESSIONS:
-            await self._open(session)
+            release = release_of(chunk.removeprefix(OPENING), "hello")
+            await self._open(session, release or FIRST_RELEASE)
         elif chunk != END:
             await self._client.publish(subject(self._table, "down", session), END)
 
-    async def _open(self, session: str) -> None:
+    def _is_halted(self) -> bool:
+        mark = read_mark(Folder(Path(self._briefing.folder)))
+        return mark is not None and mark.halted
+
+    async def _open(self, session: str, release: str) -> None:
         down = subject(self._table, "down", session)
         try:
             reader, writer = await asyncio.open_connection(*self._briefing.table)
         except OSError:
-            await self._client.publish(down, END)
+            self._unanswered.append(session)
             return
 
         def to_table(data: bytes) -> None:
@@ -78,7 +93,7 @@ class Bridge:
         self._tunnels[session] = tunnel = Tunnel(self._client, down, to_table)
         # The first chunk is the gateway's own `Hello`, which has no key. Ours takes its place.
         tunnel.receive(OPENING)
-        writer.write(wire.line(wire.Hello("gateway", self._briefing.key)))
+        writer.write(wire.line(wire.Hello("gateway", self._briefing.key, release=release)))
         task = asyncio.create_task(self._carry(session, reader, writer))
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
@@ -87,15 +102,25 @@ class Bridge:
         self, session: str, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
     ) -> None:
         tunnel = self._tunnels[session]
-        reading = asyncio.create_task(_from_table(reader, tunnel))
-        log.info("gateway_attached", session=session)
         try:
-            await tunnel.run()
+            # Nothing is sent for a table that hangs, since a spare may be answering in its place.
+            async with asyncio.timeout(WELCOME_S):
+                if welcome := await reader.read(CHUNK_BYTES):
+                    tunnel.write(welcome)
+        except OSError:
+            self._unanswered.append(session)
+            log.warning("gateway_unanswered", session=session)
+        else:
+            reading = asyncio.create_task(_from_table(reader, tunnel))
+            log.info("gateway_attached", session=session)
+            try:
+                await tunnel.run()
+            finally:
+                reading.cancel()
+                log.info("gateway_left", session=session)
         finally:
-            reading.cancel()
             writer.transport.abort()
             del self._tunnels[session]
-            log.info("gateway_left", session=session)
 
 
 async def _from_table(reader: asyncio.StreamReader, tunnel: Tunnel) -> None:

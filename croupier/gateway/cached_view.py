@@ -38,6 +38,7 @@ class CachedView:
         )
         self._info = encode(welcome.info)
         self._fields = b""
+        self._headcount = 0
         self._backlog: deque[bytes] = deque(maxlen=BACKLOG)
         self.update(first)
 
@@ -46,6 +47,8 @@ class CachedView:
         if (view := _read_view(feed.view)) is not None:
             self.view = view
             self._fields = bytes(feed.view)[1:-1]
+        if feed.headcount is not None:
+            self._headcount = feed.headcount
         frames = [frame(event) for event in feed.public]
         self._backlog.extend(frames)
         return b"".join(frames)
@@ -87,7 +90,7 @@ class CachedView:
             view.return_url, view.deposit_url = visit.return_url, visit.deposit_url
         return view
 
-    def listing(self, *, online: bool, players: int) -> Listing:
+    def listing(self, *, online: bool) -> Listing:
         info, view = self.info, self.view
         return Listing(
             id=info.id,
@@ -100,6 +103,6 @@ class CachedView:
             phase=view.phase,
             coup=view.coup,
             paused=view.paused,
-            players=players,
+            players=self._headcount,
             recent=view.recent,
         )

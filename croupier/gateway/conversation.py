@@ -11,13 +11,15 @@ from croupier.gateway import cached_view, reading, upkeep
 from croupier.gateway.admission import LINK_LOST
 from croupier.gateway.allowance import TOO_FAST, Allowance
 from croupier.gateway.fan_out import Connection
+from croupier.gateway.seen import SeenNotices
 from croupier.gateway.table_session import TableSession
-from croupier.link.client import CutOffError, Link
+from croupier.gateway.watchers import BUSY, TOO_MANY, Pace
+from croupier.link.client import CutOffError
 from croupier.table import commands
 from croupier.table.commands import Actor, PlaceSlip
-from croupier.wire import feed
-from croupier.wire.link import Reply, encode
-from croupier.wire.queries import read_query
+from croupier.wire import chat, feed
+from croupier.wire.link import Chat, Reply, encode
+from croupier.wire.queries import Query, read_query
 
 _requests: Final[set[asyncio.Task[None]]] = set()
 
@@ -28,6 +30,13 @@ def _start(work: Coroutine[object, None, None]) -> asyncio.Task[None]:
     return task
 
 
+async def _within(room: asyncio.Semaphore, send: Callable[[], Awaitable[Reply]]) -> Reply:
+    if room.locked():
+        return BUSY
+    async with room:
+        return await send()
+
+
 class Conversation:
     __slots__ = (
         "_allowance",
@@ -35,6 +44,7 @@ class Conversation:
         "_entered",
         "_queries",
         "_renewing",
+        "_seen",
         "_session",
         "_timer",
         "_visit_id",
@@ -46,6 +56,7 @@ class Conversation:
         self._entered = False
         self._queries = 0
         self._renewing = False
+        self._seen = SeenNotices(connection, session)
         self._visit_id: str | None = None
         self._allowance = Allowance(connection.bounds, connection.heard_at)
         self._timer: asyncio.TimerHandle | None = asyncio.get_running_loop().call_later(
@@ -62,8 +73,8 @@ class Conversation:
             connection.close(feed.CloseCode.FLOOD)
         return False
 
-    def hear(self, text: str | bytes, *, allowed: bool) -> feed.Hello | None:
-        """Act on a frame, unless it is the client's `hello`, which is for `greet`."""
+    def hear(self, text: str | bytes, *, allowed: bool) -> feed.Hello | feed.Query | None:
+        """Act on a frame, unless it is for `greet`, or is a watcher's for `query_in_turn`."""
         message = reading.read(text)
         if isinstance(message, feed.Slip) and (player := self._connection.player):
             self._place(player, message)  # The player's own allowance decides.
@@ -78,9 +89,16 @@ class Conversation:
         elif isinstance(message, feed.Ping):
             self._connection.send(feed.Pong(message.id, cached_view.now()))
         elif isinstance(message, feed.Query):
+            if self._connection.player is None:
+                return message
             self._query(message)
         elif isinstance(message, feed.Dispute):
             self._dispute(message)
+        elif isinstance(message, feed.Chat):
+            self._chat(message)
+        elif isinstance(message, feed.Seen):
+            if self._seen.add(message.id):
+                _start(self._seen.pass_on())
         elif isinstance(message, feed.Refresh | feed.Renew):
             self._keep_up(message)
         else:
@@ -109,6 +127,12 @@ class Conversation:
         connection.waiter = greeted = asyncio.get_running_loop().create_future()
         session.admit(connection)
         await greeted
+
+    async def query_in_turn(self, query: feed.Query, pace: Pace) -> None:
+        if await pace.wait():
+            self._query(query)
+        else:
+            self._refuse(query, "rate_limited", TOO_MANY)
 
     def end(self) -> None:
         self._stop_timer()
@@ -144,7 +168,20 @@ class Conversation:
         except RecursionError:
             self._refuse(query, "bad_query", "That query is nested too deeply.")
         else:
-            self._request(query, lambda link: link.query(parsed, player=player))
+            if self._queries >= self._connection.bounds.queries_each:
+                self._refuse(query, "rate_limited", TOO_MANY)
+            else:
+                self._queries += 1
+                _start(self._pass_reply(query, self._ask(parsed)))
+
+    async def _ask(self, query: Query) -> Reply:
+        session, player = self._session, self._connection.player
+        try:
+            if player is None:
+                return await session.shared_answers.reply_to(query)
+            return await _within(session.queries, lambda: session.link.query(query, player=player))
+        finally:
+            self._queries -= 1
 
     def _dispute(self, dispute: feed.Dispute) -> None:
         if (player := self._connection.player) is None:
@@ -154,7 +191,26 @@ class Conversation:
             self._refuse(dispute, "rate_limited", TOO_FAST)
             return
         command = commands.Dispute(dispute.coup, dispute.text)
-        self._request(dispute, lambda link: link.command(command, player=player))
+        session = self._session
+        reply = _within(session.disputes, lambda: session.link.command(command, player=player))
+        _start(self._pass_reply(dispute, reply))
+
+    def _chat(self, said: feed.Chat) -> None:
+        session, player = self._session, self._connection.player
+        if player is None:
+            return self._refuse(said, "not_signed_in", "Sign in to write to the table.")
+        if not session.cached.info.chat:
+            return self._refuse(said, "chat_off", chat.OFF)
+        try:
+            text = session.chat.admit(player, said.text, self._connection.heard_at)
+        except RefusedError as fault:
+            return self._refuse(said, fault.code, fault.message)
+
+        async def pass_on() -> Reply:
+            return await session.link.request(lambda number: Chat(number, player, said.id, text))
+
+        _start(self._pass_reply(said, pass_on()))
+        return None
 
     def _keep_up(self, request: feed.Refresh | feed.Renew) -> None:
         connection, session = self._connection, self._session
@@ -174,35 +230,21 @@ class Conversation:
     def _renewal_ended(self, _: object) -> None:
         self._renewing = False
 
-    def _request(
-        self, request: feed.Query | feed.Dispute, send: Callable[[Link], Awaitable[Reply]]
-    ) -> None:
-        bounds = self._connection.bounds
-        if self._queries >= bounds.queries_each or self._session.queries >= bounds.queries:
-            self._refuse(request, "rate_limited", "Too many queries are under way: try again.")
-            return
-        self._queries += 1
-        self._session.queries += 1
-        _start(self._pass_reply(request, send))
-
     async def _pass_reply(
-        self, request: feed.Query | feed.Dispute, send: Callable[[Link], Awaitable[Reply]]
+        self, request: feed.Query | feed.Dispute | feed.Chat, coming: Awaitable[Reply]
     ) -> None:
         try:
-            reply = await send(self._session.link)
+            reply = await coming
         except CutOffError as fault:
             self._refuse(request, "cut_off", str(fault))
         else:
             passed_on = feed.Answer(request.id, reply.ok, reply.code, reply.message, reply.data)
             self._connection.send(passed_on)
-        finally:
-            self._queries -= 1
-            self._session.queries -= 1
 
     def _refuse(
         self, message: feed.ClientMessage | feed.Refused | feed.Answer, code: str, why: str
     ) -> None:
-        if isinstance(message, feed.Query | feed.Dispute | feed.Answer):
+        if isinstance(message, feed.Query | feed.Dispute | feed.Chat | feed.Answer):
             self._connection.send(feed.Answer(message.id, ok=False, code=code, message=why))
         else:
             given_id = None if isinstance(message, feed.Hello) else message.id

@@ -16,8 +16,13 @@ from croupier.wire.feed import CloseCode
 _Family = type[GaugeMetricFamily] | type[CounterMetricFamily]
 BY_TABLE: Final[list[tuple[_Family, str, str, Callable[[TableSession], int]]]] = [
     (GaugeMetricFamily, "online", "1 while linked to the table.", lambda s: s.online),
-    (GaugeMetricFamily, "players", "Signed-in connections.", lambda s: s.players),
-    (GaugeMetricFamily, "watchers", "Connections that only watch.", lambda s: s.watchers),
+    (GaugeMetricFamily, "players", "Signed-in connections.", lambda s: s.attendance.players),
+    (
+        GaugeMetricFamily,
+        "watchers",
+        "Connections that only watch.",
+        lambda s: s.attendance.watchers,
+    ),
     (GaugeMetricFamily, "slips_in_flight", "Slips not yet answered.", lambda s: len(s.slips)),
     (CounterMetricFamily, "slips", "Slips sent to the table.", lambda s: s.slips.forwarded),
     (CounterMetricFamily, "pending", "Slips sent and left pending.", lambda s: s.slips.unanswered),

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from html import escape
 from importlib.resources import files
 from importlib.resources.abc import Traversable
-from typing import Final
+from typing import Final, NamedTuple, Self
 from urllib.parse import urlsplit
 
 from aiohttp import web
@@ -73,16 +73,38 @@ def _walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, Asset]]:
             yield prefix + entry.name, Asset(entry.read_bytes(), media_type)
 
 
-def content_policy(*tables: TableInfo) -> str:
+class VideoOrigins(NamedTuple):
+    """What a picture needs of each directive. It follows `sourcesOf` in web/video/sources.js."""
+
+    connect: str = ""
+    media: str = "'none'"
+    frame: str = "'none'"
+
+    @classmethod
+    def of(cls, table: TableInfo) -> Self:
+        whep, hls = table.whep_url, table.hls_url
+        if table.video_url and not (whep or hls):
+            path = urlsplit(table.video_url).path.lower()
+            if path.endswith((".mp4", ".webm", ".ogv")):
+                return cls(media=_origins(table.video_url) or "'none'")
+            if not path.endswith(".m3u8"):
+                return cls(frame=_origins(table.video_url) or "'none'")
+            hls = table.video_url
+        # hls.js plays from a blob, and a browser that cannot run it fetches the stream itself.
+        return cls(_origins(whep, hls), f"blob: {_origins(hls)}" if hls else "'none'")
+
+
+def content_policy(*tables: TableInfo, watching: TableInfo | None = None) -> str:
     """Nothing comes from elsewhere but the video, and only the operator's site may frame a page."""
-    video = _origins(*(table.video_url for table in tables)) or "'none'"
+    video = VideoOrigins.of(watching) if watching else VideoOrigins()
+    connect = f"'self' blob: {video.connect}".rstrip()
     operator = _origins(
         *(url for it in tables for url in (it.login_url, it.cashier_url, *it.frame_origins))
     )
     return (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
-        "font-src 'self'; manifest-src 'self'; connect-src 'self'; base-uri 'none'; "
-        f"form-action 'none'; frame-src {video}; media-src {video}; "
+        f"font-src 'self'; manifest-src 'self'; connect-src {connect}; base-uri 'none'; "
+        f"form-action 'none'; frame-src {video.frame}; media-src {video.media}; "
         f"frame-ancestors 'self' {operator}"
     ).rstrip()
 

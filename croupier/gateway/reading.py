@@ -1,5 +1,6 @@
 """A client's frame as a message, or else as the refusal that it gets."""
 
+import re
 from typing import Any, Final
 
 import msgspec
@@ -10,6 +11,8 @@ from croupier.wire import feed
 _read: Final = msgspec.json.Decoder[feed.ClientMessage](feed.ClientMessage).decode
 _FAULTS: Final = (msgspec.DecodeError, UnicodeError, RecursionError)
 _LONGEST_CAUSE: Final = 200
+_HALF_PAIR: Final = re.compile(r"\\u[dD][89abAB]..(?!\\u[dD][c-fC-F])")
+"""What is left of an emoji that a client cut in two. Its message is still owed an answer."""
 
 
 class _Envelope(msgspec.Struct):
@@ -31,7 +34,7 @@ def read(text: str | bytes) -> feed.ClientMessage | feed.Refused | feed.Answer:
 
 def _salvage(text: str, cause: str) -> feed.Hello | feed.Refused | feed.Answer:
     try:
-        envelope = msgspec.json.decode(text, type=_Envelope)
+        envelope = msgspec.json.decode(_HALF_PAIR.sub(r"\\ufffd", text), type=_Envelope)
     except _FAULTS:
         # It may have been meant as a slip, and its sender must learn that none was placed.
         return feed.Refused(None, "bad_bet", "A frame must hold one JSON object.")
@@ -43,7 +46,7 @@ def _salvage(text: str, cause: str) -> feed.Hello | feed.Refused | feed.Answer:
             # A place that makes no sense is not resumed, and a token that is not text is invalid.
             token = envelope.token
             return feed.Hello(token if token is None or isinstance(token, str) else "invalid")
-        case "query" | "dispute" if given_id is not None:
+        case "query" | "dispute" | "chat" if given_id is not None:
             message = f"That {envelope.type} is malformed: {cause}."
             return feed.Answer(given_id, ok=False, code=f"bad_{envelope.type}", message=message)
     return feed.Refused(given_id, "bad_message", f"That message is not understood: {cause}.")

@@ -6,13 +6,13 @@
 import json
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Final, TypeAlias, get_args
 
 import msgspec
 from msgspec import Struct
 
+from croupier import __version__
 from croupier.wire import feed
 from croupier.wire.public import PublicEvent
 from croupier.wire.queries import AnyQuery
@@ -57,7 +57,7 @@ def asyncapi() -> Json:
     query = {"type": "object", "properties": {"table": table}}
     return {
         "asyncapi": "3.0.0",
-        "info": {"title": TITLE, "version": version("croupier"), "description": ABOUT},
+        "info": {"title": TITLE, "version": __version__, "description": ABOUT},
         "defaultContentType": "application/json",
         "servers": {"gateway": {"host": "127.0.0.1:8031", "protocol": "ws"}},
         "channels": {

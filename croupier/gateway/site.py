@@ -73,7 +73,7 @@ class Site:
     async def _tables(self, request: web.Request) -> web.Response:
         return _json(
             [
-                session.cached.listing(online=session.ready, players=session.players)
+                session.cached.listing(online=session.ready)
                 for session in self.sessions.values()
                 if session.known.is_set()
             ]
@@ -107,7 +107,9 @@ class Site:
         language = infos[0].language if infos else ENGLISH
         if (name, language) not in self._pages:
             self._pages[name, language] = self._assets[name].in_language(language)
-        return self._pages[name, language].respond(request, content_policy(*infos))
+        watching = infos[0] if infos and name == "index.html" else None
+        policy = content_policy(*infos, watching=watching)
+        return self._pages[name, language].respond(request, policy)
 
 
 def _json(value: object, status: int = 200) -> web.Response:

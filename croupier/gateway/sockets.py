@@ -11,7 +11,8 @@ from croupier.gateway.bounds import Bounds
 from croupier.gateway.conversation import Conversation
 from croupier.gateway.fan_out import PING, Connection, pong
 from croupier.gateway.table_session import TableSession
-from croupier.wire.feed import MAX_FRAME_BYTES, CloseCode
+from croupier.gateway.watchers import Pace
+from croupier.wire.feed import MAX_FRAME_BYTES, CloseCode, Hello
 
 ROUNDS: Final = 64
 HELLOS_A_TURN: Final = 32
@@ -29,6 +30,7 @@ class Sockets:
         self._rounds: list[set[Connection]] = [set() for _ in range(ROUNDS)]
         self._next_round = itertools.cycle(self._rounds)
         self._hellos = asyncio.Semaphore(HELLOS_A_TURN)
+        self._watchers = Pace(bounds)
 
     async def serve(self, request: web.Request, session: TableSession) -> web.StreamResponse:
         if self.count >= self._bounds.connections:
@@ -102,9 +104,11 @@ class Sockets:
                     continue
                 if kind is WSMsgType.PING:
                     connection.write(pong(bytes(data)))
-                elif hello := conversation.hear(data, allowed=allowed):
-                    await conversation.greet(hello, self._hellos)
-                data = hello = None
+                elif isinstance(heard := conversation.hear(data, allowed=allowed), Hello):
+                    await conversation.greet(heard, self._hellos)
+                elif heard and not transport.is_closing():
+                    await conversation.query_in_turn(heard, self._watchers)
+                data = heard = None
             connection.fall_silent()
             if connection.closed_with is None:
                 await socket.close(drain=False)

@@ -9,10 +9,13 @@ import structlog
 from croupier.errors import CroupierError
 from croupier.gateway.admission import STOPPED, Admission
 from croupier.gateway.allowance import PlayerAllowances
+from croupier.gateway.attendance import Attendance
 from croupier.gateway.bounds import Bounds
 from croupier.gateway.cached_view import CachedView
+from croupier.gateway.chat import ChatAllowances
 from croupier.gateway.fan_out import Audience, Connection
 from croupier.gateway.slips import SlipsInFlight
+from croupier.gateway.watchers import SharedAnswers
 from croupier.link.client import CutOffError, Link
 from croupier.table.commands import PlaceSlip
 from croupier.wire import link as wire
@@ -24,7 +27,7 @@ Dial: TypeAlias = Callable[[Callable[[wire.FromTable], None]], Awaitable[Link]]
 """Opens a link to the table, given what to do with its pushes, or raises CroupierError."""
 
 HOUSEKEEPING_S: Final = 0.25
-CENSUS_S: Final = 1.0
+SEEN_AT_ONCE: Final = 32
 
 log = structlog.get_logger()
 
@@ -38,20 +41,25 @@ class TableSession:
         self.table = table
         self.known = asyncio.Event()
         self.online = False
-        self.players = 0
-        self.watchers = 0
-        self.queries = 0
+        self.attendance = Attendance()
+        self.queries = asyncio.Semaphore(bounds.queries)
+        """Room for signed-in players' queries, which watchers' never take."""
+        self.disputes = asyncio.Semaphore(bounds.queries)
+        """Room that no query takes."""
+        self.shared_answers = SharedAnswers(lambda query: self.link.query(query), bounds)
         self.allowances = PlayerAllowances(bounds, self._forward)
+        self.chat = ChatAllowances(bounds)
         self.slips = SlipsInFlight(self._send)
         self.renewing = asyncio.Lock()
         """The table signs between cards, so it is asked for one token at a time."""
+        self.seeing = asyncio.Semaphore(SEEN_AT_ONCE)
+        """So that a rush of `seen` never fills the table's queue of commands."""
         self._dial = dial
         self._bounds = bounds
         self._link: Link | None = None
         self._audience = Audience()
         self._admission = Admission(self._audience, self._send)
         self._unsent = b""
-        self._reported: wire.Census | None = None
 
     @property
     def ready(self) -> bool:
@@ -64,10 +72,8 @@ class TableSession:
         return self._link
 
     def enter(self, connection: Connection) -> None:
-        if connection.player is None:
-            self.watchers += 1
-        else:
-            self.players += 1
+        self.attendance.enter(connection.player)
+        if connection.player is not None:
             self.allowances.enter(connection.player, connection.heard_at)
 
     def admit(self, connection: Connection) -> None:
@@ -76,10 +82,8 @@ class TableSession:
         self._admission.enter(connection, self.cached)
 
     def leave(self, connection: Connection) -> None:
-        if connection.player is None:
-            self.watchers -= 1
-        else:
-            self.players -= 1
+        self.attendance.leave(connection.player)
+        if connection.player is not None:
             self.allowances.leave(connection.player)
         self._audience.discard(connection)
         self._admission.forget(connection)
@@ -93,14 +97,15 @@ class TableSession:
         backoff, last_fault = Backoff(first_s=0.05, longest_s=1), ""
         while True:
             try:
-                self._link = await self._dial(self._on_push)
+                link = self._link = await self._dial(self._on_push)
             except CroupierError as error:
                 if str(error) != last_fault:
                     log.warning("table_unreachable", table=self.table, why=str(error))
                 last_fault = str(error)
             else:
-                await self._follow(self._link)
-                log.warning("cut_off", table=self.table)
+                await self._follow(link)
+                why = {"why": str(link.other_release)} if link.other_release else {}
+                log.warning("cut_off", table=self.table, **why)
                 backoff.reset()
                 last_fault = ""
             await backoff.wait()
@@ -113,21 +118,20 @@ class TableSession:
                 self._flush()
                 self.online = False
                 self.slips.abandon()
+                self.shared_answers.forget()
                 self._admission.close(self.cached)
-            self._link = self._reported = None
+            self._link = None
             await link.close()
 
     async def _housekeeping(self) -> None:
         loop = asyncio.get_running_loop()
-        next_census = 0.0
         while True:
             await asyncio.sleep(HOUSEKEEPING_S)
             self.slips.expire(sent_before=loop.time() - self._bounds.pending_s)
             self.allowances.expire(loop.time())
-            census = wire.Census(self.players, self.watchers)
-            if self.online and census != self._reported and loop.time() >= next_census:
+            self.chat.expire(loop.time())
+            if self.online and (census := self.attendance.census()):
                 self._send(census)
-                self._reported, next_census = census, loop.time() + CENSUS_S
 
     def _on_push(self, message: wire.FromTable) -> None:
         if isinstance(message, wire.Feed):
@@ -143,11 +147,14 @@ class TableSession:
         assert self._link is not None
         self.cached = CachedView(self._link.welcome, first)
         self.online = True
+        self.attendance.start_afresh()
         self.known.set()
         self._admission.open(self.cached)
         log.info("attached", table=self.table, seq=self.cached.view.seq)
 
     def _pass_on(self, feed: wire.Feed) -> None:
+        if feed.public:
+            self.shared_answers.forget()
         was_stopped = self.cached.view.stopped
         self._unsent += self.cached.update(feed)
         stopped = self.cached.view.stopped

@@ -15,6 +15,8 @@ from nats.errors import Error as NatsFault
 
 BEAT_S: Final = 1.0
 SILENCE_S: Final = 6.0
+WELCOME_S: Final = 3.0
+"""How long a table has to answer a new session."""
 CHUNK_BYTES: Final = 256 * 1024
 MAX_UNSENT_BYTES: Final = 64 * 1024 * 1024
 _NUMBER: Final = struct.Struct("!Q")

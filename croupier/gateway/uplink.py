@@ -5,7 +5,6 @@ import contextlib
 import secrets
 from collections.abc import Callable
 from pathlib import Path
-from typing import Final
 
 import structlog
 from nats.aio.client import Client
@@ -13,13 +12,11 @@ from nats.aio.msg import Msg
 from nats.aio.subscription import Subscription
 from nats.errors import Error as NatsFault
 
-from croupier.gateway.tunnel import Tunnel, subject
-from croupier.link.client import CutOffError, Link
+from croupier.gateway.tunnel import WELCOME_S, Tunnel, subject
+from croupier.link.client import CutOffError, Link, OtherReleaseError
 from croupier.link.nats import NatsOptions, client_arguments, connect, describe, disconnect
 from croupier.link.nats_client import ClosingClient
 from croupier.wire import link as wire
-
-WELCOME_S: Final = 3.0
 
 log = structlog.get_logger()
 
@@ -38,6 +35,8 @@ class Uplink:
             link = await self._open(await self._connected(), table, on_push)
             async with asyncio.timeout(WELCOME_S):
                 await link.start(wire.Hello("gateway"))
+        except OtherReleaseError:
+            raise
         except (CutOffError, NatsFault, OSError):
             where = self._options.where
             raise CutOffError(f"No table {table} answers through NATS at {where}.") from None

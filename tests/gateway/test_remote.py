@@ -194,7 +194,7 @@ def test_a_restore_reaches_connected_players_as_a_state_that_is_not_resumed(
     live.deal(RED_COULEUR)
     ada.next("result")
     live.stop()
-    assert croupier("restore", tmp_path / "backup", live.dir).returncode == 0
+    assert croupier("restore", tmp_path / "backup", live.dir, "--backup-only").returncode == 0
     live.start()
     state = ada.next("state")
     assert (state["resumed"], state["player"]["balance"]) == (False, 0)

@@ -107,6 +107,23 @@ def test_a_casinos_player_bets_in_their_session_and_never_sees_a_key(gateway, li
     assert [each for each in client.heard if "\\u001f" in json.dumps(each)] == []
 
 
+def test_a_casinos_player_is_given_notices_and_can_see_them(gateway, live, casino, dial):
+    name, client = casino.new_player(), dial(gateway.feed)
+    client.hello(launch_token(name))
+    client.bet(coup := live.open().coup)
+    live.deal(RED_COULEUR)
+    client.send("dispute", id=1, coup=coup)
+    assert client.next("answer")["ok"]
+    live.do("void", coup=coup, reason="A misdeal")
+    whose = {"player": name, "casino": "acme", "currency": "eur"}
+    live.do("answer", coup=coup, **whose, verdict="upheld", text="It is void")
+    voided, answered = (client.next("notice")["notice"] for _ in range(2))
+    assert (voided["difference"], answered["text"]) == (-10_00, "It is void")
+    client.send("seen", id=voided["id"])
+    client.next("notice_seen")
+    assert dial(gateway.feed).hello(launch_token(name))["player"]["notices"] == [answered]
+
+
 def test_refresh_asks_the_casino_again_but_not_without_end(gateway, casino, dial):
     name, client = casino.new_player(), dial(gateway.feed)
     balance_of(client, client.hello(launch_token(name)))

@@ -1,5 +1,7 @@
-// The lobby: this gateway's tables, to choose among by kind, limits and recent results.
+// The lobby: this gateway's tables, to choose among by kind, limits and recent results,
+// and what the player has at each.
 
+import { drawHoldings, holdingsIn } from "./draw/holdings.js";
 import { drawBeads } from "./draw/results.js";
 import { CasinoPage } from "./lib/casino-page.js";
 import { byId, h, redraw } from "./lib/dom.js";
@@ -7,7 +9,7 @@ import { limitsOf, number, useCurrency } from "./lib/format.js";
 import { msg, offerOtherLanguages, settleLanguage, t } from "./lib/language.js";
 import { drawExit, exitOf, ownLink } from "./lib/links.js";
 import { modeName } from "./lib/names.js";
-import { reloadOnNewToken, takeToken } from "./lib/sign-in.js";
+import { reloadOnNewToken, takeToken, token } from "./lib/sign-in.js";
 import { Visitor } from "./play/visitor.js";
 
 const REFRESH_MS = 4000;
@@ -19,6 +21,10 @@ const STATES = {
   paused: msg("Paused"),
   closed: msg("Closed"),
   offline: msg("Unreachable"),
+};
+const UNSEEN = {
+  offline: msg("Any money of yours at this table is kept, but cannot be shown just now."),
+  stranger: msg("You are not signed in at this table, so any money of yours there is not shown."),
 };
 
 let tables = null;
@@ -45,8 +51,17 @@ function stateOf({ online, paused, phase }) {
   return paused ? "paused" : ({ betting: "betting", idle: "idle" }[phase] ?? "dealing");
 }
 
+/** `{holdings}`, or `{unseen}` to say why they cannot be given. */
+function moneyAt(table) {
+  if (!token()) return {};
+  if (!(table.online && isReachable)) return { unseen: "offline" };
+  const state = visitor.stateAt(table);
+  if (!state) return {};
+  return state.player ? { holdings: holdingsIn(state) } : { unseen: "stranger" };
+}
+
 function drawTable(table) {
-  const { id, name, mode, terms, href, players, recent } = table;
+  const { id, name, mode, terms, href, online, players, recent, holdings, unseen } = table;
   const fact = (term, value) => h("div", {}, h("dt", {}, term), h("dd", {}, value));
   return h(
     "li.listing",
@@ -58,9 +73,11 @@ function drawTable(table) {
       {},
       fact(t("Limits"), terms ? limitsOf(terms.limits, terms.currency) : "–"),
       fact(t("Kind"), modeName(mode)),
-      fact(t("Players"), number(players)),
+      fact(t("Players"), online ? number(players) : "–"),
     ),
     drawBeads(recent, BEADS),
+    holdings && drawHoldings(holdings),
+    unseen && h("p.holdings", {}, t(UNSEEN[unseen])),
     href && h("a.button.primary", { href, "aria-label": `${t("Join")} ${name}` }, t("Join")),
   );
 }
@@ -78,13 +95,12 @@ function draw() {
     .sort((a, b) => a.limits.min - b.limits.min || a.id.localeCompare(b.id))
     .map((table) => ({
       ...table,
+      ...moneyAt(table),
       terms: visitor.termsAt(table),
       href: !isStopped && ownLink("./", { table: table.id }),
     }));
-  const focused = document.activeElement.closest("[data-table]")?.dataset.table;
   redraw(byId("tables"), chosen, () => chosen.map(drawTable));
-  if (focused)
-    document.querySelector(`[data-table="${focused}"] a`)?.focus({ preventScroll: true });
+  byId("balances-note").hidden = !visitor.hasTableBalances;
   const news = newsOf(chosen);
   redraw(byId("notices"), news, () => news && h("p.notice", { "data-tone": "warning" }, news));
   const home = exitOf("home", null, casinoPage);

@@ -13,26 +13,33 @@ import { mountPages } from "./pages/pages.js";
 import { Account } from "./play/account.js";
 import { usePayTable, useUnit } from "./play/bets.js";
 import { watchCasinoBalance } from "./play/casino-balance.js";
+import { KeptNotices } from "./play/kept-notices.js";
 import { Moves } from "./play/moves.js";
 import { takeNews } from "./play/news.js";
 import { Notices } from "./play/notices.js";
 import { Rounds } from "./play/rounds.js";
 import { noteCommitment } from "./play/shoe.js";
 import { Slip } from "./play/slip.js";
+import { drawBalanceNote } from "./table/balance-note.js";
+import { mountChat } from "./table/chat.js";
 import { mountDock } from "./table/dock.js";
+import { listenToKeys } from "./table/keys.js";
 import { mountLayout } from "./table/layout.js";
-import { drawMessages } from "./table/messages.js";
+import { mountMessages } from "./table/messages.js";
 import { drawSeat } from "./table/seat.js";
 import { drawSide } from "./table/side.js";
 import { mountSpeech } from "./table/speech.js";
 import { drawHeadline, drawOutcome, mountCountdown } from "./table/status.js";
 import { mountVideo } from "./table/video.js";
 import { drawWallet } from "./table/wallet.js";
+import { Picture } from "./video/picture.js";
 
 const TICK_MS = 200;
 
 takeToken();
-const feed = new Feed({ token }, { shown: take, changed: draw, heard });
+const delayMs = () => picture.delayMs;
+const feed = new Feed({ token, delayMs }, { shown: take, changed: draw, heard });
+const picture = new Picture(feed, draw);
 const renewal = new Renewal(feed, draw);
 const notices = new Notices();
 const account = new Account(feed, notices, draw);
@@ -43,6 +50,8 @@ const casinoPage = new CasinoPage({
   resume: act(() => game.rounds.resume()),
 });
 const game = { feed, renewal, notices, account, slip, casinoPage, act, hasOtherTables: false };
+game.picture = picture;
+game.keptNotices = new KeptNotices(game);
 game.moves = new Moves(game);
 game.rounds = new Rounds(game);
 game.refreshBalance = watchCasinoBalance(game);
@@ -52,19 +61,21 @@ const pages = mountPages(game);
 const drawRows = mountRows(byId("rows"));
 const parts = [
   () => game.rounds.report(),
-  () => drawHeadline(feed),
+  drawHeadline,
   () => drawRows(feed.shown),
   mountCountdown(feed),
   mountLayout(game),
   mountDock(game),
   mountVideo(game),
-  mountSpeech(game),
   drawOutcome,
-  drawMessages,
+  mountMessages(game),
   drawWallet,
   drawSide,
+  mountChat(game),
   drawSeat,
+  drawBalanceNote,
   pages.draw,
+  mountSpeech(game),
 ];
 
 function useTerms({ info }) {
@@ -100,6 +111,7 @@ function take(message) {
   noteCommitment(message, feed);
   account.take(message);
   slip.take(message);
+  game.keptNotices.take(message);
   pages.take(message);
 }
 
@@ -109,6 +121,7 @@ async function offerLobby() {
   draw();
 }
 
+listenToKeys(game);
 reloadOnNewToken();
 offerOtherLanguages(draw);
 setInterval(() => feed.msLeft === null || draw(), TICK_MS);

@@ -11,7 +11,7 @@ import { drawHeadline, mountCountdown } from "./table/status.js";
 
 const TICK_MS = 200;
 
-const feed = new Feed({ followsVideo: false }, { shown: take, changed: draw });
+const feed = new Feed({}, { shown: take, changed: draw });
 const drawRows = mountRows(byId("rows"));
 const drawCountdown = mountCountdown(feed);
 
@@ -24,7 +24,7 @@ function draw() {
   byId("board").hidden = !feed.isReady;
   if (!feed.isReady) return;
   const last = feed.shown.phase === "idle" ? lastCoup(feed.shown) : null;
-  drawHeadline(feed);
+  drawHeadline({ feed });
   drawRows(feed.shown);
   drawCountdown();
   redraw(byId("outcome"), last, () => last && drawTags(last));

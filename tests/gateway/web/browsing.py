@@ -10,6 +10,17 @@ PHONE = {"width": 360, "height": 640}
 DESKTOP = {"width": 1280, "height": 800}
 PATIENCE_MS = 15_000
 
+# This list replaces Playwright's own, so all but the first repeat what we rely on there.
+FEATURES_OFF = [
+    "WebRtcHideLocalIpsWithMdns",
+    "HttpsUpgrades",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "ThirdPartyStoragePartitioning",
+]
+
 # Nothing that the browser does by itself may leave this machine.
 FLAGS = [
     "--disable-background-networking",
@@ -20,6 +31,8 @@ FLAGS = [
     "--no-proxy-server",
     "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--disable-gpu",
+    "--allow-loopback-in-peer-connection",
+    f"--disable-features={','.join(FEATURES_OFF)}",
 ]
 
 expect.set_options(timeout=PATIENCE_MS)

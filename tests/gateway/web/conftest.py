@@ -140,3 +140,21 @@ def in_frame(tab, studio, casino, site):
 def network(live):
     with Network(live.url) as proxy:
         yield proxy
+
+
+@pytest.fixture(params=["reload", "drop"])
+def away(request, network):
+    """The player is cut off while the block runs, and comes back by a reload or by waiting."""
+
+    @contextlib.contextmanager
+    def absence(seat):
+        network.drop()
+        seat.is_told("Connection lost")
+        expect(seat.spot("red")).to_be_disabled()
+        yield
+        if request.param == "reload":
+            seat.page.reload()
+        network.restore()
+        seat.is_not_told("Connection lost")
+
+    return absence

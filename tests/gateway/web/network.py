@@ -1,9 +1,12 @@
-"""A player's bad network: a loopback proxy whose feed can be dropped, or held up either way."""
+"""A player's bad network: loopback proxies that drop or hold up the feed and the picture."""
 
+import collections
 import contextlib
+import selectors
 import socket
 import socketserver
 import threading
+import time
 from urllib.parse import urlsplit
 
 
@@ -67,3 +70,49 @@ class Network(socketserver.ThreadingTCPServer):
 def _hang_up(end):
     with contextlib.suppress(OSError):
         end.shutdown(socket.SHUT_RDWR)
+
+
+class MediaNetwork(contextlib.AbstractContextManager):
+    """The way that a player's WebRTC takes, which can be slow (`delay_s`) or shut (`is_open`)."""
+
+    def __init__(self, server, seat):
+        self.delay_s, self.is_open = 0, True
+        self._server = ("127.0.0.1", int(server.media.rpartition(":")[2]))
+        self._ends = selectors.DefaultSelector()
+        self._is_over = False
+        self._thread = threading.Thread(target=self._carry, daemon=True)
+        self._thread.start()
+        seat.page.route(server.settings["whep_url"], self._divert)
+
+    def __exit__(self, *_):
+        self._is_over = True
+        self._thread.join()
+        for key in self._ends.get_map().values():
+            key.fileobj.close()
+        self._ends.close()
+
+    def _divert(self, route):
+        """Each session gets a port of its own, which the answer gives in place of the server's."""
+        end = socket.socket(type=socket.SOCK_DGRAM)
+        end.bind(("127.0.0.1", 0))
+        self._ends.register(end, selectors.EVENT_READ, {})
+        answer = route.fetch()
+        theirs, ours = (f" {port} typ host" for port in (self._server[1], end.getsockname()[1]))
+        route.fulfill(response=answer, body=answer.text().replace(theirs, ours))
+
+    def _carry(self):
+        on_the_way = collections.deque()
+        while not self._is_over:
+            for (end, *_, known), _ in self._ends.select(0.005):
+                packet, sender = end.recvfrom(2048)
+                if not self.is_open:
+                    continue
+                if sender == self._server:
+                    due = time.monotonic() + self.delay_s
+                    on_the_way.append((due, end, packet, known["browser"]))
+                else:
+                    known["browser"] = sender
+                    end.sendto(packet, self._server)
+            while on_the_way and on_the_way[0][0] <= time.monotonic():
+                _, end, packet, browser = on_the_way.popleft()
+                end.sendto(packet, browser)

@@ -32,8 +32,9 @@ def test_yen_have_their_own_chips_limits_help_and_betting_list(studio, in_frame)
     ada.shows("#page", containing="or after 24 hours, it is surrendered for half")
     assert "ashing out" not in ada("#page").inner_text()
     ada.go("bets")
-    ada.shows("#page", containing="¥1,000 on Rouge31–31: to prison, surrendered for half−¥500")
-    assert "Balance after" not in ada("#page").inner_text()
+    ada.shows("#page", containing="¥1,000 on Rouge31–31: to prison, surrendered for half−¥1,000")
+    ada.shows("[data-entry=surrendered] .signed", "+¥500")
+    assert "Balance:" not in ada("#page").inner_text()
     rows = csv.DictReader(ada.download("#download").read_text("utf-8-sig").splitlines())
     assert {(r["player"], r["currency"], r["stake"], r["net"]) for r in rows if r["bet"]} == {
         (ada.name, "JPY", "200", "-100"),

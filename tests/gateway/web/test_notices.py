@@ -2,7 +2,19 @@
 
 from playwright.sync_api import expect
 
-from tests.harness import BLACK_COULEUR, RED_COULEUR
+from tests.harness import BLACK_COULEUR, RED_COULEUR, LiveTable, free_port
+
+
+def test_a_wait_for_the_picture_is_explained(tmp_path, sit):
+    video = {"api_url": f"http://127.0.0.1:{free_port()}", "required": True}
+    with LiveTable(tmp_path, video=video) as table:
+        ada = sit(table)
+        ada.is_told("The table’s camera is down")
+        table.do("pause")
+        table.do("picture", on=False)
+        ada.is_told("The table is paused for a check")
+        table.do("picture", on=True)
+        ada.is_told("The table’s camera is down")
 
 
 def test_a_pause_manual_mode_and_a_closed_table(live, sit):
@@ -32,7 +44,7 @@ def test_a_correction_and_a_void(live, sit):
     ada.bet(red=10)
     live.deal(RED_COULEUR)
     live.do("correct", coup=coup, cards=BLACK_COULEUR.split(), reason="misread")
-    ada.is_told(f"Coup {coup} was corrected by a supervisor: “Rouge perd, la couleur gagne”")
+    ada.is_told(f"Coup {coup} was corrected.")
     ada.is_told("−€20 to your balance")
     ada.cards_are(BLACK_COULEUR)
     ada.shows("#net", "−€10")

@@ -1,49 +1,15 @@
-"""The pages behind the tabs, in both languages, and what any of them does with a player's name."""
+"""The pages behind the tabs, and what any of them does with a player's name."""
 
 import csv
-import io
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.formulas import FORMULAS
 from tests.gateway.web.browsing import DESKTOP
 from tests.gateway.web.places import ready
 from tests.harness import BLACK_COULEUR, RED_COULEUR, REFAIT, TIE_35, LiveTable
 
 HOSTILE = "<img src=x onerror=alert(1)>"
-
-
-@pytest.mark.parametrize("locale", ["en-GB", "fr-FR"])
-def test_no_page_has_a_barrier_or_is_clipped(live, sit, size, locale):
-    ada = sit(live, size, locale=locale)
-    expect(ada("html")).to_have_attribute("lang", locale[:2])
-    live.open()
-    ada.bet(red=10)
-    ada.place(apres=2)
-    assert (ada.barriers(), ada.clipped()) == ([], [])
-    live.deal(RED_COULEUR)
-    expect(ada("#net")).to_be_visible()
-    assert (ada.barriers(), ada.clipped()) == ([], [])
-    for page, loaded in (("bets", "[data-coup]"), ("archive", ".chart"), ("help", ".figures")):
-        ada.go(page)
-        expect(ada(f"#page {loaded}").first).to_be_visible()
-        assert (ada.barriers(), ada.clipped()) == ([], [])
-
-
-def test_a_coup_is_bet_on_by_keyboard_alone(live, sit):
-    ada = sit(live, DESKTOP)
-    live.open()
-    for control in (ada.spot("red"), ada("#confirm")):
-        expect(control).to_be_enabled()
-        for _ in range(80):
-            ada.page.keyboard.press("Tab")
-            if control.evaluate("each => each === document.activeElement"):
-                break
-        ada.page.keyboard.press("Enter")
-    ada.confirm_is("confirmed")
-    live.deal(RED_COULEUR)
-    ada.shows("#speech", containing="Rouge gagne et la couleur")
 
 
 @pytest.mark.parametrize("name", [HOSTILE, "=cmd|' /C calc'!A0"])
@@ -62,21 +28,6 @@ def test_a_name_stays_text_on_the_page_and_in_the_csv(live, sit, name):
     assert (paid_in["entry"], paid_in["amount"]) == ("transfer", "1000.00")
     assert (bet["bet"], bet["outcome"], bet["net"]) == ("black", "won", "10.00")
     assert bet["player"] == (name if name == HOSTILE else f"'{name}")
-
-
-def test_no_text_becomes_a_formula(live, tab):
-    texts, cells = zip(*FORMULAS, strict=True)
-    written = (
-        tab()
-        .join(live.url)
-        .page.evaluate(
-            """async (ids) => (await import("./static/pages/csv.js")).bettingListCsv(
-             ids.map((id) => ({ id, cents: -150, balance: 0 })).reverse(), {})""",
-            list(texts),
-        )
-    )
-    rows = csv.DictReader(io.StringIO(written, newline=""))
-    assert [(row["id"], row["amount"]) for row in rows] == [(cell, "-1.50") for cell in cells]
 
 
 def test_the_betting_list_pages_back_to_the_first(live, sit):

@@ -11,24 +11,6 @@ from tests.gateway.web.places import ready
 from tests.harness import RED_COULEUR, REFAIT
 
 
-@pytest.fixture(params=["reload", "drop"])
-def away(request, network):
-    """The player is cut off while the block runs, and comes back by a reload or by waiting."""
-
-    @contextlib.contextmanager
-    def absence(seat):
-        network.drop()
-        seat.is_told("Connection lost")
-        expect(seat.spot("red")).to_be_disabled()
-        yield
-        if request.param == "reload":
-            seat.page.reload()
-        network.restore()
-        seat.is_not_told("Connection lost")
-
-    return absence
-
-
 @contextlib.contextmanager
 def frozen(table):
     table.process.send_signal(signal.SIGSTOP)

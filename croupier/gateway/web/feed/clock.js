@@ -14,8 +14,13 @@ export class Clock {
     this.#offsets = [...this.#offsets, Date.parse(stamp) - performance.now()].slice(-SAMPLES);
   }
 
-  /** Negative for a time that is past. The largest offset is the one least delayed on its way. */
+  /** In milliseconds since 1970. The largest offset is the one least delayed on its way. */
+  get now() {
+    return performance.now() + Math.max(...this.#offsets);
+  }
+
+  /** Negative for a time that is past. */
   msUntil(stamp) {
-    return Date.parse(stamp) - performance.now() - Math.max(...this.#offsets);
+    return Date.parse(stamp) - this.now;
   }
 }

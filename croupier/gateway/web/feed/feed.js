@@ -4,7 +4,7 @@
 import { chosenTable, feedUrl } from "../lib/address.js";
 import { thisTab } from "../lib/storage.js";
 import { Clock } from "./clock.js";
-import { DelayLine, isOnVideo } from "./delay.js";
+import { DelayLine } from "./delay.js";
 import { Requests } from "./requests.js";
 import { Socket } from "./socket.js";
 import { fold } from "./view.js";
@@ -24,21 +24,21 @@ export class Feed {
   requests = new Requests((message) => this.send(message));
 
   #token;
-  #followsVideo;
   #listener;
   #socket;
-  #line = new DelayLine((message) => this.#show(message));
+  #line;
   #place = thisTab.get(PLACE_KEY);
   #missed = null;
   #newestState = null;
 
   /**
-   * `token` gives the newest one. The listener has `shown(message)`, for each message in its turn,
-   * and `changed()`. It may have `heard(message)`, for each as it comes.
+   * `token` gives the newest one, and `delayMs` the age of the picture on show. The listener has
+   * `shown(message)`, for each message in its turn, and `changed()`. It may have `heard(message)`,
+   * for each as it comes.
    */
-  constructor({ token = () => null, followsVideo = true }, listener) {
+  constructor({ token = () => null, delayMs = () => 0 }, listener) {
     this.#token = token;
-    this.#followsVideo = followsVideo;
+    this.#line = new DelayLine(delayMs, (message) => this.#show(message));
     this.#listener = listener;
     this.#socket = new Socket(feedUrl(), {
       opened: () => this.#greet(),
@@ -71,6 +71,11 @@ export class Feed {
 
   send(message) {
     return this.#missed === null && this.#socket.send(message);
+  }
+
+  /** Shows whatever the picture has now reached. */
+  catchUp() {
+    this.#line.release();
   }
 
   /** Asks for a fresh `state`, which only a new connection brings. */
@@ -113,7 +118,7 @@ export class Feed {
     this.live = state;
     for (const event of missed) {
       const ageMs = event.at ? Math.max(-this.clock.msUntil(event.at), 0) : 0;
-      this.#line.push(event, this.#waitFor(event) - ageMs);
+      this.#line.push(event, ageMs);
     }
     this.#pass(state);
   }
@@ -122,14 +127,7 @@ export class Feed {
     if ("seq" in message) this.#place = placeOf(message);
     if (message.at) this.clock.observe(message.at);
     this.live = fold(this.live, message);
-    this.#line.push(message, this.#waitFor(message));
-  }
-
-  #waitFor(message) {
-    // A state that comes without the events before it may hold a result that is a moment old.
-    const hasCards = message.recent?.length || message.black?.length;
-    const mayTell = message.type === "state" ? !message.resumed && hasCards : isOnVideo(message);
-    return mayTell && this.#followsVideo ? this.live.info.video_delay_ms : 0;
+    this.#line.push(message);
   }
 
   #show(message) {

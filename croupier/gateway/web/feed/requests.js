@@ -1,4 +1,4 @@
-// Queries and disputes, each as a promise of its one answer.
+// Queries, disputes and chat, each as a promise of its one answer.
 
 const TIMEOUT_MS = 45_000;
 const BUSY_WAIT_MS = 1000;
@@ -36,6 +36,10 @@ export class Requests {
     return this.#request({ type: "dispute", coup, text });
   }
 
+  chat({ id, text }) {
+    return this.#request({ type: "chat", text }, id);
+  }
+
   /** Takes an `answer`, or the `refused` of a request. Their ids are numbers, and a slip's never. */
   settle({ id, ok, data, code, message }) {
     const request = this.#waiting.get(id);
@@ -50,8 +54,7 @@ export class Requests {
     for (const id of [...this.#waiting.keys()]) this.settle({ id, code: "offline" });
   }
 
-  #request(message) {
-    const id = (this.#lastId += 1);
+  #request(message, id = (this.#lastId += 1)) {
     return new Promise((resolve, reject) => {
       const fail = () => this.settle({ id, code: "offline" });
       this.#waiting.set(id, { resolve, reject, timer: setTimeout(fail, TIMEOUT_MS) });

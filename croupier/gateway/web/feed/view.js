@@ -28,8 +28,8 @@ const CHANGES = {
   result: (view, event) => withPast(view, { ...event, status: "confirmed" }),
   void: (view, { coup, revision }) =>
     withPast(view, { coup, revision, status: "void", black: [], red: [] }),
-  paused: () => ({ paused: true }),
-  resumed: (_, { closes_at = null }) => ({ paused: false, closes_at }),
+  paused: (_, { cause = null }) => ({ paused: true, pause_cause: cause }),
+  resumed: (_, { closes_at = null }) => ({ paused: false, pause_cause: null, closes_at }),
   shoe_changed: (_, { shoe, commitment = null }) => ({ shoe, commitment, apres_off: false }),
   manual_mode: (_, { on }) => ({ manual: on }),
   apres_off: () => ({ apres_off: true }),

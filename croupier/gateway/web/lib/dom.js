@@ -1,5 +1,7 @@
 // Building elements. Strings become text nodes, so nobody's text is ever read as markup.
 
+import { keepingFocus } from "./focus.js";
+
 const SVG = "http://www.w3.org/2000/svg";
 const signatures = new WeakMap();
 
@@ -31,8 +33,9 @@ export function svg(tag, attributes = {}, ...children) {
 
 export const byId = (id) => document.getElementById(id);
 
+/** Keeps the focus. Give a `data-key` to each item of a list whose order can change. */
 export function put(element, ...children) {
-  element.replaceChildren(...present(children));
+  keepingFocus(element, () => element.replaceChildren(...present(children)));
 }
 
 export function setText(element, text) {

@@ -70,9 +70,13 @@ export function archivePage({ feed }) {
   const statistics = loaded(() => feed.requests.query({ ask: "statistics", span }), drawTally);
   const records = loaded(() => feed.requests.query({ ask: "records" }), drawRecords);
   const words = { label: t("From coup"), placeholder: t("the last"), go: t("Show") };
-  const from = numberForm("coup-number", words, () => coups.restart());
-  const question = () => ({ ask: "coups", last: from.value() });
-  const coups = paged(feed, question, "coups", drawCoup, t("No coup has been dealt yet."));
+  const from = numberForm("coup-number", words, () => coups.restart().then(() => coups.reveal()));
+  const coups = paged(feed, {
+    question: () => ({ ask: "coups", last: from.value() }),
+    itemsOf: (page) => page.coups,
+    drawItem: drawCoup,
+    ifEmpty: () => t("No coup has been dealt yet."),
+  });
   const choose = ({ target }) => {
     span = target.value;
     statistics.refresh();

@@ -5,6 +5,8 @@ import { h } from "../lib/dom.js";
 import { listOf, money, number, percent } from "../lib/format.js";
 import { msg, t, tn } from "../lib/language.js";
 import { betName, chanceName, evenChanceNames, toOne } from "../lib/names.js";
+import { sourcesOf } from "../video/sources.js";
+import { keyboardHelp } from "./help-keys.js";
 import { drawTable, loaded } from "./parts.js";
 import { VIRTUAL_SHOE } from "./shoe.js";
 
@@ -39,7 +41,6 @@ function factsOf(terms, info, { limits, unit }) {
     betting: seconds(terms.betting_ms),
     pause: seconds(terms.pause_ms),
     draw: seconds(terms.draw_ms),
-    delay: seconds(info.video_delay_ms),
   };
 }
 
@@ -131,9 +132,6 @@ function drawTerms(terms, info, account) {
             "Your casino keeps your money. A slip is confirmed once the casino has taken its stake, and what it returns is paid to your casino account.",
           ),
         paceOf(terms),
-        msg(
-          "By keyboard: Tab moves, the arrows choose a chip, Enter or Space places it, and Delete takes a bet back.",
-        ),
       ),
     ),
     section(
@@ -202,6 +200,7 @@ function drawTerms(terms, info, account) {
       ),
       say(isTimed && VIRTUAL_SHOE),
     ),
+    section(t("By keyboard"), keyboardHelp()),
     section(
       t("If something goes wrong"),
       say(
@@ -209,11 +208,12 @@ function drawTerms(terms, info, account) {
           msg(
             "A croupier or a card reader can make a mistake. When a card is in doubt the table pauses, takes no bets and stops its countdown until the cards have been checked. The cards on the felt decide.",
           ),
-        info.video_url &&
+      ),
+      say(
+        sourcesOf(info).length > 0 &&
           msg(
-            "The video runs behind the table, and can stall. Betting closes by the table’s clock, not the video’s.",
+            "The picture runs behind the table, and can stall. Betting closes by the table’s clock, not the picture’s. Cards and results are held back to match the picture, so a late one can leave you less time to bet. “Save data” turns it off, and then nothing is held back.",
           ),
-        info.video_delay_ms && msg("Cards and results are held back {delay} s to match it."),
       ),
       say(
         msg(

@@ -8,7 +8,10 @@ import { helpPage } from "./help.js";
 import { shoePage } from "./shoe.js";
 
 const PAGES = { bets: bettingListPage, archive: archivePage, help: helpPage, shoe: shoePage };
-const NEWS = ["result", "void", "settled", "balance", "state"];
+const NEWS = [
+  ...["state", "result", "void", "shoe_changed", "shoe_revealed"],
+  ...["accepted", "slip", "settled", "balance", "notice"],
+];
 // Keeps a whole table of players from asking at the same moment.
 const REFRESH_MS = 1500;
 

@@ -12,6 +12,7 @@ const FAULTS = {
   archive_offline: msg("The archive is not available just now. Play is not affected."),
   rate_limited: msg("Too many requests. Wait a moment, then try again."),
   not_signed_in: msg("Sign in to see your bets."),
+  already_queried: msg("This coup cannot be queried again."),
 };
 
 export const faultWords = ({ code }) =>
@@ -45,11 +46,16 @@ export function loaded(ask, draw) {
   return { element, refresh };
 }
 
-/** A list, newest first, a page at a time. `field` names the answer's own list. */
-export function paged({ requests }, question, field, drawItem, ifEmpty) {
+/** A list, newest first, a page at a time. */
+export function paged({ requests }, { question, itemsOf, drawItem, ifEmpty }) {
   const cursors = [null];
   let isTurning = false;
-  const query = () => requests.query({ ...question(), cursor: cursors.at(-1), limit: PAGE_SIZE });
+
+  // Two searches that find the same may need different words, so the question is among the facts.
+  async function query() {
+    const asked = { ...question(), cursor: cursors.at(-1), limit: PAGE_SIZE };
+    return { ...(await requests.query(asked)), asked };
+  }
 
   async function turn(move) {
     // A second press must not turn a second page before this one is seen.
@@ -58,17 +64,26 @@ export function paged({ requests }, question, field, drawItem, ifEmpty) {
     move();
     await list.refresh();
     isTurning = false;
+    reveal();
+  }
+
+  function restart() {
+    cursors.splice(1);
+    return list.refresh();
+  }
+
+  function reveal(top = list.element) {
     list.element.focus({ preventScroll: true });
-    list.element.scrollIntoView();
+    top.scrollIntoView();
   }
 
   function draw(page) {
-    if (!page[field].length && !page.next && cursors.length === 1) {
-      return h("p.quiet", {}, ifEmpty);
-    }
-    const button = (text, move) => h("button.button", { onclick: () => turn(move) }, text);
+    const items = itemsOf(page);
+    if (!items.length && !page.next && cursors.length === 1) return h("p.quiet", {}, ifEmpty());
+    const button = (text, move) =>
+      h("button.button", { "data-key": text, onclick: () => turn(move) }, text);
     return [
-      h("ol.entries", {}, page[field].map(drawItem)),
+      h("ol.entries", {}, items.map(drawItem)),
       h(
         "div.pager",
         {},
@@ -82,12 +97,18 @@ export function paged({ requests }, question, field, drawItem, ifEmpty) {
 
   const list = loaded(query, draw);
   list.element.tabIndex = -1;
-  return { ...list, restart: () => turn(() => cursors.splice(1)) };
+  return { ...list, restart, reveal };
 }
+
+/** Disabling a button while it works would drop the focus. */
+export const isBusy = (button) => button.matches("[aria-disabled=true]");
+
+export const numberField = (id, placeholder) =>
+  h("input", { id, type: "number", min: 1, max: 1e12, placeholder });
 
 /** A form for one optional number: of a coup, or of a shoe. */
 export function numberForm(id, { label, placeholder, go }, onSubmit) {
-  const field = h("input", { id, type: "number", min: 1, max: 1e12, placeholder });
+  const field = numberField(id, placeholder);
   let value = null;
   const onsubmit = (event) => {
     event.preventDefault();
@@ -104,13 +125,14 @@ export function numberForm(id, { label, placeholder, go }, onSubmit) {
   return { element, value: () => value };
 }
 
+export const entryHeading = (title, at, ...more) =>
+  h("div.entry-head", {}, h("h3", {}, title), h("time.quiet", { datetime: at }, moment(at)), more);
+
 export function coupHeading(past) {
   const isCorrected = past.revision > 1 && past.status === "confirmed";
-  return h(
-    "div.entry-head",
-    {},
-    h("h3", {}, t("Coup {coup}", past)),
-    h("time.quiet", { datetime: past.at }, moment(past.at)),
+  return entryHeading(
+    t("Coup {coup}", past),
+    past.at,
     h(
       "p.tags",
       {},

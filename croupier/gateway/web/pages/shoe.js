@@ -1,9 +1,9 @@
 // The page on which a player checks a finished virtual shoe.
 
-import { download, h } from "../lib/dom.js";
+import { download, h, put } from "../lib/dom.js";
 import { msg, t } from "../lib/language.js";
 import { isRed, shortName } from "../play/cards.js";
-import { commitmentSeen, digestOf, firstStrayCoup, isWholeDecks } from "../play/shoe.js";
+import { commitmentSeen, firstStrayCoup, givesCommitment, isWholeDecks } from "../play/shoe.js";
 import { loaded, numberForm } from "./parts.js";
 
 export const VIRTUAL_SHOE = msg(
@@ -18,7 +18,7 @@ const VERDICTS = {
 };
 
 /** Each is `[verdict, text]`. A check that could not be made is `open`. */
-function findings(shoe, digest, seen, stray) {
+function findings(shoe, isIntact, seen, stray) {
   const judge = (holds, ifSo, ifNot) => (holds ? ["pass", ifSo] : ["fail", ifNot]);
   const whenSeen = seen?.isEarly
     ? msg("It is the commitment that this browser saw before the shoe’s first coup.")
@@ -26,15 +26,13 @@ function findings(shoe, digest, seen, stray) {
         "It is the commitment that this browser saw on joining, while the shoe was still sealed.",
       );
   return [
-    digest === null
+    isIntact === null
       ? [
           "open",
-          msg(
-            "Without HTTPS this browser will not compute SHA-256. Save the shoe and use the command below.",
-          ),
+          msg("This browser will not compute SHA-256. Save the shoe and use the command below."),
         ]
       : judge(
-          digest === shoe.commitment,
+          isIntact,
           msg("Its salt and its cards give its commitment."),
           msg("Its salt and its cards do not give its commitment."),
         ),
@@ -65,7 +63,7 @@ function findings(shoe, digest, seen, stray) {
   ];
 }
 
-function drawCheck({ shoe, digest }, view) {
+function drawCheck({ shoe, isIntact }, view) {
   if (!shoe)
     return h(
       "p.quiet",
@@ -73,7 +71,7 @@ function drawCheck({ shoe, digest }, view) {
       t("No such shoe has been opened. A shoe’s order stays secret until it ends."),
     );
   const stray = firstStrayCoup(shoe);
-  const found = findings(shoe, digest, commitmentSeen(view, shoe.shoe), stray);
+  const found = findings(shoe, isIntact, commitmentSeen(view, shoe.shoe), stray);
   const verdict = ["fail", "open", "pass"].find((one) => found.some(([other]) => one === other));
   const facts = { shoe: shoe.shoe, stray, coups: shoe.coups.length };
   const name = `shoe-${view.table}-${shoe.shoe}.json`;
@@ -101,23 +99,37 @@ function drawCheck({ shoe, digest }, view) {
 
 export function shoePage({ feed }) {
   const words = { label: t("Shoe"), placeholder: t("the last"), go: t("Check") };
-  const form = numberForm("shoe-number", words, () => check.refresh());
+  const form = numberForm("shoe-number", words, start);
+  const result = h("div", { "aria-live": "polite" });
+  let check = null;
+
   async function ask() {
     try {
       const shoe = await feed.requests.query({ ask: "revealed_shoe", shoe: form.value() });
-      return { shoe, digest: await digestOf(shoe) };
+      return { shoe, isIntact: await givesCommitment(shoe) };
     } catch (error) {
       if (error.code === "not_found") return {};
       throw error;
     }
   }
-  const check = loaded(ask, (answer) => drawCheck(answer, feed.shown));
-  check.element.setAttribute("aria-live", "polite");
+
+  function start() {
+    check = loaded(ask, (answer) => drawCheck(answer, feed.shown));
+    put(result, check.element);
+  }
+
+  // A verdict must not stand beneath another shoe's number.
+  form.element.addEventListener("input", () => {
+    check = null;
+    put(result);
+  });
+  start();
   return {
     content: [
       h("div.page-head", {}, h("h2", {}, t("Check a shoe")), form.element),
       h("p", {}, t(VIRTUAL_SHOE)),
-      check.element,
+      result,
     ],
+    refresh: () => check?.refresh(),
   };
 }

@@ -1,18 +1,10 @@
 // The player's money, and what the last coup did to it. Every figure comes from the table.
 
 import { lastCoup } from "../feed/view.js";
-import { listOf, money, signedMoney } from "../lib/format.js";
-import { msg, t } from "../lib/language.js";
-import { betName } from "../lib/names.js";
 import { session } from "../lib/sign-in.js";
-import { wins } from "./bets.js";
+import { prisonWords } from "./prison.js";
 
 const ENTRIES_TO_RECALL = 20;
-
-const stakes = (prisoners) =>
-  listOf(
-    prisoners.map((bet) => t("{stake} on {side}", { stake: money(bet.stake), side: betName(bet) })),
-  );
 
 /** What a coup did to the balance, from the betting list. Null if the player had no part in it. */
 function netIn(entries, coup) {
@@ -70,49 +62,24 @@ export class Account {
       this.#recall();
     } else if (this.player && message.type === "balance") {
       const { balance, prison, blocked, debt = 0 } = message;
-      if (prison.length < this.player.prison.length) this.#notices.clear("prison");
       this.player = { ...this.player, balance, prison, blocked, debt };
+    } else if (this.player && message.type === "muted") {
+      this.player = { ...this.player, muted: message.on };
     } else if (this.player && message.type === "settled") this.#settle(message);
   }
 
-  #settle({ coup, net, balance, prison = [], cap = null, difference = null }) {
+  #settle({ coup, net, balance, prison = [], cap = null, cap_stakes = [], difference = null }) {
     const before = this.player.prison;
-    this.player = { ...this.player, balance, prison, cap };
+    this.player = { ...this.player, balance, prison, cap, cap_stakes };
     if (coup >= (this.settled?.coup ?? 0)) this.settled = { coup, net };
-    if (difference === null) this.#explainPrison(coup, before, prison);
-    else if (difference) {
-      // A casino may refuse to take it from the balance.
-      const text = this.isAtCasino
-        ? msg("Coup {coup} was settled again, with a difference of {cents}.")
-        : msg("Coup {coup} was settled again: {cents} to your balance.");
-      const words = () => t(text, { coup, cents: signedMoney(difference) });
-      this.#notices.post("difference", "info", words);
-      // Through prison, a correction can change the net of a later coup, which may be on show.
-      if (coup < this.settled.coup) this.#recall();
-    }
+    if (difference === null) this.#explainPrison(coup, before);
+    // Through prison, a correction can change the net of a later coup, which may be on show.
+    else if (difference && coup < this.settled.coup) this.#recall();
   }
 
-  #explainPrison(coup, before, after) {
-    const past = this.#feed.shown.recent.find((other) => other.coup === coup);
-    const decided = past?.colour ? before : [];
-    const news = [
-      [
-        msg(
-          "To prison: {stakes}. It shows as a loss now, and comes back if its side wins the next decided coup.",
-        ),
-        after.filter((prisoner) => prisoner.coup === coup),
-      ],
-      [
-        msg("Freed from prison: {stakes}. It is back in your balance, and counts in your net."),
-        decided.filter((prisoner) => wins(prisoner, past)),
-      ],
-      [
-        msg("Lost in prison: {stakes}. It had already left your balance."),
-        decided.filter((prisoner) => !wins(prisoner, past)),
-      ],
-    ].filter(([, prisoners]) => prisoners.length);
-    const words = () => news.map(([text, bets]) => t(text, { stakes: stakes(bets) })).join(" ");
-    if (news.length) this.#notices.post("prison", "info", words);
+  #explainPrison(coup, before) {
+    const words = prisonWords(this.#feed, this, coup, before);
+    if (words()) this.#notices.post("prison", "info", words);
   }
 
   // `settled` is not sent again after a drop or a reload, so the net is looked up.

@@ -61,6 +61,12 @@ export function withCover(bets, spot, cover) {
   return bets.map((bet) => (bet === old ? { on: bet.on, stake: bet.stake, ...flags } : bet));
 }
 
+/** `bets`, each raised to its stake in `others`, and the rest of `others` beside them. */
+export function toppedUp(bets, others) {
+  const raised = (bet) => ({ ...bet, stake: Math.max(bet.stake, betOn(others, bet)?.stake ?? 0) });
+  return [...bets.map(raised), ...others.filter((other) => !betOn(bets, other))];
+}
+
 const describe = (bet) => bet && `${spotKey(bet)} ${bet.stake} ${coverOf(bet)}`;
 
 export const isSameBet = (one, other) => describe(one) === describe(other);

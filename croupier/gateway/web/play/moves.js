@@ -1,8 +1,6 @@
 // What a tap does to the draft. These checks are a courtesy: the table judges every slip itself.
 
-import { money } from "../lib/format.js";
-import { msg, t } from "../lib/language.js";
-import { betOn, costOf, payoffOf, withCover, withStake, without } from "./bets.js";
+import { betOn, costOf, isSameSlip, payoffOf, toppedUp, withCover, withStake, without } from "./bets.js";
 
 export class Moves {
   /** The chip in hand, in cents. */
@@ -30,17 +28,13 @@ export class Moves {
   }
 
   place(spot) {
-    const { account, slip, notices } = this.#game;
+    const { account, slip } = this.#game;
     if (!slip.canEdit || !this.isOffered(spot)) return;
     const { min, max } = account.terms.limits;
     const wanted = (betOn(slip.bets, spot)?.stake ?? 0) + this.chip;
     const stake = Math.min(Math.max(wanted, min), max);
     if (this.#afford(withStake(slip.bets, spot, stake)) && stake !== wanted) {
-      const text =
-        stake > wanted
-          ? msg("That bet was raised to the minimum, {stake}.")
-          : msg("The most on one bet is {stake}.");
-      notices.post("slip", "info", () => t(text, { stake: money(stake) }));
+      slip.remark(stake > wanted ? "raised" : "limited", stake);
     }
   }
 
@@ -57,21 +51,34 @@ export class Moves {
   }
 
   repeat() {
-    if (this.canRepeat) this.#afford(this.#repeatable());
+    if (this.canRepeat) this.#afford(toppedUp(this.#game.slip.bets, this.#repeatable()));
   }
 
   #repeatable() {
     return this.#game.slip.previous.filter((bet) => this.isOffered(bet));
   }
 
-  #afford(bets) {
-    const { account, slip, notices } = this.#game;
+  /** Of a bet that is no longer offered, the table takes only what it has taken already. */
+  #takeable(bets) {
+    const { confirmed } = this.#game.slip;
+    return bets.flatMap((bet) => {
+      if (this.isOffered(bet)) return [bet];
+      const taken = betOn(confirmed, bet);
+      return taken ? [{ ...bet, stake: Math.min(bet.stake, taken.stake) }] : [];
+    });
+  }
+
+  #afford(wanted) {
+    const { account, slip } = this.#game;
     if (!slip.canEdit) return false;
-    if (account.covers(costOf(bets) - costOf(slip.confirmed))) {
+    const bets = this.#takeable(wanted);
+    const more = costOf(bets) - costOf(slip.confirmed);
+    if (account.covers(more)) {
       slip.edit(bets);
+      if (!isSameSlip(bets, wanted)) slip.remark("taken_off");
       return true;
     }
-    notices.post("slip", "warning", () => t("Your balance does not cover that."), "cashier");
+    slip.remark("uncovered", more);
     this.#game.refreshBalance();
     return false;
   }

@@ -10,21 +10,29 @@ const VOID_CAUSES = {
   restored: msg("the table was restored after a fault"),
 };
 
+/** One for each change to a coup, so that none wipes another. */
+export const topicOfCoup = ({ coup, revision }) => `coup ${coup}.${revision}`;
+
+const correctionWords = ({ coup, call }) =>
+  t("Coup {coup} was corrected by a supervisor: “{call}”.", { coup, call });
+
+export function voidWords({ coup, code, cause: untranslated }) {
+  const cause = VOID_CAUSES[code] ? t(VOID_CAUSES[code]) : untranslated;
+  return cause
+    ? t("Coup {coup} is void: {cause}. Every stake on it is returned.", { coup, cause })
+    : t("Coup {coup} is void. Every stake on it is returned.", { coup });
+}
+
 export function takeNews(message, notices) {
-  const { type, coup, revision } = message;
+  const { type, revision } = message;
   const post = (topic, text, values) => notices.post(topic, "info", () => t(text, values));
-  if (type === "betting_closed") notices.clear("slip", "prison", "coup", "shoe", "difference");
-  else if (type === "result" && revision > 1) {
-    post("coup", msg("Coup {coup} was corrected by a supervisor: “{call}”."), {
-      coup,
-      call: message.call,
-    });
+  if (type === "betting_closed") {
+    const aboutCoups = notices.all.map(({ topic }) => topic).filter((each) => /^coup/.test(each));
+    notices.clear("shoe", ...aboutCoups);
+  } else if (type === "result" && revision > 1) {
+    notices.post(topicOfCoup(message), "info", () => correctionWords(message));
   } else if (type === "void") {
-    const known = VOID_CAUSES[message.code];
-    const cause = () => (known ? t(known) : message.cause);
-    notices.post("coup", "warning", () =>
-      t("Coup {coup} is void: {cause}. Every stake on it is returned.", { coup, cause: cause() }),
-    );
+    notices.post(topicOfCoup(message), "info", () => voidWords(message));
   } else if (type === "shoe_changed")
     post("shoe", msg("Shoe {shoe} is now in play."), { shoe: message.shoe });
   else if (type === "burned" && message.cards.length) {

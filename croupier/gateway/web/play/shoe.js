@@ -1,5 +1,6 @@
 // Checking a virtual shoe: the commitments that this browser saw, and the check itself.
 
+import { hasSha256 } from "../lib/sha256.js";
 import { thisBrowser } from "../lib/storage.js";
 import { DECK, ROW_TARGET, isRed, totalOf } from "./cards.js";
 
@@ -23,13 +24,9 @@ export function noteCommitment(message, { live }) {
   if (shoe === live.shoe) thisBrowser.set(keyOf(message), seen.slice(-SHOES_REMEMBERED));
 }
 
-/** Null where the browser keeps its SHA-256 from the page, as it does without HTTPS. */
-export async function digestOf({ salt, cards }) {
-  if (!crypto.subtle) return null;
-  const text = new TextEncoder().encode(`${salt}:${cards.join(" ")}`);
-  const bytes = new Uint8Array(await crypto.subtle.digest("SHA-256", text));
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-}
+/** Whether its salt and cards give its commitment, or null if this browser cannot tell. */
+export const givesCommitment = ({ salt, cards, commitment }) =>
+  hasSha256(`${salt}:${cards.join(" ")}`, commitment);
 
 export function isWholeDecks(cards) {
   const whole = DECK.flatMap((card) => Array(DECKS).fill(card));

@@ -4,11 +4,10 @@
 // A slip is kept in the tab's storage before it is sent, and is sent again under the same id until
 // it is answered. It names the slip that it replaces, so it can never overwrite a newer one.
 
-import { money } from "../lib/format.js";
-import { msg, t } from "../lib/language.js";
 import { thisTab } from "../lib/storage.js";
-import { costOf, isSameSlip } from "./bets.js";
-import { refusalWords } from "./refusals.js";
+import { isSameSlip } from "./bets.js";
+import { refusalFacts } from "./refusals.js";
+import { SlipNotice } from "./slip-notice.js";
 
 const ANSWER_MS = 8000;
 const RESEND_MS = 1000;
@@ -27,6 +26,7 @@ export class Slip {
   sent = null;
   draft = null;
 
+  #notice;
   #feed;
   #account;
   #notices;
@@ -42,6 +42,7 @@ export class Slip {
     this.#feed = feed;
     this.#account = account;
     this.#notices = notices;
+    this.#notice = new SlipNotice({ feed, account, notices, slip: this }, () => this.#save());
   }
 
   get confirmed() {
@@ -85,8 +86,13 @@ export class Slip {
     if (!this.canConfirm) return;
     this.sent = { ...this.draft, id: newId(), replaces: this.stands?.id ?? null, tries: 0 };
     this.#dropDraft();
-    this.#notices.clear("slip");
+    this.#notice.set(null);
     this.#send();
+  }
+
+  /** Says something of the coup on show: see `REMARKS` in slip-notice.js. */
+  remark(kind, stake) {
+    this.#notice.set({ kind, stake, coup: this.#feed.shown.coup });
   }
 
   stopAfter(coup) {
@@ -102,7 +108,7 @@ export class Slip {
   take(message) {
     const isOurs = this.sent !== null && message.id === this.sent.id;
     if (message.type === "state") this.#takeState(message);
-    else if (message.type === "betting_closed") this.#close();
+    else if (message.type === "betting_closed") this.#takeClose(message);
     else if (message.type === "result" || message.type === "void") this.#end(message.coup);
     else if (message.type === "slip") this.#takeOther(message, isOurs);
     else if (isOurs && message.type === "pending") this.#sendSoon();
@@ -115,8 +121,8 @@ export class Slip {
   #setDraft(bets) {
     const base = (this.sent ?? this.stands)?.bets ?? [];
     this.draft = isSameSlip(bets, base) ? null : { coup: this.#feed.shown.coup, bets };
-    this.#notices.clear("slip", "prison", "shoe");
-    this.#save();
+    this.#notices.clear("prison", "shoe");
+    this.#notice.set(null);
   }
 
   #dropDraft() {
@@ -126,12 +132,15 @@ export class Slip {
 
   #save() {
     const { sent, draft } = this;
-    if (this.#key) thisTab.set(this.#key, { sent, draft, played: this.#played });
+    const notice = this.#notice.facts;
+    if (this.#key) thisTab.set(this.#key, { sent, draft, played: this.#played, notice });
   }
 
   #load(key) {
-    const { sent = null, draft = null, played = [] } = (key && thisTab.get(key)) ?? {};
+    const kept = (key && thisTab.get(key)) ?? {};
+    const { sent = null, draft = null, played = [], notice = null } = kept;
     [this.#key, this.sent, this.draft, this.#played] = [key, sent, draft, played];
+    this.#notice.set(notice);
   }
 
   #remember({ coup, bets }) {
@@ -204,11 +213,7 @@ export class Slip {
   // A casino's answer goes to all the player's connections, since the sender's may be gone.
   #takeOtherRefusal(answer) {
     if (!answer.id || this.#sentIds.has(answer.id)) return;
-    const words = () =>
-      answer.code === "betting_closed"
-        ? t("Slip refused: betting had closed.")
-        : refusalWords(answer, this.#account);
-    this.#notices.post("slip", "warning", this.#andWhatStands(words, this.#feed.shown.coup));
+    this.#notice.set(refusalFacts(answer, this.#feed.shown.coup, this.#account));
   }
 
   #takeOther(slip, isOurs) {
@@ -216,7 +221,7 @@ export class Slip {
     this.#stand(slip, slip.balance);
     if (isOurs) return;
     this.#dropDraft();
-    this.#notices.post("slip", "info", () => t("Your slip was changed from another window."));
+    this.remark("changed");
   }
 
   #stand({ id, coup, bets }, balance) {
@@ -232,42 +237,26 @@ export class Slip {
     this.sent = null;
     if (code === "betting_closed") {
       if (this.draft?.coup === coup) this.#dropDraft();
-      this.#notConfirmed(
-        msg("Not confirmed: your slip came too late for coup {coup}, and costs nothing."),
-        coup,
-      );
+      this.#notice.set({ kind: "late", coup });
       return;
     }
     if (code === "stale_slip") this.#dropDraft();
     else if (shown.phase === "betting" && shown.coup === coup) this.draft ??= { coup, bets };
-    const why = () => refusalWords({ code, message }, this.#account);
-    const link = code === "insufficient_funds" ? "cashier" : null;
-    this.#notices.post("slip", "warning", this.#andWhatStands(why, coup), link);
+    this.#notice.set(refusalFacts({ code, message }, coup, this.#account));
+  }
+
+  #takeClose({ coup }) {
+    this.#notice.bettingClosed(coup);
+    this.#close();
   }
 
   #close() {
-    if (this.draft)
-      this.#notConfirmed(
-        msg("Not confirmed: chips left unconfirmed do not play in coup {coup}, and cost nothing."),
-        this.draft.coup,
-      );
+    if (this.draft) this.#notice.leftUnconfirmed(this.draft.coup);
     this.#dropDraft();
   }
 
   #end(coup) {
     if (this.draft?.coup === coup) this.#dropDraft();
     if (this.stands?.coup === coup) this.stands = null;
-  }
-
-  #notConfirmed(text, coup) {
-    const words = this.#andWhatStands(() => t(text, { coup }), coup);
-    this.#notices.post("slip", "warning", words);
-  }
-
-  #andWhatStands(words, coup) {
-    const cost = costOf(this.#played.find((slip) => slip.coup === coup)?.bets ?? []);
-    return cost
-      ? () => `${words()} ${t("Your earlier slip of {cost} stands.", { cost: money(cost) })}`
-      : words;
   }
 }

@@ -26,6 +26,33 @@ const EMBLEMS = {
   inverse: ["M1 2H119L60 78Z"],
 };
 
+const spotsByButton = new WeakMap();
+
+export const spotOf = (button) => spotsByButton.get(button);
+
+/** Focuses the nearest spot in a direction. By geometry, since each screen lays them out its way. */
+export function stepFrom(button, [right, down]) {
+  const from = button.getBoundingClientRect();
+  const [start, end, side] = right ? ["left", "right", "top"] : ["top", "bottom", "left"];
+  const ahead = [...byId("layout").querySelectorAll(".spot")]
+    .map((other) => {
+      const to = other.getBoundingClientRect();
+      const gap = right + down > 0 ? to[start] - from[end] : from[start] - to[end];
+      return { other, gap, distance: gap + Math.abs(to[side] - from[side]) };
+    })
+    .filter(({ gap }) => gap > -1);
+  ahead.sort((a, b) => a.distance - b.distance)[0]?.other.focus();
+}
+
+/** The totals are one stop for Tab, and the arrows move among them. */
+function shareTabStop(grid) {
+  const buttons = [...grid.querySelectorAll(".spot")];
+  const stopAt = (stop) => buttons.forEach((each) => (each.tabIndex = each === stop ? 0 : -1));
+  grid.addEventListener("focusin", ({ target }) => stopAt(target));
+  stopAt(buttons[0]);
+  return grid;
+}
+
 function emblem(on) {
   const shapes = (EMBLEMS[on] ?? FRAME).map((d) => svg("path", { d }));
   const frame = { viewBox: "0 0 120 80", preserveAspectRatio: "none" };
@@ -53,15 +80,8 @@ function coverChoice(game, spot) {
 function buildSpot(game, spot) {
   const stakes = h("span.stakes");
   const onclick = game.act(() => game.moves.place(spot));
-  const onkeydown = game.act(({ key }) => {
-    if (key === "Delete" || key === "Backspace") game.moves.remove(spot);
-  });
-  const button = h(
-    "button.spot",
-    { "data-spot": spotKey(spot), onclick, onkeydown },
-    face(spot),
-    stakes,
-  );
+  const button = h("button.spot", { "data-spot": spotKey(spot), onclick }, face(spot), stakes);
+  spotsByButton.set(button, spot);
   const choice = isEven(spot) ? coverChoice(game, spot) : null;
   const box = h("div.box", { "data-on": spot.on }, button, choice);
   return { spot, stakes, button, choice, box };
@@ -87,8 +107,10 @@ function drawSpot({ spot, stakes, button, choice }, { slip, moves, account }, pa
     inPrison > 0 && h("span.prisoner", {}, t("{stake} in prison", { stake: money(inPrison) })),
   ]);
   if (!choice) return;
+  const hadFocus = document.activeElement === choice;
   choice.hidden = !bet;
   choice.disabled = !slip.canEdit;
+  if (hadFocus && (choice.hidden || choice.disabled)) button.focus({ preventScroll: true });
   choice.value = bet ? coverOf(bet) : "half";
 }
 
@@ -102,15 +124,12 @@ export function mountLayout(game) {
   function place({ on, names_total }, totals) {
     if (!names_total) return box({ on });
     if (!totals.length) return null;
+    const boxes = totals.map((total) => box({ on, total }));
     return h(
       "div.exact",
       {},
       h("p.exact-caption", {}, `${chanceName(on)} · ${oddsOf({ on })}`),
-      h(
-        "div.totals",
-        { "--count": totals.length },
-        totals.map((total) => box({ on, total })),
-      ),
+      shareTabStop(h("div.totals", { "--count": totals.length }, boxes)),
     );
   }
   function build({ pay_table: { payoffs }, exact_totals }) {

@@ -1,126 +1,89 @@
-// The notices on show: what is the case now, what has just happened, or else what to do next.
+// The notices on show, the most pressing first, and under them the line that says what to do next.
 
-import { byId, h, redraw } from "../lib/dom.js";
-import { money } from "../lib/format.js";
-import { msg, t } from "../lib/language.js";
+import { byId, h, redraw, setText } from "../lib/dom.js";
+import { t } from "../lib/language.js";
 import { drawExit, exitOf } from "../lib/links.js";
-import { evenChanceNames } from "../lib/names.js";
-import { session } from "../lib/sign-in.js";
-import { costOf, isEven } from "../play/bets.js";
+import { conditions, hint } from "../play/conditions.js";
 
-const NOW = {
-  choose: msg("Choose a chip and place it on the layout."),
-  unconfirmed: msg("Dashed chips do not play until you confirm."),
-  needs_even: msg("Add a bet on {chances}: no other may be backed alone."),
-  withdraw: msg("Your slip still stands until you confirm its withdrawal."),
-  sending: msg("Sending your slip to the table…"),
-  confirmed: msg("Your slip of {cost} is confirmed, and plays."),
-  pending: msg("Your slip may or may not have reached the table. We are finding out."),
-  awaited: msg("Your stake is not confirmed yet. We will tell you whether your slip plays."),
-  lost: msg("Connection lost. Reconnecting… A confirmed slip still plays."),
-  unreachable: msg("The table cannot be reached. Trying again…"),
-  cut_off: msg("We are cut off from the table for now. A confirmed slip still plays."),
-  stopped: msg("The table has stopped for a technical fault. Your money is as shown."),
-  paused: msg("The table is paused for a check. No bets are taken, and confirmed slips stand."),
-  closed: msg("The table is closed. Stakes in prison wait until it opens."),
-  surrendered: msg("The table is closed. Any stake in prison is surrendered for half."),
-  manual: msg("Manual mode: the croupier is keying in each card by hand."),
-  apres_off: msg("Après and exact bets are off for the rest of this shoe."),
-  watching: msg("You are watching. Sign in to play."),
-  token_expired: msg("Your sign-in has expired. A confirmed slip still plays."),
-  session_ending: msg("Your session has reached its time limit. Sign in again, or a lost connection will sign you out."),
-  session_over: msg("Your session has reached its time limit. A confirmed slip still plays."),
-  currency_unlisted: msg("This table does not take your currency."),
-  stopping: msg("Your casino has asked for play to stop after this coup."),
-  play_stopped: msg("Your casino has stopped play for now."),
-  debt: msg("After a correction you owe {debt}. You cannot bet until that is settled."),
-  unknown: msg("Your casino has not told us your balance. You can still bet."),
-  token_invalid: msg("Your sign-in is not valid for this table."),
-  blocked: msg("Your account may not bet at this table."),
-  negative: msg("After a correction your balance is below zero, so you cannot bet."),
-  empty: msg("Your balance is below the table’s minimum."),
-  cap: msg("No doubling up: you may stake at most {cap} on even chances in all."),
-};
+const TONES = ["warning", "kept", "info"];
+/** What stays in view when a notice too long for the list is scrolled on. */
+const LINE_PX = 16;
 
-const note = (topic, tone, link = null, values = {}) => ({
-  topic,
-  tone,
-  link,
-  words: () => t(NOW[topic], values),
-});
-
-function aboutTheLink({ feed }) {
-  if (feed.link === "lost") return note(feed.live ? "lost" : "unreachable", "warning");
-  if (feed.live?.cut_off) return note("cut_off", "warning");
-  return feed.live?.stopped ? note("stopped", "warning") : null;
-}
-
-function aboutTheSession({ feed, renewal, rounds }) {
-  const fault = feed.signInFault;
-  if (fault === "currency_unlisted") return note(fault, "warning");
-  if (fault) return note(renewal.hasRunOut ? "session_over" : fault, "warning", "login");
-  if (rounds.status === "stopped") return note("play_stopped", "warning", "home");
-  if (rounds.status === "stopping") return note("stopping", "info");
-  return renewal.hasRunOut ? note("session_ending", "warning", "login") : null;
-}
-
-function aboutThePlayer({ feed, account, slip }) {
-  const { player } = account;
-  if (!player) return feed.isReady && !feed.signInFault ? note("watching", "info", "login") : null;
-  if (player.debt) return note("debt", "warning", "cashier", { debt: money(player.debt) });
-  if (player.blocked) return note("blocked", "warning");
-  if (player.balance < 0 && !player.casino) return note("negative", "warning", "cashier");
-  if (!account.covers(player.limits.min - costOf(slip.confirmed)) && !slip.sent) {
-    return note("empty", "warning", "cashier");
-  }
-  return player.cap && slip.canEdit ? note("cap", "info", null, { cap: money(player.cap) }) : null;
-}
-
-function conditions(game) {
-  const { feed, slip } = game;
-  const [pending, closed] = session().isAtCasino ? ["awaited", "surrendered"] : ["pending", "closed"];
-  return [
-    aboutTheLink(game),
-    slip.sent && (slip.sent.isPending || !feed.isReady) && note(pending, "warning"),
-    feed.live?.paused && note("paused", "warning"),
-    feed.shown?.phase === "closed" && note(closed, "info"),
-    feed.live?.manual && note("manual", "info"),
-    feed.live?.apres_off && slip.canEdit && note("apres_off", "info"),
-    feed.shown && aboutTheSession(game),
-    feed.shown && aboutThePlayer(game),
-  ].filter(Boolean);
-}
-
-function hint({ slip, account }) {
-  const cost = costOf(slip.confirmed);
-  if (slip.sent) return note("sending", "hint");
-  if (!slip.draft && cost) return note("confirmed", "good", null, { cost: money(cost) });
-  if (!slip.canEdit) return null;
-  if (!slip.draft) return note(account.player.balance === null ? "unknown" : "choose", "hint");
-  if (!slip.bets.length) return note("withdraw", "hint");
-  if (slip.bets.some(isEven)) return note("unconfirmed", "hint");
-  return note("needs_even", "hint", null, { chances: evenChanceNames("disjunction") });
-}
-
-export function drawMessages(game) {
-  const { notices, feed, casinoPage } = game;
-  const news = notices.all.map((notice) => ({ ...notice, isNews: true }));
-  const all = [...conditions(game), ...news];
-  const shown = (all.length ? all : [hint(game)].filter(Boolean)).map((notice) => ({
+function noticesOf(game) {
+  const { notices, keptNotices } = game;
+  const news = notices.all
+    .reverse()
+    .map((notice) => ({ ...notice, dismiss: () => notices.clear(notice.topic) }));
+  const passing = [...news, ...conditions(game)].map((notice) => ({
     ...notice,
-    text: notice.words(),
-    exit: notice.link && exitOf(notice.link, feed.live?.info, casinoPage),
+    // A screen reader is then told only of the sentence that is new.
+    sentences: notice.words().split(/(?<=\.) /),
+    exit: notice.link && exitOf(notice.link, game.feed.live?.info, game.casinoPage),
   }));
-  const dismiss = (topic) => game.act(() => notices.clear(topic));
-  redraw(byId("notices"), shown, () =>
-    shown.map(({ topic, tone, text, exit, isNews }) =>
-      h(
-        "div.notice",
-        { "data-tone": tone, "data-topic": topic },
-        h("p", {}, text),
-        exit && drawExit(exit, casinoPage),
-        isNews && h("button.cross", { "aria-label": t("Dismiss"), onclick: dismiss(topic) }, "×"),
-      ),
-    ),
+  const kept = keptNotices.all.map(({ id, kind, sentences }) => ({
+    topic: kind,
+    key: id,
+    tone: "kept",
+    sentences,
+    dismiss: () => keptNotices.dismiss(id),
+  }));
+  return [...passing, ...kept].sort((a, b) => TONES.indexOf(a.tone) - TONES.indexOf(b.tone));
+}
+
+/** A browser would end a line between a sign and its amount. */
+const withWholeAmounts = (text) =>
+  text.split(/([+−][^ ]{1,24})/).map((part, index) => (index % 2 ? h("b", {}, part) : part));
+
+function drawNotice({ topic, key, tone, sentences, exit, dismiss }, { act, casinoPage }) {
+  const spoken = sentences.map((text) => [
+    h("span", { "data-spoken": true }, withWholeAmounts(text)),
+    " ",
+  ]);
+  return h(
+    "div.notice",
+    { "data-tone": tone, "data-topic": topic, "data-key": key },
+    h("p", {}, spoken),
+    exit && drawExit(exit, casinoPage),
+    dismiss && h("button.cross", { "aria-label": t("Dismiss"), onclick: act(dismiss) }, "×"),
   );
+}
+
+/** What has no room is scrolled to, and a button says that there is more. */
+function mountMore(list) {
+  const button = byId("more-notices");
+  const isAtEnd = () => list.scrollTop + list.clientHeight >= list.scrollHeight - 1;
+  function draw() {
+    button.hidden = list.scrollHeight <= list.clientHeight + 1;
+    list.tabIndex = button.hidden ? -1 : 0;
+    setText(button, isAtEnd() ? "▲" : "▼");
+  }
+  function turn() {
+    const { scrollTop, clientHeight, children } = list;
+    const firstCut = [...children].find(
+      (notice) => notice.offsetTop + notice.offsetHeight > scrollTop + clientHeight + 1,
+    );
+    if (isAtEnd()) list.scrollTop = 0;
+    else if (firstCut.offsetTop > scrollTop + 1) list.scrollTop = firstCut.offsetTop;
+    else list.scrollTop += clientHeight - LINE_PX;
+  }
+  button.addEventListener("click", turn);
+  list.addEventListener("scroll", draw);
+  new ResizeObserver(draw).observe(list);
+  return draw;
+}
+
+export function mountMessages(game) {
+  const list = byId("notice-list");
+  const drawMore = mountMore(list);
+  return () => {
+    const shown = noticesOf(game);
+    const next = hint(game);
+    setText(byId("hint"), next ? next.words() : "");
+    byId("hint").classList.toggle("is-good", next?.tone === "good");
+    redraw(list, shown, () => {
+      list.scrollTop = 0;
+      requestAnimationFrame(drawMore);
+      return shown.map((notice) => drawNotice(notice, game));
+    });
+  };
 }

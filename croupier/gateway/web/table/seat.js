@@ -8,7 +8,10 @@ import { session } from "../lib/sign-in.js";
 export function drawSeat({ feed: { live }, account, casinoPage, rounds, hasOtherTables }) {
   const { player } = account;
   setText(byId("player"), account.shownName);
-  setText(byId("table-name"), live ? `${live.info.name} · ${modeName(live.info.mode)}` : "");
+  const tableName = live?.info.name ?? "";
+  setText(byId("table-name"), tableName);
+  byId("table-name").style.setProperty("--length", tableName.length || 1);
+  setText(byId("table-mode"), live ? modeName(live.info.mode) : "");
   byId("lobby-link").hidden = !hasOtherTables || rounds.status !== "playing";
   byId("lobby-link").setAttribute("href", ownLink("lobby"));
   const names = session().isAtCasino || casinoPage.isListening ? [player && "cashier", "home"] : [];

@@ -5,7 +5,7 @@ import { byId, h, redraw } from "../lib/dom.js";
 import { money } from "../lib/format.js";
 import { msg, t } from "../lib/language.js";
 import { betName, oddsOf } from "../lib/names.js";
-import { betOn, costOf, coverOf, isEven, isSameBet, premiumOf } from "../play/bets.js";
+import { betOn, costOf, coverOf, isEven, isSameBet, premiumOf, spotKey } from "../play/bets.js";
 
 const BEADS = 24;
 const COVERS = {
@@ -28,7 +28,7 @@ function slipLine(game, spot) {
   const onclick = game.act(() => moves.remove(spot));
   return h(
     "li",
-    { class: isConfirmed && "is-confirmed" },
+    { "data-key": spotKey(spot), class: isConfirmed && "is-confirmed" },
     h("div", {}, h("b", {}, betName(spot)), h("small", {}, terms)),
     h("div.amount", {}, h("b", {}, money(bet?.stake ?? 0)), h("small.state", {}, state)),
     bet && slip.canEdit && h("button.cross", { "aria-label": label, onclick }, "×"),

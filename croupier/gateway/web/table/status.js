@@ -13,12 +13,20 @@ const PHASES = {
   dealt: msg("The croupier is checking the cards"),
 };
 
+/** In a late picture the croupier still seems to be taking bets after the close. */
+function lateWords(feed, { secondsLate: seconds }) {
+  if (!seconds) return null;
+  return feed.msLeft === null
+    ? t("Picture {seconds} s late: bet early", { seconds })
+    : t("Picture {seconds} s late: go by the countdown", { seconds });
+}
+
 /** `call` is French whatever the language, as it is at the table. */
-export function headline(feed) {
+export function headline({ feed, picture }) {
   const { shown } = feed;
   if (!shown)
     return {
-      title: feed.link === "joining" ? t("Waiting for the video…") : t("Joining the table…"),
+      title: feed.link === "joining" ? t("Waiting for the picture…") : t("Joining the table…"),
     };
   const { phase } = feed;
   const last = lastCoup(shown);
@@ -30,18 +38,21 @@ export function headline(feed) {
   if (phase !== "idle") {
     const call = phase === "betting" ? "Faites vos jeux" : "Rien ne va plus";
     const isUnattended = phase === "dealt" && shown.info.mode === "timed";
-    return { call, detail: about(shown.coup, t(isUnattended ? PHASES.dealing : PHASES[phase])) };
+    const warning = phase === "betting" && picture && lateWords(feed, picture);
+    const words = warning || t(isUnattended ? PHASES.dealing : PHASES[phase]);
+    return { call, detail: about(shown.coup, words), isWarning: Boolean(warning) };
   }
   if (!last) return { title: t("Waiting for the first coup") };
   if (last.status === "void") return { title: t("Coup void"), detail: t("Coup {coup}", last) };
   return { call: last.call, detail: about(last.coup, resultWords(last)) };
 }
 
-export function drawHeadline(feed) {
-  const { call, title, detail = "" } = headline(feed);
+export function drawHeadline(game) {
+  const { call, title, detail = "", isWarning = false } = headline(game);
   setText(byId("call"), call ?? title);
   byId("call").lang = call ? "fr" : document.documentElement.lang;
   setText(byId("detail"), detail);
+  byId("detail").classList.toggle("is-warning", isWarning);
 }
 
 export function mountCountdown(feed) {
