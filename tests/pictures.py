@@ -28,8 +28,10 @@ from simulators.shoe.cards import Shoe
 from tests.gateway.web import browsing
 from tests.gateway.web.places import ready
 from tests.harness import PIN, RED_COULEUR, RED_INVERSE, LiveTable
+from tests.harness.video import LACKING, MISSING, Camera, MediaServer
 from tests.screens.casinos import BLACK_WINS, bet_on_red, with_casinos
 from tests.screens.console.seat import Seat
+from tests.screens.filmed import BROKEN, filmed, open_clip
 from tests.screens.supervisor.sitting import Sitting, click, write
 from tests.screens.support import playing, wait
 from tests.screens.witnessed import Witnessed
@@ -63,6 +65,8 @@ def page_and_console(table, browser, players):
     )
     seat = Seat(table, sign_in=("claire", PIN))
     wait(lambda: seat.window.link.live)
+    for each in (link, phone):
+        expect(each("#video .is-on-show")).to_be_visible()
     coup = table.open().coup
     for player in players:
         player.bet(coup, black=25_00, inverse=10_00)
@@ -74,10 +78,12 @@ def page_and_console(table, browser, players):
     table.do("close")
     seat.scan("KD QS 9H 7C JH ??")
     save(seat.window, "console-hold")
-    seat.press("+")
+    seat.press("+ /")
     save(seat.window, "console-keying")
-    seat.press("/ Enter")
+    seat.press("Enter")
     seat.scan("8S 5D")
+    players[1].say("Bonsoir, Claire!")
+    wait(lambda: seat.page.chat.isVisible())
     save(seat.window, "console")
     assert table.do("confirm").recent[-1].black == tuple(RED_COULEUR.split()[:4])
     expect(link("#net")).to_be_visible()
@@ -102,13 +108,13 @@ def supervisor(table, players):
     table.do("call")
     simon = Sitting(table)
     save(simon.window, "supervisor-sign-in")
-    save(simon.sign_in().window, "supervisor-live")
+    save(simon.sign_in().window, "supervisor-one-table")
     table.do("resume")
     alarms = simon.open(AlarmsPage)
-    wait(lambda: alarms.listing.pick(lambda alarm: alarm.kind == "dispute"))
+    wait(lambda: alarms.listing.pick(lambda each: each.record.kind == "dispute"))
     save(simon.window, "supervisor-alarms")
     review = simon.open(ReviewPage)
-    wait(lambda: review.results.pick(lambda each: each.coup == coup - 1))
+    wait(lambda: review.results.pick(lambda each: each.record.coup == coup - 1))
     wait(lambda: review.record.summary)
     save(simon.window, "supervisor-review")
     review.record.save_pdf(Path("coup.pdf"))
@@ -128,6 +134,39 @@ def supervisor(table, players):
         simon.open(kind)
         save(simon.window, f"supervisor-{name}")
     simon.close()
+
+
+def room(folder):
+    """Three tables: one calls, one has lost its reader, and one asks for relief."""
+    with contextlib.ExitStack() as stack:
+        tables = []
+        for number in (1, 2, 3):
+            (parent := Path(folder, str(number))).mkdir()
+            table = stack.enter_context(LiveTable(parent, table={"id": f"table-{number}"}))
+            play(table, [player := stack.enter_context(playing(table, "ada", 900_00))], 2)
+            player.bet(table.open().coup, red=30_00)
+            tables.append(table)
+        for table, cards in zip(tables, ("4H 9C QD 6S 5C KH", "KD QS"), strict=False):
+            table.do("close")
+            table.scan(cards)
+        tables[0].do("call")
+        tables[1].unplug()
+        tables[2].do("signal", reason="relief")
+        simon = Sitting(*tables)
+        simon.window.resize(1280, 720)
+        simon.sees("to be relieved.")
+        QTest.qWait(3000)  # For the clocks to show a time.
+        save(simon.window, "supervisor-locked")
+        simon.sign_in().window.resize(1440, 1000)
+        wait(lambda: all(link.live for link in simon.window.links))
+        save(simon.window, "supervisor-live")
+        simon.window.resize(1280, 720)
+        click(simon.window, "FR")
+        tabs = simon.window.tabs
+        for tab in filter(tabs.isTabVisible, range(tabs.count())):
+            tabs.setCurrentIndex(tab)
+            save(simon.window, f"supervisor-french-{tab}")
+        simon.close()
 
 
 def casinos(studio):
@@ -199,31 +238,54 @@ def second_eyes(table):
     record.save_pdf(Path("coup-witness.pdf"))
     save(simon.window, "supervisor-witness-review")
     alarms = simon.open(AlarmsPage)
-    wait(lambda: alarms.listing.pick(lambda alarm: alarm.kind == "witness_off"))
+    wait(lambda: alarms.listing.pick(lambda each: each.record.kind == "witness_off"))
     click(alarms, "Acknowledge")
     save(simon.window, "supervisor-own-alarm")
     seat.close()
     simon.close()
 
 
+def clips(table):
+    simon = Sitting(table).sign_in()
+    clip, timeline = open_clip(simon, BROKEN), simon.page.record.timeline
+    timeline.pick(lambda step: step.card == "6C")
+    save(simon.window, "supervisor-clip")
+    clip.enlarge()
+    save(clip.larger, "supervisor-clip-larger")
+    simon.window.resize(1280, 720)
+    simon.window.speak("fr")
+    open_clip(simon, BROKEN)
+    simon.page.record.timeline.pick(lambda step: step.kind == "picture_lost")
+    save(simon.window, "supervisor-clip-french")
+    simon.close()
+
+
 def main(folder):
+    if MISSING:
+        sys.exit(f"This {LACKING}.")
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     apply_theme(QApplication(["croupier"]))
     with contextlib.ExitStack() as stack:
-        table = ready(
-            stack.enter_context(LiveTable(stack.enter_context(tempfile.TemporaryDirectory())))
-        )
+        parent = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        server = stack.enter_context(MediaServer(parent, on_path={"record": False}))
+        video = {"whep_url": server.settings["whep_url"]}
+        table = ready(stack.enter_context(LiveTable(parent, video=video)))
         players = [stack.enter_context(playing(table, f"player-{n}", 900_00)) for n in (1, 2, 3)]
         browser = stack.enter_context(browsing.launch(stack.enter_context(sync_playwright())))
         Path(folder).mkdir(parents=True, exist_ok=True)
         stack.enter_context(contextlib.chdir(folder))
         play(table, players, 110)
-        page_and_console(table, browser, players)
+        with Camera(server, table, width=960):
+            page_and_console(table, browser, players)
         supervisor(table, players)
+        with tempfile.TemporaryDirectory() as other:
+            room(other)
         with tempfile.TemporaryDirectory() as other, with_casinos(other, "Salon Rouge") as studio:
             casinos(studio)
         with tempfile.TemporaryDirectory() as other, Witnessed(other) as witnessed:
             second_eyes(witnessed)
+        with tempfile.TemporaryDirectory() as other, filmed(Path(other), width=960) as studio:
+            clips(studio[0])
 
 
 if __name__ == "__main__":

@@ -6,7 +6,8 @@ from typing import Final
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPixmap, QTransform
 
-from croupier.game.cards import SUIT_SIGNS, UNREAD, Card, is_red
+from croupier.game.cards import UNREAD, Card, is_red, rank_name
+from croupier.game.cards import card_name as card_name
 from croupier.screens import theme
 from croupier.screens.painting import CENTRE, draw_box, draw_text, painter_on, text_width
 
@@ -15,15 +16,6 @@ ASPECT: Final = 0.7
 INDEX: Final = 0.44
 """The part of its width that holds its rank and suit."""
 _EDGE: Final = QColor("#8d897d")
-
-
-def rank_name(rank: str) -> str:
-    return "10" if rank == "T" else rank
-
-
-def card_name(card: Card) -> str:
-    """`10♥`, or `??`."""
-    return card if card == UNREAD else rank_name(card[0]) + SUIT_SIGNS[card[1]]
 
 
 def draw_card(painter: QPainter, corner: QPointF, card: Card, height: float) -> None:

@@ -4,27 +4,33 @@ from collections.abc import Callable
 from typing import Final, Literal, TypeAlias
 
 import msgspec
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QElapsedTimer, QObject, QTimer, Signal
 from PySide6.QtNetwork import QAbstractSocket, QTcpSocket
 
-from croupier.link.session import ProtocolError, Replied, Session
+from croupier.link.session import ProtocolError, ReleaseError, Replied, Session
 from croupier.link.target import Target
+from croupier.locales.phrases import Phrase
+from croupier.locales.wording import wording_of
 from croupier.screens.sockets import Dialler
 from croupier.table.commands import Command
 from croupier.wire import link as wire
-from croupier.wire.views import StaffView
+from croupier.wire.chat import ChatLine
+from croupier.wire.views import Outline, StaffView
 from drivers.backoff import Backoff
 
 Then: TypeAlias = Callable[[wire.Reply], object]
-Trouble: TypeAlias = Literal["unreachable", "silent", "untrusted", "not_a_table"]
+Trouble: TypeAlias = Literal["unreachable", "silent", "untrusted", "not_a_table", "other_release"]
 
 SILENCE_MS: Final = round(2.5 * wire.HEARTBEAT_S * 1000)
-ROSTER_MS: Final = 8_000
-"""While nobody is signed in, the list of staff is fetched again this often."""
 
-CUT_OFF: Final = wire.Reply(0, False, "cut_off", "The link to the table was lost.")
+_LOST: Final = Phrase("The link to the table was lost.")
+CUT_OFF: Final = wire.Reply(0, False, "cut_off", _LOST.text, wording=wording_of(_LOST))
 """The reply to a request that got none. It may or may not have been done."""
 _FINAL_REFUSALS: Final = ("wrong_pin", "locked", "disabled")
+
+
+def refusal_text(reply: wire.Reply, language: str) -> str:
+    return reply.wording(language) if reply.wording else reply.message
 
 
 class TableLink(QObject):
@@ -32,13 +38,15 @@ class TableLink(QObject):
     after any state that came with the reply, unless the link is closed first."""
 
     welcomed = Signal(object)
-    """A `Welcome`, on each connection."""
+    """A `Welcome`, on each connection, and whenever the list of staff changes."""
     signed_in = Signal(object)
     """A `Member`, after each sign-in, automatic ones included. `state` is set by then."""
     signed_out = Signal(object)
     """The `Reply` that refused a sign-in, or None after `sign_out`."""
     state_changed = Signal(object)
     """A `StaffView`. Of a burst, only the last."""
+    outline_changed = Signal(object)
+    """An `Outline`, signed in or not. It comes again on each connection."""
     cut_off = Signal(str)
     """A `Trouble`, once for each outage and again if its cause changes."""
 
@@ -51,7 +59,14 @@ class TableLink(QObject):
         """The last view, which is kept while cut off."""
         self.live = False
         """Connected and signed in, so `state` is true."""
+        self.outline: Outline | None = None
+        """The last outline. It is true unless there is `trouble`."""
+        self.chat: list[ChatLine] = []
+        """For a croupier: the lines that the table offers."""
         self.trouble: Trouble | None = None
+        self.table_release = ""
+        """For the trouble `other_release`."""
+        self._state_age, self._outline_age = QElapsedTimer(), QElapsedTimer()
         self._dialler = Dialler(target)
         self._socket: QTcpSocket | None = None
         self._session = Session[Then | None]()
@@ -59,6 +74,19 @@ class TableLink(QObject):
         self._backoff = Backoff(first_s=0.1, longest_s=0.5)
         self._redial = self._timer(self.start)
         self._silence = self._timer(lambda: self._lose("silent"))
+
+    @property
+    def state_age_ms(self) -> int:
+        """How long ago `state` came, which is to be added to each of its durations."""
+        return self._state_age.elapsed() if self._state_age.isValid() else 0
+
+    @property
+    def outline_age_ms(self) -> int:
+        return self._outline_age.elapsed() if self._outline_age.isValid() else 0
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._session.is_waiting
 
     def start(self) -> None:
         self._hang_up()
@@ -110,11 +138,10 @@ class TableLink(QObject):
     def _greet(self) -> None:
         assert self._socket is not None
         self._socket.setSocketOption(QAbstractSocket.SocketOption.LowDelayOption, 1)
-        self._socket.write(self._session.hello(wire.Hello()))
+        self._socket.write(self._session.hello(wire.Hello(outline=True, chat=True)))
 
     def _present_credentials(self) -> None:
         assert self._credentials is not None
-        self._redial.stop()
         self._write(self._session.sign_in(self._hear_verdict, *self._credentials))
 
     def _hear_verdict(self, reply: wire.Reply) -> None:
@@ -141,24 +168,34 @@ class TableLink(QObject):
         session = self._session
         session.receive_data(bytes(self._socket.readAll().data()))
         try:
+            is_greeting = session.state == "greeting"
             while event := session.next_event():
                 if isinstance(event, wire.Shown):
                     self.state = event.state
+                    self._state_age.start()
                     self.state_changed.emit(event.state)
+                elif isinstance(event, wire.Outlined):
+                    self.outline = event.outline
+                    self._outline_age.start()
+                    self.outline_changed.emit(event.outline)
+                elif isinstance(event, wire.ChatShown):
+                    self.chat = event.lines
                 elif isinstance(event, wire.Welcome):
-                    self._be_welcomed(event)
+                    self._be_welcomed(event, is_first=is_greeting)
+                    is_greeting = False
                 elif isinstance(event, Replied) and event.waiter:
                     event.waiter(event.reply)
+        except ReleaseError as error:
+            self.table_release = error.release
+            self._lose("other_release")
         except ProtocolError:
             self._lose("not_a_table")
 
-    def _be_welcomed(self, welcome: wire.Welcome) -> None:
+    def _be_welcomed(self, welcome: wire.Welcome, *, is_first: bool) -> None:
         self.welcome = welcome
         if self.member is None:
             self.trouble = None
-        if self._credentials is None:
-            self._redial.start(ROSTER_MS)
-        else:
+        if is_first and self._credentials is not None:
             self._present_credentials()
         self.welcomed.emit(welcome)
 
@@ -177,7 +214,7 @@ class TableLink(QObject):
     def _hang_up(self) -> None:
         self._redial.stop()
         self._silence.stop()
-        self.live = False
+        self.live, self.chat = False, []
         socket, self._socket = self._socket, None
         if socket is not None:
             socket.blockSignals(True)

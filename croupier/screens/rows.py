@@ -7,13 +7,13 @@ from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPolygonF, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from croupier.game.cards import Card
+from croupier.game.cards import Card, card_name
 from croupier.game.coup import Row, lay_out
 from croupier.locales import ENGLISH
+from croupier.locales.phrases import Phrase
 from croupier.screens import theme
-from croupier.screens.cards import ASPECT, INDEX, card_name, draw_card
+from croupier.screens.cards import ASPECT, INDEX, draw_card
 from croupier.screens.painting import CENTRE, draw_box, draw_text, painter_on
-from croupier.screens.phrases import Phrase
 from croupier.wire.views import Place, StaffView
 
 ROW_NAMES: Final = {"black": Phrase("BLACK"), "red": Phrase("RED")}
@@ -41,6 +41,18 @@ class RowState(NamedTuple):
     language: str = ENGLISH
 
 
+def split_rows(felt: Sequence[Place]) -> tuple[list[Place], list[Place]]:
+    """Black and Red. Cards that are in no row yet follow the last that is."""
+    black: list[Place] = []
+    red: list[Place] = []
+    row = black
+    for place in felt:
+        if place.place == "red" or (black and black[-1].completes_row):
+            row = red
+        row.append(place)
+    return black, red
+
+
 class CoupRows(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -55,14 +67,8 @@ class CoupRows(QWidget):
         return QSize(320, 130)
 
     def show_view(self, view: StaffView, *, past: bool = False) -> None:
-        """The coup in play. Cards that are in no row yet follow the last that is."""
-        black: list[Place] = []
-        red: list[Place] = []
-        row = black
-        for place in view.felt if view.phase != "proving" else ():
-            if place.place == "red" or (black and black[-1].completes_row):
-                row = red
-            row.append(place)
+        """The coup in play."""
+        black, red = split_rows(view.felt if view.phase != "proving" else ())
         in_play = view.row_in_play if view.phase == "dealing" else None
         winner = view.outcome.winner if view.outcome else None
         self._show((black, red), (view.black_total, view.red_total), in_play, winner, past)

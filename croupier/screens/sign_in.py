@@ -9,13 +9,15 @@ from PySide6.QtGui import QKeyEvent, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QWidget
 
 from croupier.locales import ENGLISH
+from croupier.locales.phrases import Phrase
+from croupier.locales.wording import Wording
 from croupier.screens import theme
 from croupier.screens.buttons import Face, KeyButton
 from croupier.screens.cards import draw_suit
 from croupier.screens.keypad import BACK, ENTER, Presses, key_name
 from croupier.screens.link import TableLink
 from croupier.screens.painting import CENTRE, draw_box, draw_text, painter_on
-from croupier.screens.phrases import SCANNER_TYPING, TROUBLES, Phrase
+from croupier.screens.troubles import SCANNER_TYPING, trouble_text
 from croupier.table.commands import MAX_NAME
 from croupier.wire.link import Reply
 
@@ -52,7 +54,7 @@ class SignInPanel(QWidget):
         self._presses = Presses()
         self._pin = ""
         self._checking = False
-        self._notice: Phrase | None = None
+        self._notice: Phrase | Wording | None = None
         self.names = QListWidget(self)
         self.names.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.names.setFrameShape(QFrame.Shape.NoFrame)
@@ -90,7 +92,7 @@ class SignInPanel(QWidget):
     def message(self) -> str:
         link = self._link
         if link.trouble is not None:
-            return TROUBLES[link.trouble](self._language, address=link.target.address)
+            return trouble_text(link, self._language)
         if link.welcome is None:
             return CONNECTING(self._language)
         if not self.names.count():
@@ -131,7 +133,10 @@ class SignInPanel(QWidget):
         self._start_afresh()
         if refusal is not None:
             verbatim = refusal.message.replace("{", "{{").replace("}", "}}")
-            self._notice = REFUSALS.get(refusal.code, Phrase(verbatim))
+            known = REFUSALS.get(refusal.code)
+            # Only the table knows how long a lock will last.
+            worded = refusal.wording if refusal.code == "locked" or not known else None
+            self._notice = worded or known or Phrase(verbatim)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         arrows: dict[int, str] = {Qt.Key.Key_Down: "+", Qt.Key.Key_Up: "-"}

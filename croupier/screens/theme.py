@@ -4,6 +4,7 @@ import os
 from functools import lru_cache
 from typing import Final
 
+from PySide6.QtCore import QLoggingCategory
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -24,9 +25,16 @@ WARNING: Final = QColor("#ffb627")
 DANGER: Final = QColor("#ff7a70")
 ALARM: Final = QColor("#a8141f")
 KEYED: Final = QColor("#1f5fbf")
+PRISON: Final = QColor("#cdb4ff")
 
 _SANS: Final = ["Inter", "Segoe UI", "Helvetica Neue", "Liberation Sans", "DejaVu Sans"]
 _SERIF: Final = ["Georgia", "Liberation Serif", "DejaVu Serif"]
+_CHATTER: Final = (
+    "qt.text.font.db",  # Each font that lacks a rare script in a player's line.
+    "qt.multimedia.ffmpeg.mediadataholder.info",  # A description of each clip.
+    "qt.multimedia.playbackengine.codec",  # That there is no graphics card to decode it,
+    "qt.multimedia.threadlocalrhi",  # or to convert its frames.
+)
 
 
 @lru_cache(maxsize=512)
@@ -62,6 +70,7 @@ def palette() -> QPalette:
 def apply_theme(application: QApplication) -> None:
     # Qt draws text above 64 pixels from its outlines every time, which doubles a card's paint.
     os.environ.setdefault("QT_MAX_CACHED_GLYPH_SIZE", "400")
+    QLoggingCategory.setFilterRules("\n".join(f"{each}=false" for each in _CHATTER))
     application.setStyle("Fusion")
     application.setPalette(palette())
     application.setFont(font(15))

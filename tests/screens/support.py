@@ -42,6 +42,10 @@ class Player:
         self.send("dispute", coup=coup, text=text)
         assert self.next("answer")["ok"]
 
+    def say(self, text):
+        self.send("chat", text=text)
+        assert self.next("answer")["ok"]
+
 
 @contextlib.contextmanager
 def playing(table, name, cents=100_00):

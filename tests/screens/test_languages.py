@@ -3,9 +3,9 @@ from datetime import date
 import pytest
 
 from croupier.game.bets import PAY_TABLE
-from croupier.screens import bet_names, phrases
-from croupier.screens.formats import format_day, format_money, language_name
-from croupier.screens.phrases import Phrase, Plural
+from croupier.locales import bet_names, phrases
+from croupier.locales.formats import format_day, format_money, language_name
+from croupier.locales.phrases import Phrase, Plural
 from croupier.settings import TableSettings
 
 

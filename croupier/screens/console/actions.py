@@ -2,14 +2,14 @@
 
 from typing import Final
 
+from croupier.game.cards import card_name
+from croupier.locales.formats import language_name
+from croupier.locales.phrases import Phrase, next_language
 from croupier.screens.buttons import Face, Tone
-from croupier.screens.cards import card_name
 from croupier.screens.console.holds import cure_on_offer, leading_hold
-from croupier.screens.console.menus import Action, Effect, Keying, Menu
+from croupier.screens.console.menus import Action, Decks, Effect, Keying, Menu, answers
 from croupier.screens.console.situation import Situation
-from croupier.screens.formats import language_name
-from croupier.screens.keypad import ENTER, SPACE
-from croupier.screens.phrases import Phrase, next_language
+from croupier.screens.keypad import BACK, ENTER, SPACE
 from croupier.table import commands as cmd
 from croupier.table.state import Hold, Phase
 from croupier.wire.views import Cure
@@ -23,7 +23,7 @@ _LABELS: Final = {
     "end-proof": Phrase("End the proof"),
     "last-bets": Phrase("Last bets"),
     "take-over": Phrase("Take over"),
-    "cancel": Phrase("Cancel"),
+    "cancel": Phrase("Cancel coup"),
     "prove": Phrase("Prove shoe"),
     "new-shoe": Phrase("New shoe"),
     "undo": Phrase("Undo card"),
@@ -37,6 +37,8 @@ _LABELS: Final = {
 _KEY_IN: Final = Phrase("Key in")
 _DRAW: Final = Phrase("Draw a card")
 _SIGN_OUT: Final = Phrase("Sign out")
+_QUIET_CALL: Final = Phrase("Quiet call")
+_REPLY: Final = Phrase("Reply")
 
 _STEPS: Final[dict[Phase, cmd.Command]] = {
     "idle": cmd.Open(),
@@ -56,27 +58,36 @@ _REMEDIES: Final[dict[Hold, dict[str, cmd.Command]]] = {
 
 
 def usual_menu(now: Situation) -> Menu:
-    take_over = _if_allowed(now, "1", cmd.TakeOver()) if now.relieving else None
-    cure = cure_on_offer(now.view)
+    """Every key is always there, dimmed while it is not allowed."""
+    cure, in_play = cure_on_offer(now.view), now.coup_in_play
+    call_is_due = now.view.change_decks or (cure is not None and cure.do == "call")
     row = (
         *_suits(now),
         _undo(now),
-        _if_allowed(now, "1", cmd.LastBets()) or take_over,
-        _if_allowed(now, "2", cmd.Cancel(), "cancel?")
-        or _if_allowed(now, "2", cmd.Prove(), "prove?"),
-        _if_allowed(now, "3", cmd.NewShoe(), None if now.shoe_spent else "new-shoe?"),
-        _offer(now, "9", cmd.Call(), tone="hold" if cure and cure.do == "call" else "plain"),
+        _offer(now, "1", cmd.TakeOver() if now.relieving else cmd.LastBets()),
+        _offer(now, "2", *((cmd.Cancel(), "cancel?") if in_play else (cmd.Prove(), "prove?"))),
+        _offer(now, "3", cmd.NewShoe(), Decks("")),
+        _offer(now, "9", cmd.Call(), tone="hold" if call_is_due else "plain"),
     )
-    return Menu(row, _main(now), corner(now))
+    return Menu(row, _pit(now), _main(now), answers(*_remedies(now)), corner(now))
 
 
 def corner(now: Situation, *, usable: bool = True) -> tuple[Action, ...]:
     must_stay = now.coup_in_play and not (now.relieving or now.timed or now.trouble)
-    other = language_name(next_language(now.language))
-    return (
-        Action(Face(now.say(_SIGN_OUT), "7"), "sign-out" if usable and not must_stay else None),
-        Action(Face(other, "8"), "language" if usable else None),
-    )
+    face = Face(now.say(_SIGN_OUT), "7", "card" if now.recall.relieved else "plain")
+    leave = Action(face, None if must_stay else "sign-out")
+    switch = Action(Face(language_name(next_language(now.language)), "8"), "language")
+    if usable:
+        return leave, switch
+    # A question may need 7 and 8 for its own answers.
+    return tuple(Action(Face(each.face.label), None) for each in (leave, switch))
+
+
+def _pit(now: Situation) -> Action:
+    face = Face(now.say(_QUIET_CALL), BACK)
+    if now.view.message:
+        face = Face(now.say(_REPLY), BACK, "card")
+    return Action(face, None if now.trouble or now.view.stopped else "pit?")
 
 
 def _suits(now: Situation) -> list[Action]:
@@ -109,19 +120,30 @@ def _cures(now: Situation, cure: Cure) -> tuple[Action, ...]:
     return Action(face, cmd.KeyCard(cure.card, cure.at) if now.can("card") else None), checked
 
 
-def _main(now: Situation) -> tuple[Action, ...]:
+def _remedies(now: Situation) -> tuple[Action, ...]:
     if cure := cure_on_offer(now.view):
         return _cures(now, cure)
-    if hold := leading_hold(now.view):
-        remedies = _REMEDIES.get(hold.hold, {})
-        return tuple(
-            _offer(now, key, each, "rescan?" if each.name == "rescanned" else None, "hold")
-            for key, each in remedies.items()
-        )
-    if now.simulated and now.view.phase == "dealing" and not now.trouble:
-        return (Action(Face(now.say(_DRAW), SPACE, "card"), "draw"),)
-    step = cmd.NewShoe() if now.needs_shoe else _STEPS[now.view.phase]
-    return () if now.timed else (_offer(now, ENTER, step, tone="main"),)
+    hold = leading_hold(now.view)
+    return tuple(
+        _offer(now, key, each, "rescan?" if each.name == "rescanned" else None, "hold")
+        for key, each in (_REMEDIES.get(hold.hold, {}) if hold else {}).items()
+    )
+
+
+def _main(now: Situation) -> Action | None:
+    view = now.view
+    if now.timed:
+        return None
+    burning = view.phase == "idle" and view.burn_due
+    if now.simulated and (view.phase == "dealing" or burning) and not now.trouble:
+        return Action(Face(now.say(_DRAW), SPACE, "card"), None if view.holds else "draw")
+    if now.needs_shoe:
+        # A table that names its decks is asked each time, and so is one that must change them.
+        asks = view.change_decks or bool(now.recall.decks)
+        action = _offer(now, ENTER, cmd.NewShoe(), Decks("") if asks else None, "main")
+    else:
+        action = _offer(now, ENTER, _STEPS[view.phase], tone="main")
+    return action._replace(effect=None) if view.holds else action
 
 
 def _offer(
@@ -133,9 +155,3 @@ def _offer(
 ) -> Action:
     face = Face(now.say(_LABELS[command.name]), key, tone)
     return Action(face, (effect or command) if now.can(command.name) else None)
-
-
-def _if_allowed(
-    now: Situation, key: str, command: cmd.Command, effect: Effect | None = None
-) -> Action | None:
-    return _offer(now, key, command, effect) if now.can(command.name) else None

@@ -3,24 +3,27 @@
 import math
 from typing import Final, NamedTuple
 
-from PySide6.QtCore import QDeadlineTimer, QTimer
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QWidget
 
+from croupier.locales.formats import format_duration
+from croupier.locales.phrases import Phrase
 from croupier.screens import theme
 from croupier.screens.cards import ASPECT
 from croupier.screens.console.guidance import Guidance, guide
+from croupier.screens.console.holds import leading_hold
 from croupier.screens.console.panel import Panel, Sketch
 from croupier.screens.console.signs import Sign, draw_sign
 from croupier.screens.console.situation import Situation
 from croupier.screens.painting import CENTRE
-from croupier.screens.phrases import Phrase
+from croupier.table.state import Phase
 
+HEIGHT: Final = 152
 SIDE: Final = 140
 HOLD_CARDS: Final = 4
 LAST_SECONDS: Final = 5
 
 _COUP: Final = Phrase("COUP")
+_LAST_COUP: Final = Phrase("LAST COUP")
 _SECONDS: Final = Phrase("SECONDS")
 
 
@@ -33,6 +36,8 @@ class _Band(NamedTuple):
 
 _BANDS: Final = {
     "wait": _Band(Phrase("WAIT"), "wait", theme.IVORY, theme.INK),
+    "void": _Band(Phrase("VOID"), "bad", theme.IVORY, theme.INK),
+    "relief": _Band(Phrase("RELIEF"), "wait", theme.KEYED, theme.IVORY),
     "hold": _Band(Phrase("HOLD"), "warning", theme.WARNING, theme.INK),
     "fault": _Band(Phrase("STOP"), "bad", theme.ALARM, theme.IVORY),
 }
@@ -43,47 +48,55 @@ class Top(NamedTuple):
     coup: int
     coup_caption: str
     badge: str
-    """The word under the sign, or over the countdown."""
-    notice: str
+    """The band's word, or the one under the countdown."""
+    lasted: str
+    """The hold, or else the phase."""
+    notice: str = ""
     seconds: int | None = None
 
 
+def top_of(
+    guidance: Guidance, phase: Phase, coup: int, lasted_ms: int | None, language: str
+) -> Top:
+    band = _BANDS.get(guidance.kind)
+    caption = _COUP if phase in ("betting", "dealing", "dealt") else _LAST_COUP
+    lasted = "" if lasted_ms is None else format_duration(lasted_ms)
+    return Top(
+        guidance, coup, caption(language), (band.badge if band else _SECONDS)(language), lasted
+    )
+
+
+def top(now: Situation, notice: str) -> Top:
+    view, guidance, hold = now.view, guide(now), leading_hold(now.view)
+    lasted_ms = (hold.lasted_ms if hold else view.phase_ms) + now.age_ms
+    known_ms = None if guidance.kind == "fault" else lasted_ms
+    seconds = None
+    if view.countdown_ms is not None and guidance.kind not in _BANDS:
+        seconds = math.ceil(max(view.countdown_ms - now.age_ms, 0) / 1000)
+    shown = top_of(guidance, view.phase, view.coup, known_ms, now.language)
+    return shown._replace(notice=notice, seconds=seconds)
+
+
 class Banner(Panel[Top]):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._deadline = QDeadlineTimer()
-        self._counting: object = None
-        self._ticker = QTimer(self, interval=100)
-        self._ticker.timeout.connect(self._tick)
-
-    def show_situation(self, now: Situation, notice: str) -> None:
-        view, guidance = now.view, guide(now)
-        band = _BANDS.get(guidance.kind)
-        if view.countdown_ms is None or band:
-            self._ticker.stop()
-        elif view is not self._counting:
-            self._counting, self._deadline = view, QDeadlineTimer(view.countdown_ms)
-            self._ticker.start()
-        badge = now.say(band.badge if band else _SECONDS)
-        coup = view.coup if now.coup_in_play else 0
-        self.display(Top(guidance, coup, now.say(_COUP), badge, notice, self._seconds()))
-
-    def _seconds(self) -> int | None:
-        return math.ceil(self._deadline.remainingTime() / 1000) if self._ticker.isActive() else None
-
-    def _tick(self) -> None:
-        if self.shown is not None:
-            self.display(self.shown._replace(seconds=self._seconds()))
-
     def describe(self, shown: Top) -> str:
         guidance = shown.guidance
-        return "\n".join((guidance.headline, guidance.advice, shown.notice or guidance.footnote))
+        lines = (guidance.headline, guidance.advice, shown.notice or guidance.footnote)
+        coup = f"{shown.coup_caption} {shown.coup}" if shown.coup else ""
+        return "\n".join((*lines, coup, shown.lasted))
 
     def paint(self, sketch: Sketch, shown: Top) -> None:
         if band := _BANDS.get(shown.guidance.kind):
             _paint_band(sketch, shown, band)
         else:
             _paint_call(sketch, shown)
+
+
+def _paint_coup(sketch: Sketch, top: Top, ink: QColor, faint: QColor) -> None:
+    """In the same place, whatever else the banner says."""
+    if top.coup:
+        sketch.text((16, 16, SIDE - 24, 20), top.coup_caption, 15, faint, CENTRE, bold=True)
+        sketch.text((16, 34, SIDE - 24, 48), str(top.coup), 42, ink, CENTRE, bold=True)
+    sketch.text((16, 110, SIDE - 24, 26), top.lasted, 21, faint, CENTRE)
 
 
 def _paint_call(sketch: Sketch, top: Top) -> None:
@@ -96,10 +109,8 @@ def _paint_call(sketch: Sketch, top: Top) -> None:
     else:
         sketch.text((SIDE, y, width, 82), guidance.headline, 48, theme.MUTED, CENTRE, bold=True)
     sketch.text((SIDE, y + 80, width, 40), guidance.advice, 29, theme.IVORY, CENTRE)
-    sketch.text((20, 122, sketch.width - 40, 26), note, 20, theme.WARNING, CENTRE, bold=True)
-    if top.coup:
-        sketch.text((14, 38, SIDE - 28, 24), top.coup_caption, 17, theme.MUTED, CENTRE, bold=True)
-        sketch.text((8, 60, SIDE - 16, 52), str(top.coup), 42, theme.IVORY, CENTRE, bold=True)
+    sketch.text((SIDE, 122, width, 26), note, 20, theme.WARNING, CENTRE, bold=True)
+    _paint_coup(sketch, top, theme.IVORY, theme.MUTED)
     if top.seconds is not None:
         x, late = sketch.width - SIDE + 4, top.seconds <= LAST_SECONDS
         ink = theme.INK if late else theme.IVORY
@@ -112,8 +123,8 @@ def _paint_band(sketch: Sketch, top: Top, band: _Band) -> None:
     guidance, fill, ink = top.guidance, band.fill, band.ink
     sketch.ground(fill)
     sketch.box((12, 12, SIDE - 16, sketch.height - 24), ink, 10)
-    draw_sign(sketch, band.sign, SIDE / 2 - 30, 28, 68, fill)
-    sketch.text((16, 104, SIDE - 24, 30), top.badge, 25, fill, CENTRE, bold=True)
+    _paint_coup(sketch, top, fill, fill)
+    sketch.text((16, 82 if top.coup else 56, SIDE - 24, 28), top.badge, 24, fill, CENTRE, bold=True)
     cards, right = guidance.cards[:HOLD_CARDS], sketch.width - 12
     if cards:
         height = sketch.height - 40
@@ -125,6 +136,7 @@ def _paint_band(sketch: Sketch, top: Top, band: _Band) -> None:
             sketch.card(right + 8 + index * step, 20, card, height)
     x, note = SIDE + 16, top.notice or guidance.footnote
     width = right - x - 12
-    sketch.text((x, 8, width, 56), guidance.headline, 44, ink, bold=True)
+    draw_sign(sketch, band.sign, x + 2, 16, 42, ink)
+    sketch.text((x + 60, 8, width - 60, 56), guidance.headline, 44, ink, bold=True)
     sketch.text((x, 62, width, 60 if note else 76), guidance.advice, 28, ink, wrap=True)
     sketch.text((x, 122, width, 24), note, 18, ink, bold=True)

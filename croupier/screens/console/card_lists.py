@@ -1,15 +1,15 @@
-"""Two lists of cards, one above the other, with a card marked in each."""
+"""Lists of cards, one above the other, in each of which a card may be marked."""
 
 from typing import Final, NamedTuple
 
-from croupier.game.cards import Card
+from croupier.game.cards import Card, card_name
+from croupier.locales.phrases import Phrase
 from croupier.screens import theme
-from croupier.screens.cards import ASPECT, card_name
+from croupier.screens.cards import ASPECT
 from croupier.screens.console.holds import leading_hold
 from croupier.screens.console.panel import Panel, Sketch
 from croupier.screens.console.situation import Situation
 from croupier.screens.painting import CENTRE
-from croupier.screens.phrases import Phrase
 
 CARD_HEIGHT: Final = 116
 TITLES: Final = 150
@@ -19,12 +19,12 @@ MARGIN: Final = 9
 class CardList(NamedTuple):
     title: str
     cards: tuple[Card, ...]
-    marked: int
-    """An index, which is past the end if it is a card's absence that is marked."""
+    marked: int = -1
+    """An index, which is past the end if it is a card's absence that is marked, or -1."""
 
 
 def card_lists(now: Situation) -> tuple[CardList, ...]:
-    """For the question before `rescanned`, and for a disagreement with the witness."""
+    """For the question before `rescanned`, a disagreement with the witness, and a void."""
     view, say = now.view, now.say
     # Only the last few cards of a proof are in the view.
     if now.asking == "rescan?" and (move := view.rescan) and not view.proving:
@@ -39,6 +39,8 @@ def card_lists(now: Situation) -> tuple[CardList, ...]:
             CardList(say(Phrase("Shoe reader")), cards, witness.agreed),
             CardList(say(Phrase("Witness")), witness.cards, witness.agreed),
         )
+    if (void := now.void) and void.cards:
+        return (CardList(say(Phrase("To discard")), void.cards),)
     return ()
 
 
@@ -47,7 +49,8 @@ class CardLists(Panel[tuple[CardList, ...]]):
         lines = []
         for title, cards, marked in shown:
             names = [*map(card_name, cards), *["–"] * (marked >= len(cards))]
-            names[marked] = f"[{names[marked]}]"
+            if marked >= 0:
+                names[marked] = f"[{names[marked]}]"
             lines.append(f"{title}: {' '.join(names)}")
         return "\n".join(lines)
 

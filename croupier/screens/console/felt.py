@@ -14,7 +14,9 @@ class Felt:
     def __init__(self, window: QWidget) -> None:
         self.rows, self.tableau, self.proof = CoupRows(window), Tableau(window), ProofSheet(window)
         self.lists = CardLists(window)
-        self._showing: QWidget | None = None
+        for each in (self.tableau, self.proof, self.lists):
+            each.hide()
+        self.rows.show()
         self._proved_after: int | None = None
 
     def place(self, box: Box, unit: float) -> None:
@@ -23,15 +25,17 @@ class Felt:
         self.proof.place(box, unit)
         self.lists.place(box, unit)
 
-    def show_situation(self, now: Situation, stakes: Money) -> None:
+    def show_situation(self, now: Situation, stakes: Money, *, covered: bool) -> None:
         view = now.view
         if view.phase == "proving":
             self._proved_after = view.coup
-        if lists := card_lists(now):
+        if covered:
+            self._bring_up(None)
+        elif lists := card_lists(now):
             self.lists.display(lists)
             self._bring_up(self.lists)
         # A proof's verdict stays up until the next coup.
-        elif self._proved_after == view.coup and (proof := tally(now)):
+        elif (self._proved_after == view.coup or view.change_decks) and (proof := tally(now)):
             self.proof.display(proof)
             self._bring_up(self.proof)
         elif view.phase == "betting":
@@ -45,8 +49,7 @@ class Felt:
                 self.rows.show_cards(view.recent[-1].black + view.recent[-1].red, past=True)
             self._bring_up(self.rows)
 
-    def _bring_up(self, widget: QWidget) -> None:
-        if widget is not self._showing:
-            self._showing = widget
-            for each in (self.rows, self.tableau, self.proof, self.lists):
+    def _bring_up(self, widget: QWidget | None) -> None:
+        for each in (self.rows, self.tableau, self.proof, self.lists):
+            if each.isHidden() == (each is widget):
                 each.setVisible(each is widget)

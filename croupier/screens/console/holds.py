@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from croupier.screens.cards import card_name
+from croupier.game.cards import card_name
+from croupier.locales.phrases import Phrase, Plural
 from croupier.screens.console.situation import Situation
-from croupier.screens.phrases import Phrase, Plural
 from croupier.table.state import Hold
 from croupier.wire.views import Cure, HoldView, StaffView
 
@@ -17,6 +17,7 @@ NAMES: Final[dict[Hold, Phrase]] = {
     "witness_disagrees": Phrase("the witness disagrees"),
     "stray_card": Phrase("stray card"),
     "supervisor_called": Phrase("waiting for the supervisor"),
+    "no_picture": Phrase("no picture"),
 }
 _HAPPENED: Final = {
     "unread_card": Phrase("A card was not read"),
@@ -36,6 +37,7 @@ _HAPPENED: Final = {
     "stray_card": Plural("A card was drawn out of turn", "{count} cards were drawn out of turn"),
     "supervisor_called": Phrase("The supervisor is called"),
     "pause": Phrase("Paused by the supervisor"),
+    "no_picture": Phrase("The camera’s picture is lost"),
 }
 _REMEDIES: Final[dict[Hold, Phrase]] = {
     "unread_card": Phrase(
@@ -54,6 +56,9 @@ _REMEDIES: Final[dict[Hold, Phrase]] = {
     "stray_card": Phrase("Show the players what was drawn, set it aside, and press 6 to burn it."),
     "supervisor_called": Phrase(
         "Leave the cards as they are. Play goes on when the supervisor resumes it."
+    ),
+    "no_picture": Phrase(
+        "Draw no card. Play goes on when the picture is back, or when a supervisor allows it."
     ),
 }
 _CURES: Final = {
@@ -85,6 +90,13 @@ def cure_on_offer(view: StaffView) -> Cure | None:
 
 def what_happened(now: Situation, hold: HoldView) -> str:
     return now.say(_HAPPENED.get(hold.cause) or _HAPPENED[hold.hold], count=len(hold.cards))
+
+
+def outlined(hold: HoldView) -> Phrase:
+    """What happened, for a hold that has come without its cards."""
+    if hold.hold == "stray_card":
+        return Phrase("Cards were drawn out of turn")
+    return _HAPPENED.get(hold.cause) or _HAPPENED[hold.hold]
 
 
 def how_to_clear(now: Situation, hold: HoldView) -> str:

@@ -2,9 +2,10 @@
 
 from typing import Final, Literal, NamedTuple, TypeAlias
 
+from croupier.game.coup import Row
+from croupier.locales.phrases import Phrase
 from croupier.screens.buttons import Face
 from croupier.screens.keypad import BACK
-from croupier.screens.phrases import Phrase
 from croupier.table.commands import Command
 
 GO_BACK: Final = Phrase("Back")
@@ -18,8 +19,14 @@ class Keying(NamedTuple):
     page: int = 0
 
 
-Question: TypeAlias = Literal["new-shoe?", "cancel?", "prove?", "rescan?"]
-Dialogue: TypeAlias = Keying | Question
+class Decks(NamedTuple):
+    """A new shoe, and the id of its decks as far as it has been typed."""
+
+    typed: str
+
+
+Question: TypeAlias = Literal["cancel?", "prove?", "rescan?", "pit?"]
+Dialogue: TypeAlias = Keying | Decks | Question
 Effect: TypeAlias = Command | Dialogue | Literal["back", "draw", "language", "sign-out"]
 
 
@@ -31,17 +38,42 @@ class Action(NamedTuple):
     """A letter that does the same, on a full keyboard."""
 
 
+class PlaceRow(NamedTuple):
+    """A row of the coup, as the places in it that a card can be keyed into."""
+
+    row: Row
+    total: int
+    actions: tuple[Action, ...]
+
+
 class Menu(NamedTuple):
-    row: tuple[Action | None, ...]
-    """None leaves a gap, so that a button is always in the same place."""
-    main: tuple[Action, ...]
+    """Each field has its own part of the screen, so that a key is always in the same place."""
+
+    row: tuple[Action, ...] = ()
+    """The usual keys, or the choices that a question offers."""
+    dot: Action | None = None
+    main: Action | None = None
+    """Enter."""
+    answers: tuple[Action | None, ...] = ()
+    """4, and then 5 or 6."""
     corner: tuple[Action, ...] = ()
     prompt: str = ""
+    places: tuple[PlaceRow, ...] = ()
+    letters: tuple[Action, ...] = ()
+    """Only for a full keyboard, and so without buttons."""
 
     def find(self, key: str) -> Action | None:
-        actions = filter(None, (*self.row, *self.main, *self.corner))
-        return next((each for each in actions if key in (each.face.key, each.alias)), None)
+        places = (action for row in self.places for action in row.actions)
+        actions = (*self.row, self.dot, self.main, *self.answers, *self.corner, *places)
+        offered = filter(None, (*actions, *self.letters))
+        return next((each for each in offered if key in (each.face.key, each.alias)), None)
 
 
-def back(label: str, to: Effect = "back") -> Action:
-    return Action(Face(label, BACK), to)
+def back(language: str, to: Effect = "back") -> Action:
+    return Action(Face(GO_BACK(language), BACK), to)
+
+
+def answers(*actions: Action) -> tuple[Action | None, ...]:
+    """5 and 6 share a place, since they are never offered together."""
+    by_key = {action.face.key: action for action in actions}
+    return (by_key.get("4"), by_key.get("5") or by_key.get("6")) if actions else ()

@@ -6,7 +6,7 @@ Sizes are in units: the pixels of a 1280×720 screen. The window sets how large 
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen, QPolygonF, QStaticText
 from PySide6.QtWidgets import QWidget
 
 from croupier.game.cards import Card
@@ -48,6 +48,17 @@ class Sketch:
     ) -> None:
         unit = self._unit
         draw_text(self._painter, scaled(box, unit), text, size * unit, colour, align, **style)
+
+    def paragraph(self, left: float, top: float, text: QStaticText, face: QFont) -> None:
+        """Text that was set out in units, so its lines break alike on every screen."""
+        painter = self._painter
+        painter.save()
+        painter.scale(self._unit, self._unit)
+        painter.setClipRect(QRectF(QPointF(left, top), text.size()).adjusted(-4, 0, 4, 0))
+        painter.setFont(face)
+        painter.setPen(theme.IVORY)
+        painter.drawStaticText(QPointF(left, top), text)
+        painter.restore()
 
     def card(self, left: float, top: float, card: Card, height: float) -> None:
         draw_card(self._painter, QPointF(left, top) * self._unit, card, height * self._unit)

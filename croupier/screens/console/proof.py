@@ -2,14 +2,14 @@
 
 from typing import Final, NamedTuple
 
-from croupier.game.cards import Card
+from croupier.game.cards import Card, card_name
+from croupier.locales.phrases import Phrase, Plural
 from croupier.screens import theme
-from croupier.screens.cards import ASPECT, card_name
+from croupier.screens.cards import ASPECT
 from croupier.screens.console.panel import Panel, Sketch
 from croupier.screens.console.signs import Sign, draw_sign
 from croupier.screens.console.situation import Situation
 from croupier.screens.painting import CENTRE
-from croupier.screens.phrases import Phrase, Plural
 from croupier.table.state import Proof
 
 CARDS_SHOWN: Final = 20

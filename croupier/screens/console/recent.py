@@ -2,11 +2,11 @@
 
 from typing import Final, NamedTuple
 
+from croupier.locales.bet_names import bet_name
+from croupier.locales.phrases import Phrase
 from croupier.screens import theme
-from croupier.screens.bet_names import bet_name
 from croupier.screens.console.panel import Panel, Sketch
 from croupier.screens.painting import CENTRE, RIGHT
-from croupier.screens.phrases import Phrase
 from croupier.screens.rows import ROW_NAMES, TIE
 from croupier.wire.views import PastCoup
 

@@ -2,7 +2,9 @@
 
 from typing import Final
 
-from croupier.screens.phrases import Phrase
+from croupier.locales import ENGLISH
+from croupier.locales.phrases import Phrase
+from croupier.screens.link import refusal_text
 from croupier.wire.link import Reply
 
 _REFUSALS: Final = {
@@ -16,7 +18,12 @@ _REFUSALS: Final = {
     "witness_offline": Phrase("Not done: the witness is offline."),
 }
 _OTHER: Final = Phrase("Not done. {message}")
+_UNWORDED: Final = Phrase("Not done: the table refuses.")
 
 
 def explain(refusal: Reply, language: str) -> str:
-    return _REFUSALS.get(refusal.code, _OTHER)(language, message=refusal.message)
+    if refusal.code in _REFUSALS:
+        return _REFUSALS[refusal.code](language)
+    if refusal.wording is None and language != ENGLISH:
+        return _UNWORDED(language)
+    return _OTHER(language, message=refusal_text(refusal, language))

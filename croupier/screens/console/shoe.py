@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from croupier.game.cards import SHOE_SIZE
+from croupier.locales.phrases import Phrase
 from croupier.screens import theme
 from croupier.screens.console.panel import Panel, Sketch
 from croupier.screens.console.situation import Situation
 from croupier.screens.painting import RIGHT
-from croupier.screens.phrases import Phrase
 
 
 class Count(NamedTuple):
@@ -20,6 +20,8 @@ class Count(NamedTuple):
 def count(now: Situation) -> Count:
     view, to_cut = now.view, now.view.cards_to_cut
     title = now.say(Phrase("Shoe {shoe}"), shoe=view.shoe)
+    if view.decks:
+        title += f" · {view.decks}"
     if to_cut is None and not view.cards_left:
         return Count("–", "", now.say(Phrase("No shoe")), 0)
     if view.shoe_finished:

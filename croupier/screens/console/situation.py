@@ -1,13 +1,17 @@
 """All that the console knows at one moment. Every part of the window is drawn from it."""
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from croupier.locales import ENGLISH
+from croupier.locales.formats import format_money
+from croupier.locales.phrases import Phrase
 from croupier.screens.console.menus import Dialogue
+from croupier.screens.console.recall import Recall
 from croupier.screens.console.waits import Stage
-from croupier.screens.formats import format_money
-from croupier.screens.phrases import Phrase
-from croupier.wire.views import Place, StaffView, TableInfo
+from croupier.wire.views import LastVoid, Place, StaffView, TableInfo
+
+_READER_NOTE: Final = Phrase("The reader has reported something: the supervisor can see what.")
+_READER_OFFLINE: Final = Phrase("The reader does not answer.")
 
 
 class Situation(NamedTuple):
@@ -23,6 +27,11 @@ class Situation(NamedTuple):
     """The question that is open, which the keys answer."""
     casino_wait: Stage = "none"
     witness_wait: Stage = "none"
+    age_ms: int = 0
+    """Of the view, and so to be added to its durations."""
+    recall: Recall = Recall()
+    audible: bool = True
+    """Whether the console has a loudspeaker to sound a hold."""
 
     @property
     def places(self) -> tuple[Place, ...]:
@@ -56,9 +65,24 @@ class Situation(NamedTuple):
     def needs_shoe(self) -> bool:
         return self.view.phase == "idle" and self.shoe_spent
 
+    @property
+    def void(self) -> LastVoid | None:
+        """While it is news."""
+        void = self.view.last_void
+        return None if void is None or void.coup == self.recall.void_done else void
+
+    @property
+    def reader_note(self) -> str:
+        """A driver's words are English, so another language only says that there are some."""
+        note = self.view.reader_note
+        if self.language == ENGLISH or not note:
+            return note
+        return self.say(_READER_NOTE if self.view.shoe_online else _READER_OFFLINE)
+
     def can(self, command: str) -> bool:
         """The table's word, which in mid-coup is meant for the croupier on duty."""
-        onlooker = self.relieving and self.coup_in_play and command != "call"
+        is_out = self.coup_in_play or (self.view.handed_over and command != "take-over")
+        onlooker = self.relieving and is_out and command != "call"
         return command in self.view.can and not (self.trouble or onlooker)
 
     def say(self, phrase: Phrase, **values: object) -> str:

@@ -1,16 +1,21 @@
-"""The lamps along the bottom: the table, the readers, the feed, publishers and wallets."""
+"""The lamps along the bottom: the table, readers, camera, feed, publishers, wallets and sound."""
 
 from typing import Final, NamedTuple
 
+from croupier.locales.phrases import Phrase
 from croupier.screens import theme
+from croupier.screens.camera import camera_in_brief
 from croupier.screens.console.panel import Panel, Sketch
 from croupier.screens.console.signs import Sign, draw_sign
 from croupier.screens.console.situation import Situation
-from croupier.screens.phrases import Phrase
+from croupier.screens.painting import text_width
 from croupier.wire.views import WitnessView
 
 USUAL_LAG: Final = 5
 """A healthy publisher is often this many events behind, for a moment."""
+ROOM_FOR: Final = 5
+"""More lamps than this have smaller signs, and share the width by what their words need."""
+WIDEST: Final = 150
 
 _INKS: Final = {
     "good": theme.GOOD,
@@ -32,12 +37,19 @@ class Lamp(NamedTuple):
     sign: Sign
     text: str
 
+    @property
+    def is_troubled(self) -> bool:
+        return self.sign in ("warning", "bad")
+
 
 def lamps(now: Situation) -> tuple[Lamp, ...]:
     say, view = now.say, now.view
     titles = [f"{now.info.title} · {now.me}", say(_SHOE), say(_FEED), say(_PUBLISHERS)]
     lag = max((each.lag for each in view.health.publishers), default=0)
     states = [_table(now), _shoe(now), _feed(now), _publishers(now, lag)]
+    if view.picture:
+        titles.insert(2, say(Phrase("Camera")))
+        states.insert(2, camera_in_brief(view.picture))
     if view.witness:
         titles.insert(2, say(Phrase("Witness")))
         states.insert(2, _witness(view.witness))
@@ -46,6 +58,9 @@ def lamps(now: Situation) -> tuple[Lamp, ...]:
         states.append(_wallets(now))
     if now.trouble:
         states[1:] = [("none", _UNKNOWN)] * (len(states) - 1)
+    if not now.audible:
+        titles.append(say(Phrase("Loudspeaker")))
+        states.append(("warning", Phrase("No sound")))
     down = sum(bool(each.fault) for each in view.casinos)
     return tuple(
         Lamp(title, sign, say(text, lag=lag, name=view.croupier, down=down, all=len(view.casinos)))
@@ -116,12 +131,24 @@ class Lamps(Panel[tuple[Lamp, ...]]):
         return "\n".join(f"{lamp.title}: {lamp.text}" for lamp in shown)
 
     def paint(self, sketch: Sketch, shown: tuple[Lamp, ...]) -> None:
-        step = (sketch.width + 8) / len(shown)
+        is_crowded = len(shown) > ROOM_FOR
+        shares = [_width_needed(lamp) if is_crowded else 1 for lamp in shown]
+        unit = (sketch.width + 8) / sum(shares)
         for index, lamp in enumerate(shown):
-            x, ink = index * step, _INKS[lamp.sign]
-            troubled = lamp.sign in ("warning", "bad")
+            x, step = unit * sum(shares[:index]), unit * shares[index]
+            ink, troubled = _INKS[lamp.sign], lamp.is_troubled
             sketch.box((x, 0, step - 8, sketch.height), theme.PANEL, 10, ink if troubled else None)
-            draw_sign(sketch, lamp.sign, x + 12, sketch.height / 2 - 11, 22, ink)
-            sketch.text((x + 45, 4, step - 60, 18), lamp.title, 14, theme.MUTED)
-            ink = ink if troubled else theme.IVORY
-            sketch.text((x + 45, 20, step - 60, 24), lamp.text, 19, ink, bold=True)
+            words = ink if troubled else theme.IVORY
+            if is_crowded:
+                draw_sign(sketch, lamp.sign, x + 6, 6, 14, ink)
+                sketch.text((x + 24, 4, step - 36, 18), lamp.title, 13, theme.MUTED)
+                sketch.text((x + 7, 21, step - 20, 24), lamp.text, 16, words, bold=True)
+            else:
+                draw_sign(sketch, lamp.sign, x + 12, sketch.height / 2 - 11, 22, ink)
+                sketch.text((x + 45, 4, step - 60, 18), lamp.title, 14, theme.MUTED)
+                sketch.text((x + 45, 20, step - 60, 24), lamp.text, 19, words, bold=True)
+
+
+def _width_needed(lamp: Lamp) -> float:
+    title, text = text_width(lamp.title, 13), text_width(lamp.text, 16, bold=True)
+    return min(max(title + 36, text + 20), WIDEST)

@@ -1,55 +1,30 @@
-"""Whose money it is. Two casinos may each have an ada, so a name alone never says."""
+"""Whose money it is, as the screen says it."""
 
-from typing import Any, Final, NamedTuple, Protocol
+from croupier.documents.accounts import (
+    OWN_BOOKS,
+    Books,
+    InBooks,
+    Who,
+    actor_of,
+    books_name,
+    books_of,
+    fields_of,
+    who,
+)
+from croupier.screens.supervisor.language import language
 
-from croupier.wire.queries.replies import Step
-
-
-class InBooks(Protocol):
-    """Any record of money. The table's own accounts have neither a casino nor a currency."""
-
-    @property
-    def casino(self) -> str | None: ...
-    @property
-    def currency(self) -> str | None: ...
-
-
-class Books(NamedTuple):
-    casino: str | None = None
-    currency: str | None = None
-
-
-class Who(NamedTuple):
-    player: str
-    casino: str | None = None
-    currency: str | None = None
-
-    def __str__(self) -> str:
-        return f"{self.player} ({self.casino}, {self.currency})" if self.casino else self.player
+__all__ = [
+    "Books",
+    "InBooks",
+    "Who",
+    "actor_of",
+    "books_name",
+    "books_of",
+    "fields_of",
+    "own_books",
+    "who",
+]
 
 
-OWN_BOOKS: Final = "The table's own"
-
-
-def books_of(record: InBooks) -> Books:
-    return Books(record.casino, record.currency)
-
-
-def who(player: str, record: InBooks) -> Who:
-    return Who(player, record.casino, record.currency)
-
-
-def actor_of(step: Step) -> Who:
-    return who(step.actor, step)
-
-
-def fields_of(player: Who | None) -> dict[str, Any]:
-    """For a query that may name a player."""
-    return player._asdict() if player else {}
-
-
-def books_name(record: InBooks) -> str:
-    """Nothing for the table's own."""
-    if record.casino and record.currency:
-        return f"{record.casino} ({record.currency})"
-    return record.casino or ""
+def own_books() -> str:
+    return OWN_BOOKS(language())

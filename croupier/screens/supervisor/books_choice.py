@@ -3,7 +3,8 @@
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from croupier.screens.supervisor import widgets as w
-from croupier.screens.supervisor.accounts import OWN_BOOKS, Books, Who, books_name, books_of, who
+from croupier.screens.supervisor.accounts import Books, Who, books_name, books_of, own_books, who
+from croupier.screens.supervisor.language import tr
 from croupier.screens.supervisor.link import SupervisorLink
 
 
@@ -12,14 +13,21 @@ class BooksChoice(QWidget):
 
     def __init__(self, link: SupervisorLink, title: str = "") -> None:
         super().__init__()
-        self._link, self._books = link, [Books()]
-        self.choice = w.Choice({0: OWN_BOOKS})
-        self.choice.setAccessibleName("Casino")
+        self._books = [Books()]
+        self.choice = w.Choice({0: own_books()})
+        self.choice.setAccessibleName(tr("Casino"))
         self.choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.choice.setMaximumWidth(220)
         self.setLayout(w.captioned(title, self.choice) if title else w.across(self.choice))
         self.hide()
-        link.books_listed.connect(self._follow)
+        self._links: list[SupervisorLink] = []
+        self.follow(link)
+
+    def follow(self, link: SupervisorLink) -> None:
+        """Offer that table's books too."""
+        if link not in self._links:
+            self._links.append(link)
+            link.books_listed.connect(self._offer_all)
 
     @property
     def books(self) -> Books:
@@ -29,9 +37,10 @@ class BooksChoice(QWidget):
         self._offer(books)
         self.choice.setCurrentIndex(self._books.index(books))
 
-    def _follow(self) -> None:
-        for books in self._link.books:
-            self._offer(books)
+    def _offer_all(self) -> None:
+        for link in self._links:
+            for books in link.books:
+                self._offer(books)
 
     def _offer(self, books: Books) -> None:
         if books not in self._books:

@@ -30,7 +30,7 @@ class Chart(QWidget):
         self.labels: Sequence[str] = ()
         self.series: Sequence[Series] = ()
         self.setAccessibleName(title)
-        self.setMinimumHeight(170)
+        self.setMinimumHeight(150)
 
     def plot(self, labels: Sequence[str], *series: Series) -> None:
         self.labels, self.series = labels, series

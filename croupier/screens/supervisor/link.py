@@ -4,12 +4,14 @@ from collections.abc import Callable
 from typing import Any, Final
 
 import msgspec
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 from shiboken6 import isValid
 
 from croupier.link.target import Target
-from croupier.screens.link import TableLink
+from croupier.screens.link import TableLink, refusal_text
 from croupier.screens.supervisor.accounts import Books, books_of
+from croupier.screens.supervisor.language import language
 from croupier.screens.supervisor.words import Formats
 from croupier.table.commands import Command
 from croupier.wire import queries
@@ -24,7 +26,6 @@ class SupervisorLink(TableLink):
     """A request names its `owner`, and the answer is dropped if that widget has gone."""
 
     info: TableInfo
-    formats: Formats
 
     told = Signal(str, bool)
     """A sentence for the supervisor, and whether it is good news."""
@@ -36,6 +37,8 @@ class SupervisorLink(TableLink):
     player_wanted = Signal(object)
     payments_wanted = Signal()
     books_listed = Signal()
+    moved = Signal()
+    """Its view, its outline, its connection or who is signed in has changed."""
     pin_given = Signal(str, str)
 
     def __init__(self, target: Target, parent: QObject) -> None:
@@ -49,10 +52,35 @@ class SupervisorLink(TableLink):
         self.signed_in.connect(self.changed)
         self.state_changed.connect(self._watch_archive)
         self.changed.connect(self.list_books)
+        for signal in (
+            self.welcomed,
+            self.signed_in,
+            self.signed_out,
+            self.state_changed,
+            self.outline_changed,
+            self.cut_off,
+        ):
+            signal.connect(self.moved)
+
+    @property
+    def formats(self) -> Formats:
+        return Formats(self.info, language())
 
     @property
     def title(self) -> str:
         return self.welcome.info.title if self.welcome else str(self.target.address)
+
+    @property
+    def age_ms(self) -> int:
+        """Of the view, or else of the outline: what to add to each of its durations."""
+        return self.state_age_ms if self.live else self.outline_age_ms
+
+    @property
+    def alarms(self) -> int:
+        """How many are open."""
+        if self.state is not None:
+            return self.state.health.alarms
+        return self.outline.alarms if self.outline else 0
 
     @property
     def has_payments(self) -> bool:
@@ -89,9 +117,9 @@ class SupervisorLink(TableLink):
             if reply.ok:
                 then(msgspec.json.decode(reply.data, type=query.reply))
             else:
-                failed(reply.message)
+                failed(refusal_text(reply, language()))
 
-        self.query(query, heard)
+        self.query(replace(query, language=language()), heard)
 
     def send(
         self,
@@ -101,11 +129,18 @@ class SupervisorLink(TableLink):
         *,
         step: int | None = None,
     ) -> None:
-        self.command(command, lambda reply: isValid(owner) and then(reply), step=step)
+        """A refusal's `message` is in the screen's language."""
+
+        def heard(reply: Reply) -> None:
+            if isValid(owner):
+                then(replace(reply, message=refusal_text(reply, language())))
+
+        self.command(command, heard, step=step)
 
     def do(self, command: Command, news: str, *, step: int | None = None) -> None:
         """Give a command that needs no form, and say how it went."""
-        self.command(
+        self.send(
+            self,
             command,
             lambda reply: self.announce(news) if reply.ok else self.told.emit(reply.message, False),
             step=step,
@@ -121,7 +156,7 @@ class SupervisorLink(TableLink):
         self._settling.start()
 
     def _learn_table(self, welcome: Welcome) -> None:
-        self.info, self.formats = welcome.info, Formats(welcome.info)
+        self.info = welcome.info
 
     def _watch_archive(self) -> None:
         was_online = self._archive_online

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from croupier.screens import theme
 from croupier.screens.painting import CENTRE, LEFT, RIGHT, draw_text, painter_on
+from croupier.screens.supervisor.language import tr
 from croupier.screens.supervisor.link import SupervisorLink
 from croupier.screens.supervisor.widgets import plain_tip
 from croupier.wire.queries import MAX_PAGE, Paged
@@ -121,7 +122,8 @@ class Listing(QTableView, Generic[T]):
                 header.setSectionResizeMode(number, QHeaderView.ResizeMode.Stretch)
         self.setFont(theme.font(14))
         self._fit_columns(())
-        header.sectionResized.connect(self._refit_rows)
+        # While it stretches a column, Qt signals before the new width can be read.
+        header.sectionResized.connect(self._refit_rows, Qt.ConnectionType.QueuedConnection)
         self.selectionModel().currentRowChanged.connect(self._tell_picked)
         self.activated.connect(lambda index: self.opened.emit(self.records[index.row()]))
 
@@ -228,7 +230,7 @@ class Pager(Generic[T]):
 
     def load(self, query: Paged) -> None:
         self._query, self.cursor = query, None
-        self._listing.show_records([], "Looking…")
+        self._listing.show_records([], tr("Looking…"))
         self._ask(query)
 
     def refresh(self) -> None:

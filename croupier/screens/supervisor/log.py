@@ -1,11 +1,13 @@
 """The log of significant events."""
 
+from croupier.documents.accounts import actor_name
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor.accounts import books_name
+from croupier.screens.supervisor.language import language, tr
 from croupier.screens.supervisor.link import SupervisorLink
 from croupier.screens.supervisor.listing import Column, Filler, IfAny, Listing, Pager, muted
 from croupier.screens.supervisor.page import Page, Period
-from croupier.screens.supervisor.words import TOPICS
+from croupier.screens.supervisor.words import TOPICS, headed, quoted
 from croupier.wire.queries import EventLog
 from croupier.wire.queries.replies import Logged
 
@@ -13,20 +15,20 @@ from croupier.wire.queries.replies import Logged
 class LogPage(Page):
     def __init__(self, link: SupervisorLink) -> None:
         super().__init__(link)
-        self.topic, self.period = w.Choice({None: "Everything"}, TOPICS), Period(link)
+        self.topic, self.period = w.Choice({None: tr("Everything")}, TOPICS), Period(link)
         self.problem = w.Problem()
         columns: list[Column[Logged]] = [
-            Column("Time", lambda event: link.formats.moment(event.at), muted),
-            Column("Topic", lambda event: TOPICS[event.topic], muted),
-            Column("Who", lambda event: event.actor),
-            IfAny("Casino", books_name, muted),
-            Column("Coup", lambda event: str(event.coup or ""), muted),
-            Filler("What", _story),
+            Column(tr("Time"), lambda event: link.formats.moment(event.at), muted),
+            Column(tr("Topic"), lambda event: TOPICS[event.topic](language()), muted),
+            Column(tr("Who"), lambda event: actor_name(event.actor, language())),
+            IfAny(tr("Casino"), books_name, muted),
+            Column(tr("Coup"), lambda event: str(event.coup or ""), muted),
+            Filler(tr("What"), _story),
         ]
-        self.listing = Listing(columns, "Nothing of that kind happened then.", wrap=True)
+        self.listing = Listing(columns, tr("Nothing of that kind happened then."), wrap=True)
         self._pager = Pager(link, self.listing, lambda page: page.events)
-        show = w.down(None, w.button("Show", self.load, "main"))
-        asking = w.across(w.captioned("Topic", self.topic), *self.period.parts, show, None)
+        show = w.down(None, w.button(tr("Show"), self.load, "main"))
+        asking = w.across(w.captioned(tr("Topic"), self.topic), *self.period.parts, show, None)
         self.setLayout(w.down(w.panel(asking, self.problem, (self.listing, 1)), margin=16))
         self.topic.activated.connect(self.load)
         for box in (self.period.since, self.period.until):
@@ -49,8 +51,11 @@ class LogPage(Page):
 
 
 def _story(event: Logged) -> str:
-    changes = [
-        f"{each.what}: {each.before or 'unset'}  →  {each.after or 'unset'}"
-        for each in event.changes
-    ]
-    return "\n".join([event.text, *changes, *([f"“{event.reason}”"] if event.reason else [])])
+    unset = tr("unset")
+    lines = [event.text]
+    for each in event.changes:
+        before, after = each.before or unset, each.after or unset
+        lines.append(headed(each.what, f"{before}  →  {after}"))
+    if event.reason:
+        lines.append(quoted(event.reason))
+    return "\n".join(lines)

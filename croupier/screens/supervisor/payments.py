@@ -7,11 +7,13 @@ from typing import Final
 from msgspec.structs import replace
 from PySide6.QtGui import QColor
 
+from croupier.locales.formats import format_count
+from croupier.locales.phrases import Phrase
 from croupier.screens import theme
-from croupier.screens.formats import format_count
 from croupier.screens.supervisor import payment_forms, words
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor.accounts import books_name, who
+from croupier.screens.supervisor.language import language, tr, trn
 from croupier.screens.supervisor.link import SupervisorLink
 from croupier.screens.supervisor.listing import ROW_HEIGHT, Column, Filler, Listing, Pager, muted
 from croupier.screens.supervisor.page import Page
@@ -23,16 +25,28 @@ from croupier.wire.views import CasinoHealth, StaffView
 
 CASINOS_IN_SIGHT: Final = 5
 _STATUSES: Final = {
-    None: "All unpaid",
-    "refused": "Refused, and debts",
-    "held": "Held since a restore",
-    "waiting": "Waiting",
+    None: Phrase("All unpaid"),
+    "refused": Phrase("Refused, and debts"),
+    "held": Phrase("Held since a restore"),
+    "waiting": Phrase("Waiting"),
+}
+_STANDINGS: Final = {
+    "waiting": Phrase("Waiting"),
+    "refused": Phrase("Refused"),
+    "debt": Phrase("Debt"),
+    "held": Phrase("Held"),
 }
 _ADVICE: Final = {
-    "Waiting": "The table keeps sending it. It may have been made, so it cannot be written off.",
-    "Refused": "Take it up with the casino, then retry it. It stays here until then.",
-    "Debt": "The player cannot bet until it is collected or written off. Retry once they have it.",
-    "Held": "Nothing is sent until you have found its round in the casino's list, and marked it.",
+    "waiting": Phrase(
+        "The table keeps sending it. It may have been made, so it cannot be written off."
+    ),
+    "refused": Phrase("Take it up with the casino, then retry it. It stays here until then."),
+    "debt": Phrase(
+        "The player cannot bet until it is collected or written off. Retry once they have it."
+    ),
+    "held": Phrase(
+        "Nothing is sent until you have found its round in the casino's list, and marked it."
+    ),
 }
 
 
@@ -40,18 +54,18 @@ class PaymentsPage(Page):
     def __init__(self, link: SupervisorLink) -> None:
         super().__init__(link)
         self.casinos = Listing(_casino_columns())
-        self.casino, self.status = w.Choice({None: "Every casino"}), w.Choice(_STATUSES)
-        self.listing = Listing(self._columns(), "Nothing is unpaid.", wrap=True)
+        self.casino, self.status = w.Choice({None: tr("Every casino")}), w.Choice(_STATUSES)
+        self.listing = Listing(self._columns(), tr("Nothing is unpaid."), wrap=True)
         self._pager = Pager(link, self.listing, lambda page: page.payments)
         self._picked: set[str] = set()
         self._retrying = False
         self.advice, self.ids = w.label(colour=theme.GOLD, wrap=True), w.caption()
-        self.retry = w.button("Retry", self._retry, "main")
-        self.write_off = w.button("Write off…", partial(self._open, payment_forms.write_off))
-        self.mark = w.button("Mark the round…", partial(self._open, payment_forms.mark_round))
-        self.to_player = w.button("Open the player", self._open_player)
+        self.retry = w.button(tr("Retry"), self._retry, "main")
+        self.write_off = w.button(tr("Write off…"), partial(self._open, payment_forms.write_off))
+        self.mark = w.button(tr("Mark the round…"), partial(self._open, payment_forms.mark_round))
+        self.to_player = w.button(tr("Open the player"), self._open_player)
         self.forgotten = w.button(
-            "Forgotten round…", lambda: payment_forms.forgotten_round(self, link)
+            tr("Forgotten round…"), lambda: payment_forms.forgotten_round(self, link)
         )
         self._lay_out()
         self.casino.activated.connect(self.load)
@@ -65,12 +79,12 @@ class PaymentsPage(Page):
     def _lay_out(self) -> None:
         self.casinos.setSelectionMode(Listing.SelectionMode.NoSelection)
         self.listing.setSelectionMode(Listing.SelectionMode.ExtendedSelection)
-        self.casino.setAccessibleName("Casino")
+        self.casino.setAccessibleName(tr("Casino"))
         self.casino.setMinimumWidth(180)
-        self.status.setAccessibleName("Standing")
+        self.status.setAccessibleName(tr("Standing"))
         w.let_copy(self.ids)
         self.setFocusProxy(self.listing)
-        header = w.across(w.heading("Unpaid"), None, self.forgotten, self.casino, self.status)
+        header = w.across(w.heading(tr("Unpaid")), None, self.forgotten, self.casino, self.status)
         about = w.down(self.advice, self.ids, gap=2)
         actions = w.across((about, 1), self.to_player, self.mark, self.write_off, self.retry)
         self._summary = w.panel(self.casinos)
@@ -85,15 +99,19 @@ class PaymentsPage(Page):
             return formats.of(payment).gain(cents) if cents else ""
 
         return [
-            Column("Since", lambda each: formats.minute(each.ordered_at), muted),
-            Column("Casino", books_name),
-            Column("Player", lambda each: each.player),
-            Column("Coup", lambda each: str(each.coup or ""), muted),
-            Column("What", _purpose),
-            Column("To the player", amount, figure=True),
+            Column(tr("Since"), lambda each: formats.minute(each.ordered_at), muted),
+            Column(tr("Casino"), books_name),
+            Column(tr("Player"), lambda each: each.player),
+            Column(tr("Coup"), lambda each: str(each.coup or ""), muted),
+            Column(tr("What"), _purpose),
+            Column(tr("To the player"), amount, figure=True),
             Column("", lambda _: ""),
-            Column("Standing", _standing, _standing_colour),
-            Filler("The casino said", lambda each: each.message),
+            Column(
+                tr("Standing"),
+                lambda each: _STANDINGS[_standing(each)](language()),
+                _standing_colour,
+            ),
+            Filler(tr("The casino said"), lambda each: each.message),
         ]
 
     def load(self) -> None:
@@ -136,14 +154,16 @@ class PaymentsPage(Page):
     def _show_actions(self) -> None:
         picked = self.listing.selected
         one, due = picked[0] if len(picked) == 1 else None, len(list(filter(_can_retry, picked)))
-        self.retry.setText(f"Retry {due}" if len(picked) > 1 else "Retry")
+        self.retry.setText(tr("Retry {due}", due=due) if len(picked) > 1 else tr("Retry"))
         self.retry.setEnabled(bool(due) and not self._retrying)
         self.write_off.setEnabled(bool(one and one.status == "refused"))
         self.mark.setVisible(bool(one and one.status == "held"))
         self.to_player.setEnabled(bool(one))
-        self.advice.setText(_ADVICE[_standing(one)] if one else "")
-        hint = "Pick a payment, or several to retry. Ctrl+A picks all that are listed."
-        self.ids.setText(f"Round {one.round} · payment {one.id}" if one else hint)
+        self.advice.setText(_ADVICE[_standing(one)](language()) if one else "")
+        hint = tr("Pick a payment, or several to retry. Ctrl+A picks all that are listed.")
+        self.ids.setText(
+            tr("Round {round} · payment {id}", round=one.round, id=one.id) if one else hint
+        )
 
     def _open(self, form: Callable[[Page, SupervisorLink, UnpaidPayment], None]) -> None:
         form(self, self.link, self.listing.selected[0])
@@ -169,7 +189,7 @@ class PaymentsPage(Page):
                 return
             self._retrying = False
             self._show_actions()
-            news = f"{words.count(sent, 'payment')} sent again."
+            news = trn("{count} payment sent again.", "{count} payments sent again.", sent)
             self.link.told.emit(news if going_well else f"{news} {reply.message}", going_well)
             self.link.look_again()
 
@@ -184,12 +204,17 @@ def _can_retry(payment: UnpaidPayment) -> bool:
 
 
 def _purpose(payment: UnpaidPayment) -> str:
-    kinds = {"debit": "Stake", "credit": "Win", "rollback": "Stake back", "finish": "End of round"}
-    return "Correction" if payment.correction else kinds[payment.kind]
+    kinds = {
+        "debit": tr("Stake"),
+        "credit": tr("Win"),
+        "rollback": tr("Stake back"),
+        "finish": tr("End of round"),
+    }
+    return tr("Correction") if payment.correction else kinds[payment.kind]
 
 
 def _standing(payment: UnpaidPayment) -> str:
-    return "Debt" if payment.is_debt else payment.status.title()
+    return "debt" if payment.is_debt else payment.status
 
 
 def _standing_colour(payment: UnpaidPayment) -> QColor:
@@ -203,19 +228,24 @@ def _counts(casinos: tuple[CasinoHealth, ...]) -> list[CasinoHealth]:
 def _casino_columns() -> list[Column[CasinoHealth]]:
     def counted(title: str, of: Callable[[CasinoHealth], int], ink: QColor) -> Column[CasinoHealth]:
         return Column(
-            title, lambda c: format_count(of(c)), lambda c: ink if of(c) else theme.FAINT, True
+            title,
+            lambda c: format_count(of(c), language()),
+            lambda c: ink if of(c) else theme.FAINT,
+            True,
         )
 
     return [
-        Column("Casino", lambda each: each.id),
+        Column(tr("Casino"), lambda each: each.id),
         Filler(
-            "Its wallet",
-            lambda each: f"Failing: {each.fault}" if each.fault else "Online",
+            tr("Its wallet"),
+            lambda each: tr("Failing: {fault}", fault=each.fault) if each.fault else tr("Online"),
             lambda each: theme.DANGER if each.fault else theme.GOOD,
         ),
-        Column("Longest wait", lambda c: words.lapse(c.oldest_s) if c.waiting else "", muted, True),
-        counted("Waiting", lambda each: each.waiting, theme.IVORY),
-        counted("Refused", lambda each: each.refused, theme.DANGER),
-        counted("Debts", lambda each: each.debts, theme.DANGER),
-        counted("Held", lambda each: each.held, theme.WARNING),
+        Column(
+            tr("Longest wait"), lambda c: words.lapse(c.oldest_s) if c.waiting else "", muted, True
+        ),
+        counted(tr("Waiting"), lambda each: each.waiting, theme.IVORY),
+        counted(tr("Refused"), lambda each: each.refused, theme.DANGER),
+        counted(tr("Debts"), lambda each: each.debts, theme.DANGER),
+        counted(tr("Held"), lambda each: each.held, theme.WARNING),
     ]

@@ -7,24 +7,27 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPaintEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from croupier.game.cards import Card
+from croupier.game.cards import Card, card_name
+from croupier.locales.phrases import Phrase
 from croupier.screens import theme
-from croupier.screens.cards import ASPECT, card_name, draw_card
+from croupier.screens.cards import ASPECT, draw_card
 from croupier.screens.painting import draw_text, painter_on
+from croupier.screens.supervisor import dialogs, words
 from croupier.screens.supervisor import widgets as w
-from croupier.screens.supervisor import words
 from croupier.screens.supervisor.attention import concerns
+from croupier.screens.supervisor.language import language, tr, trn
 from croupier.screens.supervisor.link import SupervisorLink
 from croupier.screens.supervisor.page import Page
 from croupier.table.commands import EndProof, Prove
 from croupier.table.state import Proof
 from croupier.wire.views import Proving, StaffView
 
-_ABOUT: Final = (
-    "Between coups, draw every card through the reader: all 312 before they are shuffled, or those "
-    "left behind the cut. Players see none of it. Play goes on with a new shoe."
+_ABOUT: Final = Phrase(
+    "Between coups, draw every card through the reader: all 312 before they are "
+    "shuffled, or those left behind the cut. Players see none of it. Play goes on "
+    "with a new shoe."
 )
-_SCOPES: Final = {"full": "all six decks", "rest": "the cards behind the cut"}
+_SCOPES: Final = {"full": Phrase("all six decks"), "rest": Phrase("the cards behind the cut")}
 _CARD_HEIGHT: Final = 92
 _CODES_SHOWN: Final = 12
 
@@ -40,7 +43,7 @@ class CardSpread(QWidget):
 
     def show_cards(self, title: str, cards: Sequence[Card]) -> None:
         self.title, self.cards = title, cards
-        self.setAccessibleName(f"{title}: {words.card_names(cards)}")
+        self.setAccessibleName(words.headed(title, words.card_names(cards)))
         self.setToolTip(w.plain_tip(words.card_names(cards)))
         self.setVisible(bool(cards))
         self.update()
@@ -56,18 +59,21 @@ class CardSpread(QWidget):
                 draw_card(painter, QPointF(index * step, 30), card, _CARD_HEIGHT)
             if more := len(self.cards) - len(shown):
                 box = QRectF(len(shown) * step + 8, 30, 120, _CARD_HEIGHT)
-                draw_text(painter, box, f"and {more} more", 15, theme.MUTED)
+                draw_text(painter, box, tr("and {more} more", more=more), 15, theme.MUTED)
 
 
 class ProvingPage(Page):
     def __init__(self, link: SupervisorLink) -> None:
         super().__init__(link)
-        started = "Draw the cards through the reader."
-        self.full = w.button("Prove all 312 cards", lambda: link.do(Prove("full"), started))
-        self.rest = w.button("Prove the rest of this shoe", lambda: link.do(Prove("rest"), started))
-        self.finish = w.button(
-            "All are scanned", lambda: link.do(EndProof(), "Proof ended."), "main"
+        started = tr("Draw the cards through the reader.")
+        self.full = w.button(tr("Prove all 312 cards"), lambda: link.do(Prove("full"), started))
+        self.rest = w.button(
+            tr("Prove the rest of this shoe"), lambda: link.do(Prove("rest"), started)
         )
+        self.finish = w.button(
+            tr("All are scanned"), lambda: link.do(EndProof(), tr("Proof ended.")), "main"
+        )
+        self.new_shoe = w.button(tr("New shoe…"), lambda: dialogs.new_shoe(self, link), "main")
         self.verdict, self.detail = (
             w.label("", 21, bold=True),
             w.label(colour=theme.MUTED, wrap=True),
@@ -75,9 +81,9 @@ class ProvingPage(Page):
         self.progress = QProgressBar(textVisible=False)
         self.first, self.second = CardSpread(), CardSpread()
         start = w.panel(
-            w.heading("Prove a shoe"),
-            w.label(_ABOUT, colour=theme.MUTED, wrap=True),
-            w.across(self.full, self.rest, self.finish, None),
+            w.heading(tr("Prove a shoe")),
+            w.label(_ABOUT(language()), colour=theme.MUTED, wrap=True),
+            w.across(self.full, self.rest, self.finish, self.new_shoe, None),
         )
         self.codes = w.label(wrap=True)
         w.let_copy(self.codes)
@@ -95,13 +101,16 @@ class ProvingPage(Page):
             start.setEnabled(view.phase in ("idle", "closed"))
         self.codes.setText(_codes(view.proof) if view.proof and not view.proving else "")
         self.finish.setVisible(view.proving is not None)
+        self.new_shoe.setVisible(view.change_decks and view.proving is None)
         self.progress.setVisible(view.proving is not None)
         if view.proving is not None:
             self._show_progress(view, view.proving)
         elif view.proof is not None:
             self._show_proof(view.proof)
         else:
-            self._say("No proof yet", theme.MUTED, "Earlier ones are in the Log, under Shoes.")
+            self._say(
+                tr("No proof yet"), theme.MUTED, tr("Earlier ones are in the Log, under Shoes.")
+            )
             for spread in (self.first, self.second):
                 spread.show_cards("", ())
 
@@ -111,36 +120,57 @@ class ProvingPage(Page):
         self.detail.setText(detail)
 
     def _show_progress(self, view: StaffView, proving: Proving) -> None:
-        doubts = " ".join(concern.text for concern in concerns(view))
-        detail = f"Proving {_SCOPES[proving.scope]}. {doubts}"
-        self._say(f"{proving.scanned} of {proving.expected} scanned", theme.IVORY, detail)
+        doubts = " ".join(each.text for each in concerns(view) if each.level != "noted")
+        detail = tr(
+            "Proving {scope}. {doubts}", scope=_SCOPES[proving.scope](language()), doubts=doubts
+        )
+        scanned = trn(
+            "{count} of {expected} scanned",
+            "{count} of {expected} scanned",
+            proving.scanned,
+            expected=proving.expected,
+        )
+        self._say(scanned, theme.IVORY, detail)
         self.progress.setRange(0, max(proving.expected, 1))
         self.progress.setValue(min(proving.scanned, proving.expected))
-        self.first.show_cards("Latest first", [each.card for each in reversed(view.felt[-10:])])
+        self.first.show_cards(tr("Latest first"), [each.card for each in reversed(view.felt[-10:])])
         self.second.show_cards("", ())
 
     def _show_proof(self, proof: Proof) -> None:
-        detail = (
-            f"The last proof, of {_SCOPES[proof.scope]}: {words.count(proof.scanned, 'card')} read."
+        detail = trn(
+            "The last proof, of {scope}: {count} card read.",
+            "The last proof, of {scope}: {count} cards read.",
+            proof.scanned,
+            scope=_SCOPES[proof.scope](language()),
         )
         if proof.unknown:
-            detail += f" {proof.unknown} more went unread, and may be among the missing."
+            detail += " " + tr(
+                "{more} more went unread, and may be among the missing.", more=proof.unknown
+            )
+        if self.link.state and self.link.state.change_decks:
+            detail += " " + tr("Change the decks before the next shoe.")
         if proof.missing or proof.extra or proof.foreign_tags:
-            verdict = f"{len(proof.missing)} missing, {len(proof.extra)} extra"
-            if proof.foreign_tags:
-                verdict += f", {words.count(len(proof.foreign_tags), 'foreign code')}"
+            verdict = tr(
+                "{missing} missing, {extra} extra",
+                missing=len(proof.missing),
+                extra=len(proof.extra),
+            )
+            if foreign := len(proof.foreign_tags):
+                verdict += ", " + trn("{count} foreign code", "{count} foreign codes", foreign)
             self._say(verdict, theme.DANGER, detail)
         else:
-            self._say("Every card is there, and no other", theme.GOOD, detail)
-        self.first.show_cards("Missing", proof.missing)
-        self.second.show_cards("Extra", proof.extra)
+            self._say(tr("Every card is there, and no other"), theme.GOOD, detail)
+        self.first.show_cards(tr("Missing"), proof.missing)
+        self.second.show_cards(tr("Extra"), proof.extra)
 
 
 def _codes(proof: Proof) -> str:
     missing = [f"{card_name(card)}\u00a0{code}" for code, card in proof.missing_tags.items()]
     lines = []
-    for title, codes in (("Missing codes", missing), ("Foreign codes", proof.foreign_tags)):
-        more = f", and {len(codes) - _CODES_SHOWN} more" if codes[_CODES_SHOWN:] else ""
+    for title, codes in ((tr("Missing codes"), missing), (tr("Foreign codes"), proof.foreign_tags)):
+        shown = list(codes[:_CODES_SHOWN])
+        if more := len(codes) - len(shown):
+            shown.append(tr("and {more} more", more=more))
         if codes:
-            lines.append(f"{title}: {', '.join(codes[:_CODES_SHOWN])}{more}")
+            lines.append(words.headed(title, ", ".join(shown)))
     return "\n".join(lines)

@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from croupier.game.coup import ROW_TARGET
 from croupier.screens import theme
 from croupier.screens.rows import CoupRows
 from croupier.screens.supervisor import widgets as w
 from croupier.screens.supervisor import words
+from croupier.screens.supervisor.language import language, tr
 from croupier.screens.supervisor.link import SupervisorLink
 from croupier.screens.supervisor.listing import Listing
 from croupier.table.state import Source
@@ -32,14 +33,21 @@ class Replay(QWidget):
         self._link, self._timeline = link, timeline
         self._summary: CoupSummary | None = None
         self.rows = CoupRows()
-        self.rows.setMinimumHeight(150)
-        self.rows.setMaximumHeight(230)
-        self.back = w.button("◀ Back", lambda: self._step_by(-1))
-        self.forward = w.button("Next card ▶", lambda: self._step_by(1))
+        self.rows.language = language()
+        self.rows.setMaximumHeight(200)
+        self.back = w.button(tr("◀ Back"), lambda: self._step_by(-1))
+        self.forward = w.button(tr("Next card ▶"), lambda: self._step_by(1))
         self.toggle = w.button("", self._toggle)
-        self.strip = w.Strip(self.back, self.forward, self.toggle)
-        self.setLayout(w.down(self.strip, (self.rows, 1), gap=6))
+        self.strip = w.Strip()
+        self.strip.setMinimumHeight(32)
+        buttons = w.across(self.back, self.forward, (self.toggle, 1), gap=6)
+        self.setLayout(w.down(self.strip, (self.rows, 1), buttons, gap=6))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         timeline.picked.connect(self.refresh)
+
+    def make_room(self) -> None:
+        """For a clip above it."""
+        self.rows.setFixedHeight(104)
 
     def show_coup(self, summary: CoupSummary) -> None:
         self._summary = summary
@@ -49,21 +57,21 @@ class Replay(QWidget):
         step, summary = self._timeline.current, self._summary
         if summary is None:
             return
-        self.toggle.setText("End replay" if step else "Replay card by card")
+        self.toggle.setText(tr("End replay") if step else tr("Replay card by card"))
         for button, direction in ((self.back, -1), (self.forward, 1)):
             button.setVisible(step is not None)
             button.setEnabled(self._neighbour(direction) is not None)
         if step is not None:
             at = self._link.formats.instant(step.at, summary.opened_at)
-            self._show_step(step, f"REPLAY, not live · {at}")
+            self._show_step(step, tr("REPLAY, not live · {time}", time=at))
         elif summary.status == "in_play" and self._timeline.records:
-            self._show_step(self._timeline.records[-1], "In play: the record so far")
+            self._show_step(self._timeline.records[-1], tr("In play: the record so far"))
         else:
             self._show_standing(summary)
 
     def _show_standing(self, summary: CoupSummary) -> None:
         cards = summary.black + summary.red
-        self.strip.say(f"As it stands: {words.result(summary)}", theme.NIGHT)
+        self.strip.say(tr("As it stands: {result}", result=words.result(summary)), theme.NIGHT)
         self.rows.show_cards(cards, past=summary.status == "void")
         endings = [step for step in self._timeline.records if step.kind in ("confirmed", "revised")]
         felt = [each for each in endings[-1].felt if each.place != "stray"] if endings else []
@@ -75,7 +83,7 @@ class Replay(QWidget):
         felt = step.felt
         if beside and step.red_total < ROW_TARGET:
             felt = tuple(each for each in felt if each.place != "stray")
-            title += f" · strays: {words.card_names(beside[:8])}"
+            title += " · " + tr("strays: {cards}", cards=words.card_names(beside[:8]))
         self.strip.say(title, theme.KEYED if self._timeline.current else theme.NIGHT)
         if step.after is not None and not felt:
             self.rows.show_cards(step.after.black + step.after.red)

@@ -18,6 +18,7 @@ QPushButton#grave {{ background: {ALARM}; font-weight: bold }}
 QPushButton:disabled, QPushButton#main:disabled, QPushButton#grave:disabled {{
     background: transparent; color: {FAINT}; border-color: {RAISED}
 }}
+#compact QPushButton {{ padding: 4px 10px }}
 QPushButton::menu-indicator {{ width: 0 }}
 QLineEdit, QComboBox {{
     background: {NIGHT}; color: {IVORY}; border: 1px solid {LINE}; border-radius: 6px;
@@ -38,7 +39,7 @@ QTabBar::tab {{
     color: {MUTED}; padding: 9px 16px; background: transparent;
     border-bottom: 3px solid transparent
 }}
-QTabBar#pages::tab {{ padding: 16px 18px 13px }}
+QTabBar#pages::tab {{ padding: 16px 12px 13px }}
 QTabBar::tab:selected, QTabBar#pages::tab:selected {{ color: {IVORY}; border-color: {GOLD} }}
 QTableView {{
     background: {PANEL}; border: none; outline: none;

@@ -1,13 +1,34 @@
 """The tables on one screen, and who is signed in to them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from croupier.link.target import Target
 from croupier.screens.idle import IDLE_MS, IdleLock, is_busy
+from croupier.screens.supervisor.language import tr
 from croupier.screens.supervisor.link import SupervisorLink
+from croupier.screens.supervisor.words import headed
+from croupier.wire.queries import Query
+
+
+class Answers(NamedTuple):
+    """What the tables said to one query, in the screen's order of them."""
+
+    replies: dict[SupervisorLink, Any]
+    failures: dict[SupervisorLink, str]
+    """Why each of the others gave no reply."""
+
+    @property
+    def left_out(self) -> str:
+        """For the supervisor, who must not take a part for the whole. Empty if all replied."""
+        titles: dict[str, list[str]] = {}
+        for link, why in self.failures.items():
+            titles.setdefault(why, []).append(link.title)
+        whys = " ".join(headed(", ".join(each), why) for why, each in titles.items())
+        return tr("Left out. {whys}", whys=whys) if whys else ""
 
 
 class _Absence(IdleLock):
@@ -42,14 +63,48 @@ class Tables(QObject):
             link.signed_in.connect(partial(self._note_sign_in, link))
             link.signed_out.connect(partial(self._note_sign_out, link))
             link.welcomed.connect(self._offer_pin)
-            for signal in (link.state_changed, link.cut_off, link.welcomed):
+            for signal in (link.state_changed, link.outline_changed, link.cut_off, link.welcomed):
                 signal.connect(self._tell)
 
     @property
     def is_unlocked(self) -> bool:
-        return any(link.member is not None for link in self.links)
+        return bool(self.signed_in)
 
-    def start(self) -> None:
+    @property
+    def signed_in(self) -> list[SupervisorLink]:
+        return [link for link in self.links if link.member is not None]
+
+    def ask_all(
+        self,
+        owner: QObject,
+        query_for: Callable[[SupervisorLink], Query],
+        then: Callable[[Answers], object],
+    ) -> None:
+        """Ask every table that is signed in to, and call `then` once all have answered."""
+        queries = {link: query_for(link) for link in self.signed_in}
+        replies: dict[SupervisorLink, Any] = {}
+        failures = {link: tr("Not signed in.") for link in self.links if link not in queries}
+
+        def finish() -> None:
+            if len(replies) + len(failures) == len(self.links):
+                in_order = (
+                    {k: said[k] for k in self.links if k in said} for said in (replies, failures)
+                )
+                then(Answers(*in_order))
+
+        def note(said: dict[SupervisorLink, Any], link: SupervisorLink, answer: object) -> None:
+            said[link] = answer
+            finish()
+
+        finish()
+        for link, query in queries.items():
+            link.ask(owner, query, partial(note, replies, link), partial(note, failures, link))
+
+    def start(self, sign_in: tuple[str, str] | None = None) -> None:
+        """With a name and a PIN, they are offered once to each table."""
+        if sign_in is not None:
+            self._accepted = sign_in
+            self.idle.start()
         for link in self.links:
             link.start()
 

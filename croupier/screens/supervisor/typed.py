@@ -6,6 +6,7 @@ from typing import Final
 
 from croupier.errors import CroupierError
 from croupier.game.cards import UNREAD, Card, parse_card
+from croupier.screens.supervisor.language import tr
 from croupier.table.commands import MAX_CENTS
 
 _AMOUNT: Final = re.compile(
@@ -24,28 +25,35 @@ def read_cents(text: str) -> int:
     """`1,234` is refused: it is a thousand times more in London than in Paris."""
     match = _AMOUNT.fullmatch(text.strip())
     if match is None:
-        raise CroupierError("Write the amount like 25, 1250.50 or -40.")
+        raise CroupierError(tr("Write the amount like 25, 1250.50 or -40."))
     cents = int(re.sub(r"\D", "", match["units"]) + (match["cents"] or "").ljust(2, "0"))
     if not 0 < cents <= MAX_CENTS:
-        raise CroupierError("That amount is nothing, or more than a balance holds.")
+        raise CroupierError(tr("That amount is nothing, or more than a balance holds."))
     return -cents if match["sign"] in ("-", "−") else cents
 
 
 def read_number(text: str, what: str) -> int:
     digits = re.sub(r"[\s,#]", "", text)
     if not re.fullmatch(r"[0-9]{1,12}", digits) or not int(digits):
-        raise CroupierError(f"The {what} is a number, from 1 up.")
+        raise CroupierError(tr("The {what} is a number, from 1 up.", what=what))
     return int(digits)
 
 
 def read_cards(text: str) -> tuple[Card, ...]:
     words = re.findall(r"[^\s,;|/]+", text)
     if UNREAD in words:
-        raise CroupierError("Put the true card in place of ??, or take it out.")
+        raise CroupierError(tr("Put the true card in place of ??, or take it out."))
+    return tuple(map(_read_card, words))
+
+
+def _read_card(word: str) -> Card:
     try:
-        return tuple(map(parse_card, words))
-    except ValueError as error:
-        raise CroupierError(f"{error}.") from None
+        return parse_card(word)
+    except ValueError:
+        message = tr(
+            "“{word}” is not a card: write rank then suit, as in AS, 10H or K♦.", word=word[:20]
+        )
+        raise CroupierError(message) from None
 
 
 def read_moment(text: str, now: datetime) -> str | None:
@@ -60,6 +68,8 @@ def read_moment(text: str, now: datetime) -> str | None:
     try:
         at = datetime.fromisoformat(text)
     except ValueError:
-        message = f"{text[:30]!r} is not a time: write 2026-03-01, 2026-03-01 21:30 or 21:30."
+        message = tr(
+            "“{text}” is not a time: write 2026-03-01, 2026-03-01 21:30 or 21:30.", text=text[:30]
+        )
         raise CroupierError(message) from None
     return at.isoformat() if ":" in text else at.date().isoformat()

@@ -20,9 +20,11 @@ from PySide6.QtWidgets import (
 )
 
 from croupier.errors import CroupierError
+from croupier.locales.phrases import Phrase
 from croupier.screens import theme
 from croupier.screens.labels import PlainLabel
 from croupier.screens.painting import painter_on
+from croupier.screens.supervisor.language import language
 from croupier.table.commands import MAX_NAME
 
 Part: TypeAlias = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
@@ -118,11 +120,11 @@ def gain_colour(cents: int) -> QColor:
 class Choice(QComboBox):
     """`currentData` is the key of the option chosen."""
 
-    def __init__(self, *groups: Mapping[Any, str]) -> None:
+    def __init__(self, *groups: Mapping[Any, str | Phrase]) -> None:
         super().__init__()
         self.setMaxVisibleItems(16)
         for key, text in (option for group in groups for option in group.items()):
-            self.addItem(text, key)
+            self.addItem(text if isinstance(text, str) else text(language()), key)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         # A style sheet can give the arrow back only as a picture file.
@@ -157,15 +159,20 @@ class Strip(QFrame):
     def __init__(self, *buttons: QWidget) -> None:
         super().__init__()
         self.message = label(bold=True, wrap=True)
+        self.clock = label(bold=True)
+        """How long it has lasted, if that is known."""
         self._fill = theme.RAISED
-        row = across((self.message, 1), *buttons, gap=6)
+        self.clock.setContentsMargins(4, 0, 8, 0)
+        self.clock.hide()
+        row = across((self.message, 1), self.clock, *buttons, gap=6)
         row.setContentsMargins(14, 6, 6, 6)
         self.setLayout(row)
         self.setMinimumHeight(46)
 
     def say(self, text: str, fill: QColor) -> None:
         self.message.setText(text)
-        self.message.set_colour(theme.INK if fill.lightnessF() > 0.5 else theme.IVORY)
+        for part in (self.message, self.clock):
+            part.set_colour(theme.INK if fill.lightnessF() > 0.5 else theme.IVORY)
         self._fill = fill
         self.update()
 

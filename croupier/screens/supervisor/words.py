@@ -1,128 +1,50 @@
-"""How the screen and the PDF name things."""
+"""How the screen names things, in its language."""
 
-import copy
 from collections.abc import Iterable
-from datetime import datetime
 from typing import Final
-from zoneinfo import ZoneInfo
 
-from croupier.game.cards import UNREAD, Card
-from croupier.locales import ENGLISH
-from croupier.screens.bet_names import bet_name
-from croupier.screens.cards import card_name
-from croupier.screens.formats import format_count, format_day, format_money, has_cents
-from croupier.screens.supervisor.accounts import InBooks
+from croupier.documents import words as written
+from croupier.documents.words import INCIDENTS as INCIDENTS
+from croupier.documents.words import Formats as Formats
+from croupier.documents.words import card_names as card_names
+from croupier.documents.words import raw_bytes as raw_bytes
+from croupier.game.cards import UNREAD, card_name
+from croupier.locales.phrases import Phrase
+from croupier.screens.supervisor.language import language, tr
 from croupier.table.state import Act, Judgement
-from croupier.wire.queries.replies import CoupSummary, Incident, PlayerBets, SettledBet, Step, Topic
-from croupier.wire.views import PastCoup, TableInfo
+from croupier.wire.queries.replies import CoupSummary, Incident, Step, Topic
+from croupier.wire.views import PastCoup
 
-INCIDENTS: Final[dict[Incident, str]] = {
-    "disputed": "Queried",
-    "corrected": "Corrected",
-    "void": "Void",
-    "keyed": "Keyed card",
-    "unread_card": "Unread card",
-    "suspected_repeat": "Suspected repeat",
-    "impossible_card": "Impossible card",
-    "stray_card": "Stray card",
-    "check_cards": "Cards checked",
-    "supervisor_called": "Call or pause",
-    "noted": "Note",
-    "witness_disagrees": "Witness disagreed",
-    "judgement": "Croupier's judgement",
+TOPICS: Final[dict[Topic, Phrase]] = {
+    "sign_in": Phrase("Sign-ins"),
+    "staff": Phrase("Staff"),
+    "settings": Phrase("Settings"),
+    "table": Phrase("Table"),
+    "reader": Phrase("Reader"),
+    "shoe": Phrase("Shoes"),
+    "correction": Phrase("Corrections"),
+    "account": Phrase("Accounts"),
+    "alarm": Phrase("Alarms"),
+    "casino": Phrase("Casinos"),
 }
-TOPICS: Final[dict[Topic, str]] = {
-    "sign_in": "Sign-ins",
-    "staff": "Staff",
-    "settings": "Settings",
-    "table": "Table",
-    "reader": "Reader",
-    "shoe": "Shoes",
-    "correction": "Corrections",
-    "account": "Accounts",
-    "alarm": "Alarms",
-    "casino": "Casinos",
-}
-_ACTS: Final[dict[Act, str]] = {
-    "keyed": "keyed in {card} as card {place}",
-    "undo": "took back {card}, card {place}",
-    "rescanned": "moved {card} to be card {place}",
-    "count_repeat": "counted a second {card} as card {place}",
-    "dismiss": "dismissed {card}, card {place}",
-    "checked": "overruled the witness",
-    "corrected": "corrected the cards",
-}
-_FATES: Final = {
-    "won": "won",
-    "lost": "lost",
-    "push": "returned",
-    "halved": "half lost",
-    "insured": "saved",
-    "prison": "to prison",
-    "void": "returned",
+_ACTS: Final[dict[Act, Phrase]] = {
+    "keyed": Phrase("{by} keyed in {card} as card {place}."),
+    "undo": Phrase("{by} took back {card}, card {place}."),
+    "rescanned": Phrase("{by} moved {card} to be card {place}."),
+    "count_repeat": Phrase("{by} counted a second {card} as card {place}."),
+    "dismiss": Phrase("{by} dismissed {card}, card {place}."),
+    "checked": Phrase("{by} overruled the witness."),
+    "corrected": Phrase("{by} corrected the cards."),
 }
 
 
-class Formats:
-    """Money in the table's currency, and times in its zone."""
-
-    def __init__(self, info: TableInfo, language: str = ENGLISH) -> None:
-        self.currency = self._own_currency = info.currency
-        self.language = language
-        self.zone = ZoneInfo(info.time_zone)
-
-    def of(self, record: InBooks) -> "Formats":
-        """The same, with money in that record's currency."""
-        formats = copy.copy(self)
-        formats.currency = record.currency or self._own_currency
-        return formats
-
-    def money(self, cents: int) -> str:
-        return format_money(cents, self.currency, self.language, short=not has_cents(self.currency))
-
-    def gain(self, cents: int) -> str:
-        short = not has_cents(self.currency)
-        return format_money(cents, self.currency, self.language, signed=True, short=short)
-
-    def round_money(self, cents: int) -> str:
-        return format_money(cents, self.currency, self.language, short=True)
-
-    def local(self, stamp: str) -> datetime:
-        return datetime.fromisoformat(stamp).astimezone(self.zone)
-
-    def moment(self, stamp: str) -> str:
-        return f"{self.local(stamp):%Y-%m-%d %H:%M:%S}"
-
-    def minute(self, stamp: str) -> str:
-        at = self.local(stamp)
-        return f"{format_day(at.date(), self.language)} {at:%H:%M}"
-
-    def instant(self, stamp: str, since: str) -> str:
-        """To the millisecond on the day of `since`, and with its date on any other."""
-        at = self.local(stamp)
-        same_day = at.date() == self.local(since).date()
-        return f"{at:%H:%M:%S.%f}"[:-3] if same_day else self.minute(stamp)
-
-    def bet(self, bet: SettledBet) -> str:
-        name = f"{bet_name(bet.on)} {bet.total}" if bet.total else bet_name(bet.on)
-        terms = " insured" if bet.insured else " with prison" if bet.prison else ""
-        fate = _FATES[bet.fate]
-        if bet.release is not None and bet.release.fate != "waiting":
-            where = f" in coup {bet.release.coup}" if bet.release.coup else ""
-            fate += f", {bet.release.fate}{where}"
-        return f"{name} {self.round_money(bet.stake)}{terms}: {fate}"
-
-    def bets(self, player: PlayerBets) -> str:
-        parts = [self.bet(bet) for bet in player.bets]
-        if player.freed:
-            parts.append(f"{self.round_money(player.freed)} freed from prison")
-        if player.forfeited:
-            parts.append(f"{self.round_money(player.forfeited)} forfeited in prison")
-        return " · ".join(parts)
+def headed(head: object, text: object) -> str:
+    """French sets a space before its colon."""
+    return tr("{head}: {text}", head=head, text=text)
 
 
-def count(number: int, noun: str) -> str:
-    return f"{format_count(number)} {noun}{'' if number == 1 else 's'}"
+def quoted(text: str) -> str:
+    return tr("“{text}”", text=text)
 
 
 def lapse(seconds: int) -> str:
@@ -131,54 +53,27 @@ def lapse(seconds: int) -> str:
     return f"{seconds // 60} min" if seconds < 7200 else f"{seconds // 3600} h"
 
 
-def card_names(cards: Iterable[Card]) -> str:
-    return " ".join(map(card_name, cards))
-
-
 def result(coup: PastCoup | CoupSummary) -> str:
-    if coup.status == "void":
-        return "Void"
-    if coup.winner is None:
-        return "In play"
-    totals = f"{coup.black_total}–{coup.red_total}"
-    if coup.winner == "tie" or coup.colour is None:
-        return f"{totals} Après"
-    return f"{totals} {bet_name(coup.winner)}, {bet_name(coup.colour)}"
+    return written.result(coup, language())
 
 
 def judgement(made: Judgement) -> str:
-    card = "an unread card" if made.card == UNREAD else made.card and card_name(made.card)
-    return f"{made.by} {_ACTS[made.act].format(card=card, place=made.place)}."
+    card = tr("an unread card") if made.card == UNREAD else made.card and card_name(made.card)
+    return _ACTS[made.act](language(), by=made.by, card=card, place=made.place)
 
 
 def standing(coup: CoupSummary) -> str:
-    if coup.status == "in_play":
-        return "In play"
-    if coup.revision == 1:
-        return coup.status.title()
-    return f"{'Void' if coup.status == 'void' else 'Corrected'}, revision {coup.revision}"
+    return written.standing(coup, language())
 
 
 def incidents(kinds: Iterable[Incident]) -> str:
     present = set(kinds)
-    return ", ".join(name for kind, name in INCIDENTS.items() if kind in present)
-
-
-def raw_bytes(hexadecimal: str) -> str:
-    return bytes.fromhex(hexadecimal).hex(" ")
+    return ", ".join(name(language()) for kind, name in INCIDENTS.items() if kind in present)
 
 
 def step_text(step: Step) -> str:
-    lines = [step.text]
-    if step.before is not None and step.after is not None:
-        lines += [f"Before: {rows(step.before)}", f"After: {rows(step.after)}"]
-    if step.reason:
-        lines.append(f"“{step.reason}”")
-    return "\n".join(lines)
+    return written.step_text(step, language())
 
 
 def rows(coup: PastCoup) -> str:
-    if not coup.black:
-        return "void" if coup.status == "void" else "no cards"
-    rows = " / ".join(card_names(row) for row in (coup.black, coup.red) if row)
-    return f"{rows} ({result(coup)})" if coup.winner else rows
+    return written.rows(coup, language())

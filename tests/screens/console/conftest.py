@@ -1,5 +1,6 @@
 import pytest
 
+from croupier.screens.console.page import ConsolePage
 from tests.harness import PIN
 from tests.screens.console.seat import Seat
 from tests.screens.support import wait
@@ -26,3 +27,11 @@ def seat(sit):
     seat = sit()
     seat.press("Enter")
     return seat
+
+
+@pytest.fixture
+def page(qtbot):
+    """With no table behind it, for a scene."""
+    qtbot.addWidget(page := ConsolePage())
+    page.show()
+    return page

@@ -1,19 +1,28 @@
 """A moment of each kind that the console must show, each reached on a real table."""
 
 import contextlib
+from types import SimpleNamespace
 
 from croupier.game.bets import Bet
 from croupier.game.cards import DECK
-from croupier.screens.console.actions import usual_menu
-from croupier.screens.console.keying import keying_menu
-from croupier.screens.console.menus import Keying
-from croupier.screens.console.questions import question_menu
+from croupier.screens.console.dialogues import menu_for
+from croupier.screens.console.menus import Decks, Keying
+from croupier.screens.console.recall import Recall
 from croupier.screens.console.situation import Situation
-from croupier.screens.phrases import TROUBLES
+from croupier.screens.troubles import TROUBLES
 from croupier.server.table_views import table_info
+from croupier.settings import VideoSettings
 from croupier.table import system
-from croupier.table.state import Proof
-from croupier.wire.views import CasinoHealth, Health, HoldView, PublisherHealth, WitnessView
+from croupier.table.state import Camera, Proof
+from croupier.wire.views import (
+    CasinoHealth,
+    Health,
+    HoldView,
+    PictureView,
+    PublisherHealth,
+    ReplicaView,
+    WitnessView,
+)
 from drivers.reading import Reading
 from tests import harness
 from tests.harness import Table
@@ -40,18 +49,20 @@ def situation(table, language="en", **changes):
 def stage(name, language="en"):
     """A scene's situation and menu."""
     options = {"mode": "timed" if name == "timed" else "live"}
+    if name == "opening_burn":
+        options["opening_burn"] = 5
     if name.startswith("witness"):
         options["sections"] = {"witness": {"port": "/dev/ttyUSB1"}}
-    with contextlib.closing(Table(second_person=name == "approval", **options)) as table:
+    with contextlib.closing(
+        Table(second_person=name in ("approval", "short_decks_for_two"), **options)
+    ) as table:
         changes = SCENES[name](table) or {}
         dialogue = changes.pop("dialogue", None)
         if "trouble" in changes:
             changes["trouble"] = TROUBLES[changes["trouble"]](language, address="127.0.0.1:8040")
         now = situation(table, language, **changes)
-    if dialogue is None:
-        return now, usual_menu(now)
-    ask = keying_menu if isinstance(dialogue, Keying) else question_menu
-    return now._replace(asking=dialogue), ask(now, dialogue)
+    now = now._replace(asking=dialogue)
+    return now, menu_for(now)
 
 
 def place_bets(table):
@@ -192,7 +203,7 @@ def which_of_many_places(table):
 
 @scene
 def new_shoe_question(table):
-    return {"dialogue": "new-shoe?"}
+    return {"dialogue": Decks("")}
 
 
 @scene
@@ -288,6 +299,27 @@ def stopped(table):
     table.core.stopped = "The journal cannot be written: database or disk is full."
 
 
+def stopped_by_replica(table, **facts):
+    stopped(table)
+    view = ReplicaView(wait=True, waiting=True, lag=1, stops=True, **facts)
+    table.core.replica = SimpleNamespace(view=lambda: view)
+
+
+@scene
+def replica_unreachable(table):
+    stopped_by_replica(table)
+
+
+@scene
+def replica_lost(table):
+    stopped_by_replica(table, needs_refill=True)
+
+
+@scene
+def replaced(table):
+    stopped_by_replica(table, replaced=True)
+
+
 @scene
 def cut_off(table):
     dealing(table)
@@ -340,6 +372,37 @@ def witness_offline(table):
     return {"witness": WitnessView(online=False, off=False, note=""), "can": ("call",)}
 
 
+def _film(table, camera):
+    video = VideoSettings(api_url="http://recorder.invalid", required=True)
+    table.settings = table.settings.model_copy(update={"video": video})
+    table.restart()
+    table.do("checked")
+    table.see(camera)
+
+
+@scene
+def no_picture(table):
+    _film(table, Camera("no_frames"))
+
+
+@scene
+def picture_lost_in_a_coup(table):
+    _film(table, Camera(recording=True))
+    table.close_betting()
+    table.scan("KD 2S")
+    table.see(Camera("no_camera"))
+
+
+@scene
+def every_lamp(table):
+    return {
+        "picture": PictureView(required=True, off=False, live=True, recording=False),
+        "witness": WitnessView(online=True, off=False, note=""),
+        "casinos": (CasinoHealth("acme"),),
+        "audible": False,
+    }
+
+
 @scene
 def tag_again(table):
     impossible(table)
@@ -354,3 +417,105 @@ def proved_by_codes(table):
         "proving": None,
         "proof": Proof("full", 311, ("KD", "5S"), ("2C",), 0, tags, ("04FF0001",)),
     }
+
+
+@scene
+def short_decks_for_two(table):
+    proved(table)
+
+
+@scene
+def voided(table):
+    dealing(table)
+    table.scan("??")
+    table.do("void", reason="A card fell")
+
+
+@scene
+def cancelled(table):
+    betting(table)
+    table.do("cancel")
+
+
+@scene
+def imprisoned(table):
+    table.bet("p1", Bet("red", 20_00, prison=True), Bet("couleur", 10_00, prison=True))
+    table.bet("p2", Bet("black", 15_00, prison=True))
+    table.deal(harness.REFAIT)
+
+
+@scene
+def prison_betting(table):
+    imprisoned(table)
+    place_bets(table)
+
+
+@scene
+def prison_decided(table):
+    imprisoned(table)
+    table.deal(harness.RED_COULEUR, fresh=False)
+
+
+@scene
+def every_strip(table):
+    prison_betting(table)
+    table.do("close")
+    table.scan("QH 4C 9S 3D 7C 5H")
+    table.do("signal", reason="relief")
+    table.do("message", text="Marc arrive dans cinq minutes.")
+
+
+@scene
+def long_message(table):
+    dealt(table)
+    table.do("message", text=("Après ce sabot, changez les jeux. " * 6)[:200])
+    return {"dialogue": Keying("H", "7")}
+
+
+@scene
+def quiet_call_question(table):
+    every_strip(table)
+    return {"dialogue": "pit?"}
+
+
+@scene
+def relieved(table):
+    dealing(table)
+    return {"croupier": "marc", "recall": Recall(relieved=True)}
+
+
+@scene
+def opening_burn(table):
+    table.do("new-shoe", decks="B2")
+    table.scan("KH 2C")
+
+
+@scene
+def decks_question(table):
+    shoe_finished(table)
+    return {"dialogue": Decks("12"), "recall": Recall(decks=("11", "12"))}
+
+
+@scene
+def reader_s_note(table):
+    dealing(table)
+    table.hear(Reading("notice", detail="The shoe raised the alarm 12."))
+
+
+@scene
+def witness_and_no_loudspeaker(table):
+    return {**witness_awaited(table), "audible": False}
+
+
+@scene
+def place_decides(table):
+    table.close_betting()
+    table.scan("KD QS 9H 7C JH 8S 5D")
+    return {"dialogue": Keying("C", "T")}
+
+
+@scene
+def fifteen_places(table):
+    table.close_betting()
+    table.scan("2S 3H 4D 5C 2H 3D 4C 9S 2D 3C 4S 5H 6D 2C 3S")
+    return {"dialogue": Keying("H", "7", page=1)}

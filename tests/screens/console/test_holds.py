@@ -38,6 +38,12 @@ def test_a_missed_card_is_keyed_into_its_place_and_can_be_undone(dealing):
     assert dealing.rows[0] == "BLACK 20: K♦ Q♠"
 
 
+def test_the_seventh_place_has_the_key_that_otherwise_signs_out(dealing):
+    dealing.scan("9H 7C JH 8S 5D")
+    dealing.press("+ 4 7")
+    assert dealing.rows[1] == "RED 27: J♥ 8♠ 4♣ 5♦"
+
+
 def test_enter_does_not_clear_a_hold(live, seat):
     seat.press("Enter")
     seat.scan("KH")

@@ -1,5 +1,7 @@
 import pytest
 
+from croupier.locales import ENGLISH
+from croupier.screens.supervisor.language import set_language
 from tests.screens.supervisor.sitting import Sitting
 
 
@@ -14,6 +16,7 @@ def sit():
     yield sit
     for each in sittings:
         each.close()
+    set_language(ENGLISH)
 
 
 @pytest.fixture

@@ -43,8 +43,19 @@ class Sitting:
     def __init__(self, *tables, **options):
         self.window = SupervisorWindow([find_table(table.dir) for table in tables], **options)
         self.window.show()
-        self.tiles = self.window.live.tiles
-        self.tile = self.tiles[0]
+        self.rings = 0
+        self.window.banner.rang.connect(self._count_ring)
+
+    def _count_ring(self):
+        self.rings += 1
+
+    @property
+    def tiles(self):
+        return self.window.live.tiles
+
+    @property
+    def tile(self):
+        return self.tiles[0]
 
     def close(self):
         self.window.close()
@@ -69,8 +80,8 @@ class Sitting:
         return [each for each in self.window.findChildren(Form) if each.isVisible()]
 
     def form(self):
-        (form,) = wait(lambda: self.forms)
-        return form
+        """The one on top."""
+        return wait(lambda: self.forms)[-1]
 
     def commit(self, **fields):
         """Fill in the open form, and see it through."""
@@ -78,7 +89,7 @@ class Sitting:
         for title, text in fields.items():
             write(form.fields[title.replace("_", " ").capitalize()], text)
         click(form, form.commit.text())
-        wait(lambda: not self.forms)
+        wait(lambda: form not in self.forms)
 
     def open(self, kind):
         return self.window.open_page(kind)

@@ -91,7 +91,7 @@ def test_a_correction_leaves_a_debt_which_is_written_off(studio, sit, tmp_path):
     simon.commit(reason="The video shows a two")
 
     alarms = simon.open(AlarmsPage)
-    wait(lambda: alarms.listing.pick(lambda alarm: alarm.kind == "debt"))
+    wait(lambda: alarms.listing.pick(lambda each: each.record.kind == "debt"))
     click(alarms, "Open the player")
     simon.sees("Owes ¥4,000")
     page = simon.open(PaymentsPage)
@@ -161,7 +161,7 @@ def test_three_players_of_one_name_are_kept_apart(studio, sit, tmp_path):
     answers = [ada.bet(coup, red=n) for ada, n in zip(studio.adas, (200, 200_00, 200), strict=True)]
     assert [each["type"] for each in answers] == ["accepted", "refused", "accepted"]
     players.show_player(Who("bob", "lucky", "JPY"))
-    simon.sees("Not known", players)
+    simon.sees("No player is called “bob”", players)
 
 
 def test_after_a_restore_rounds_are_marked_and_forgotten_ones_entered(studio, sit, tmp_path):
@@ -171,7 +171,7 @@ def test_after_a_restore_rounds_are_marked_and_forgotten_ones_entered(studio, si
     assert croupier("backup", table.dir, backup).returncode == 0
     assert studio.adas[0].bet(coup, red=10_00)["type"] == "accepted"
     table.kill()
-    assert croupier("restore", backup, table.dir).returncode == 0
+    assert croupier("restore", backup, table.dir, "--backup-only").returncode == 0
     table.start()
     simon = sit(table).sign_in()
     simon.sees("At lucky: 1 held payment.")

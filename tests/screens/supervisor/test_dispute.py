@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QComboBox, QLabel
 
 from croupier.screens.supervisor.alarms import AlarmsPage
 from croupier.screens.supervisor.log import LogPage
@@ -78,11 +78,58 @@ def test_a_query_is_an_alarm_that_leads_to_its_coup_and_is_acknowledged_by_name(
     click(alarms, "Review the coup")
     simon.sees("Coup 2")
     simon.open(AlarmsPage)
-    write(alarms.note, "The seven is plain", enter=True)
+    write(alarms.detail.note, "The seven is plain", enter=True)
     wait(lambda: not alarms.listing.records)
-    alarms.which.setCurrentIndex(1)
-    alarms.which.activated.emit(1)
+    alarms.which.setCurrentIndex(everything := alarms.which.findData("all"))
+    alarms.which.activated.emit(everything)
     simon.sees("Acknowledged by simon")
+
+
+def answer(simon, verdict, text):
+    form = simon.form()
+    assert "The player reads your answer" in words(form)
+    assert "<i>That was a two</i>" in words(form)
+    click(form, "Send to the player")
+    simon.sees("Choose a verdict.", form)
+    field = form.fields["Answer"]
+    wait(lambda: field.height() >= field.minimumSizeHint().height())
+    form.findChildren(QComboBox)[-1].setCurrentText(verdict)
+    simon.commit(answer=text)
+
+
+def test_an_answer_on_the_alarm_closes_it_and_reaches_the_player(live, ada, simon):
+    alarms = simon.open(AlarmsPage)
+    simon.sees("<i>That was a two</i>")
+    click(alarms, "Answer…")
+    answer(simon, "Rejected", "It was a seven")
+    notice = ada.next("notice")["notice"]
+    assert (notice["coup"], notice["verdict"], notice["text"]) == (2, "rejected", "It was a seven")
+    wait(lambda: not alarms.listing.records)
+    wait(lambda: live.status().health.alarms == 0)
+    alarms.which.setCurrentIndex(everything := alarms.which.findData("all"))
+    alarms.which.activated.emit(everything)
+    simon.sees("The player was answered")
+    assert not alarms.detail.answer.isVisible()
+
+
+def test_an_answer_in_review_is_in_the_players_copy_and_in_no_other(live, ada, simon, tmp_path):
+    with playing(live, "ben") as ben:
+        ben.query(2, "And mine?")
+    live.do("answer", coup=2, player="ben", verdict="rejected", text="Only for ben")
+    record = find_coup(simon, 2)
+    simon.sees("<b>ada</b> asks")
+    click(record, "Answer…")
+    answer(simon, "Upheld", "It was a two indeed")
+    wait(lambda: any("was upheld" in row[2] for row in cells(record.timeline)))
+    assert not record.answer.isVisible()
+
+    write(record.whose.name, ADA, enter=True)
+    wait(lambda: record.summary)
+    record.save_pdf(pdf := tmp_path / "coup.pdf")
+    simon.sees("is saved as")
+    text = subprocess.check_output(["pdftotext", pdf, "-"], text=True)
+    assert "It was a two indeed" in text
+    assert "Only for ben" not in text
 
 
 def test_cards_that_do_not_fit_cannot_be_committed(ada, simon):
@@ -92,6 +139,39 @@ def test_cards_that_do_not_fit_cannot_be_committed(ada, simon):
         write(form.cards, typed)
         wait(lambda: complaint in form.problem.text())  # noqa: B023
         assert not form.commit.isEnabled()
+
+
+def test_cards_beyond_the_end_are_burned_only_if_that_is_ticked(ada, simon):
+    click(find_coup(simon, 2), "Correct…")
+    form = simon.form()
+    write(form.cards, f"{BLACK_WINS} 3D 4D")
+    simon.sees("The coup ends before your last card", form)
+    assert not form.commit.isEnabled()
+    assert form.burn_rest.text().endswith("3♦ 4♦")
+    form.burn_rest.setChecked(True)
+    wait(lambda: form.previewed)
+    write(form.cards, f"{BLACK_WINS} 3D")
+    assert not form.burn_rest.isChecked()
+    wait(lambda: not form.burn_rest.isHidden())
+    form.burn_rest.setChecked(True)
+    simon.sees("After: 31–33 Black, Inverse, with 3♦ burned", form)
+    simon.commit(reason="One card too many was drawn")
+    assert ada.next("settled")["balance"] == 110_00
+
+
+def test_the_preview_of_the_coup_in_play_shows_what_would_be_paid(live, ada, simon):
+    ada.bet(live.open().coup, black=10_00)
+    live.do("close")
+    live.scan(RED_COULEUR)
+    click(find_coup(simon, 4), "Correct…")
+    form = simon.form()
+    write(form.cards, BLACK_WINS)
+    simon.sees("Would be paid before: €0.00 · after: €20.00", form)
+    assert "Before: 36–33 Red, Couleur" in words(form)
+    assert cells(form.gains) == [[ADA, "€0.00", "€20.00", "+€20.00"]]
+    write(form.cards, "KD QS 9H")
+    simon.sees("Would be paid before: €0.00 · after: no result yet", form)
+    assert "The stakes stay" in form.gains.notice
 
 
 def test_a_void_returns_the_stake(ada, simon):
@@ -122,6 +202,16 @@ def test_the_record_is_one_page_of_pdf(ada, simon, tmp_path):
     assert text.count("\f") == 1
     for expected in (ADA, "=1+1 <u>seen</u>", "Rouge gagne et la couleur", "claire"):
         assert expected in text
+
+
+def test_a_mistyped_name_in_a_record_is_pointed_out_and_gets_no_pdf(ada, simon):
+    record = find_coup(simon, 2)
+    write(record.whose.name, "<b>adda</b>", enter=True)
+    simon.sees(f"No player is called “<b>adda</b>”. Names like it: {ADA}.")
+    assert not record.pdf.isEnabled()
+    write(record.whose.name, ADA, enter=True)
+    wait(lambda: record.pdf.isEnabled())
+    assert not record.mistyped.isVisible()
 
 
 def test_a_balance_is_adjusted_and_a_player_blocked(live, ada, simon):

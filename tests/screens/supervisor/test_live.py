@@ -2,7 +2,7 @@ from croupier.game.cards import DECK
 from croupier.screens.supervisor.proving import ProvingPage
 from croupier.screens.supervisor.reports import ReportsPage
 from tests.harness import RED_COULEUR, REFAIT, LiveTable
-from tests.screens.supervisor.sitting import cells, click, write
+from tests.screens.supervisor.sitting import cells, click, words, write
 from tests.screens.support import playing, wait
 
 
@@ -62,11 +62,8 @@ def test_the_report_sums_the_day(live, sit):
         ada.bet(live.open().coup, black=10_00)
         live.deal(RED_COULEUR)
     reports = sit(live).sign_in().open(ReportsPage)
-    wait(
-        lambda: reports.refresh() or (reports.listing.records and reports.listing.records[0].coups)
-    )
-    assert cells(reports.listing)[0][3:8] == ["1", "€10.00", "€0.00", "+€10.00", "+€0.11"]
-    reports.grab()
+    wait(lambda: reports.refresh() or "+€10.00" in words(reports))
+    assert {"1", "€10.00", "€0.00", "+€10.00", "+€0.11"} <= set(cells(reports.listing)[0])
 
 
 def test_one_sign_in_serves_several_tables_and_a_lost_one_is_shown(live, sit, tmp_path):

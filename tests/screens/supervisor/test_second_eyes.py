@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QApplication
 
 from croupier.screens.scanner_guard import QUIET_MS
 from croupier.screens.supervisor import dialogs, words
-from croupier.screens.supervisor.alarms import ADVICE, AlarmsPage
+from croupier.screens.supervisor.advice import ADVICE
+from croupier.screens.supervisor.alarms import AlarmsPage
 from croupier.screens.supervisor.log import LogPage
 from croupier.screens.supervisor.proving import ProvingPage
 from croupier.table.state import Act, Judgement, Proof

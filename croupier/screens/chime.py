@@ -7,15 +7,17 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Final
 
-from PySide6.QtCore import QBuffer, QIODevice, QObject, qInstallMessageHandler
+from PySide6.QtCore import QBuffer, QIODevice, QObject, QTimer, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 if TYPE_CHECKING:
-    from PySide6.QtMultimedia import QAudioSink
+    from PySide6.QtMultimedia import QAudioDevice, QAudioSink
 
 RATE_HZ: Final = 44_100
 NOTES_HZ: Final = (988, 740)
 NOTE_S: Final = 0.3
+LOOK_MS: Final = 5_000
+"""How often to look for a loudspeaker that has been plugged in or pulled out."""
 
 
 @cache
@@ -36,35 +38,52 @@ class Chime(QObject):
         self._sound = QBuffer(self)
         self._sound.setData(samples())
         self._sound.open(QIODevice.OpenModeFlag.ReadOnly)
+        self._sink: QAudioSink | None = None
         # Now, since Qt takes a while to find the loudspeakers the first time.
-        self._sink = self._find_sink()
+        self._loudspeaker = _find_loudspeaker()
+        self._looking = QTimer(self, interval=LOOK_MS)
+        self._looking.timeout.connect(self._look)
+        self._looking.start()
+
+    @property
+    def is_audible(self) -> bool:
+        """The system's bell does not count: a kiosk has none."""
+        return self._loudspeaker is not None
 
     def ring(self) -> None:
         if self._sink is not None:
             self._sink.reset()
             self._sink.deleteLater()
-        # Each time, since a loudspeaker may have been plugged in or pulled out.
-        self._sink = self._find_sink()
-        if self._sink is None:
+            self._sink = None
+        self._look()
+        if self._loudspeaker is None:
             QApplication.beep()
         else:
+            self._sink = self._open_sink(self._loudspeaker)
             self._sound.seek(0)
             self._sink.start(self._sound)
 
-    def _find_sink(self) -> "QAudioSink | None":
-        with _quietly():
-            try:
-                from PySide6.QtMultimedia import QAudioFormat, QAudioSink, QMediaDevices
-            except ImportError:
-                return None
-            device = QMediaDevices.defaultAudioOutput()
-            if device.isNull():
-                return None
-            form = QAudioFormat()
-            form.setSampleRate(RATE_HZ)
-            form.setChannelCount(1)
-            form.setSampleFormat(QAudioFormat.SampleFormat.Int16)
-            return QAudioSink(device, form, self)
+    def _look(self) -> None:
+        self._loudspeaker = _find_loudspeaker()
+
+    def _open_sink(self, loudspeaker: "QAudioDevice") -> "QAudioSink":
+        from PySide6.QtMultimedia import QAudioFormat, QAudioSink
+
+        form = QAudioFormat()
+        form.setSampleRate(RATE_HZ)
+        form.setChannelCount(1)
+        form.setSampleFormat(QAudioFormat.SampleFormat.Int16)
+        return QAudioSink(loudspeaker, form, self)
+
+
+def _find_loudspeaker() -> "QAudioDevice | None":
+    with _quietly():
+        try:
+            from PySide6.QtMultimedia import QMediaDevices
+        except ImportError:
+            return None
+        device = QMediaDevices.defaultAudioOutput()
+    return None if device.isNull() else device
 
 
 @contextlib.contextmanager
