@@ -3,6 +3,7 @@
 from croupier.publish.interface import (
     DeliveryError,
     GapError,
+    GoneError,
     Message,
     Publisher,
     PublisherOptions,
@@ -25,6 +26,7 @@ __all__ = [
     "DeclinedError",
     "DeliveryError",
     "GapError",
+    "GoneError",
     "Message",
     "Publisher",
     "PublisherOptions",

@@ -28,8 +28,12 @@ def make_table(path: Path) -> Folder:
     write_private(folder.journal, b"")
     Journal.create(folder.journal).close()
     if not folder.settings.exists():
-        write_private(folder.settings, files(__package__).joinpath("table.toml").read_bytes())
+        write_private(folder.settings, default_settings())
     return folder
+
+
+def default_settings() -> bytes:
+    return files(__package__).joinpath("table.toml").read_bytes()
 
 
 def write_private(path: Path, content: bytes) -> None:

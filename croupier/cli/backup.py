@@ -16,5 +16,7 @@ def run(
     from croupier.admin.backup import back_up
 
     with progress_bar("Verifying the copy") as progress:
-        findings = back_up(Folder.existing(folder), file, progress)
-    print(f"Backed up and verified {findings.coups} coups in {file}. It holds the table's secrets.")
+        backup = back_up(Folder.existing(folder), file, progress)
+    print(f"Backed up and verified {backup.coups} coups in {file}. It holds the table's secrets.")
+    for note in backup.notes:
+        print(note)

@@ -1,5 +1,6 @@
 """`croupier ctl`: staff commands from a shell or a script."""
 
+import contextlib
 import io
 import sys
 from pathlib import Path
@@ -26,9 +27,11 @@ def run(
     name: Annotated[str, typer.Option("--as")],
     command: Annotated[list[str] | None, typer.Argument()] = None,
     trust: Annotated[Path | None, typer.Option()] = None,
+    also: Annotated[list[str] | None, typer.Option()] = None,
     _: Annotated[bool, typer.Option("--help", callback=_show_help, is_eager=True)] = False,
 ) -> None:
     """Give a table staff commands, and print each answer as a line of JSON."""
+    from croupier.cli.control.across import Tables
     from croupier.cli.control.answering import answer, answer_lines, failure, tell
     from croupier.cli.control.lines import read_lines
     from croupier.cli.control.parsing import UsageError, parse
@@ -37,16 +40,18 @@ def run(
     from croupier.errors import CroupierError
 
     try:
-        request = parse(command) if command else None
+        request = parse(command, across=bool(also)) if command else None
         pin = read_pin()
     except CroupierError as error:
         tell(failure(error))
         print(error, file=sys.stderr)
         raise typer.Exit(WRONG_USAGE if isinstance(error, UsageError) else REFUSED) from None
-    with Session(where, trust, name, pin) as session:
+    with contextlib.ExitStack() as stack:
+        places = [where, *(also or ())]
+        tables = Tables([stack.enter_context(Session(at, trust, name, pin)) for at in places])
         if request is None:
-            done = answer_lines(session, read_lines(cast(io.BufferedReader, sys.stdin.buffer)))
+            done = answer_lines(tables, read_lines(cast(io.BufferedReader, sys.stdin.buffer)))
         else:
-            done = tell(answer(session, request))
+            done = tell(answer(tables, request))
     if not done:
         raise typer.Exit(REFUSED)

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-COUPS_WITH_NO_DISPLAY = 20
+COUPS_FOR_A_SCRIPT = 20
 
 
 def run(
@@ -30,6 +30,15 @@ def run(
     casino: Annotated[
         bool, typer.Option("--casino", help="Add a timed table, and a casino that frames both.")
     ] = False,
+    studio: Annotated[
+        bool,
+        typer.Option(
+            "--studio", help="Three tables with simulated dealers, and the supervisor's screen."
+        ),
+    ] = False,
+    video: Annotated[
+        bool, typer.Option("--video", help="Film the table. It needs MediaMTX and ffmpeg.")
+    ] = False,
     fullscreen: Annotated[bool, typer.Option("--fullscreen", help="Fill the screen.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print each result as JSON.")] = False,
 ) -> None:
@@ -41,28 +50,54 @@ def run(
     from croupier.cli.demos.casino import prepare_with_casino
     from croupier.cli.demos.folder import prepare
     from croupier.cli.demos.show import Plan, Show
-    from croupier.cli.demos.window import run_with_console
+    from croupier.cli.demos.studio import Studio
+    from croupier.cli.demos.video import require_programs
+    from croupier.cli.demos.window import run_with_console, run_with_supervisor
     from croupier.screens.launch import has_display
 
-    if casino and not has_display():
-        headless = True
-    if not (headless or has_display()):
-        coups = coups or COUPS_WITH_NO_DISPLAY
-        print(
-            f"There is no display, so the demo deals {coups} coups headless. "
-            "With --headless alone it deals until stopped, and you can bet from a browser.",
-            file=sys.stderr,
+    if studio and (casino or timed or coups):
+        raise typer.BadParameter(
+            "it does not go with --casino, --timed or --coups", param_hint="--studio"
         )
+    if video:
+        require_programs()
+    has_no_display = not (headless or has_display())
+    # A script that gives no options counts on an end, which would leave the link dead.
+    is_brief = has_no_display and not (sys.stdout.isatty() or coups or casino or studio or video)
+    coups = COUPS_FOR_A_SCRIPT if is_brief else coups
+    if has_no_display:
+        headless = True
+        how_long = f"{coups} coups" if coups else "until it is stopped"
+        print(f"There is no display, so the demo deals {how_long}, headless.", file=sys.stderr)
+    if is_brief:
+        print("For a link to play by, run it at a terminal, or with --headless.", file=sys.stderr)
     seed = secrets.randbelow(10**9) if seed is None else seed
-    plan = Plan(seed, coups, timed, window=not (headless or coups), as_json=as_json)
+    plan = Plan(
+        seed,
+        coups,
+        timed,
+        window=not (headless or coups),
+        as_json=as_json,
+        invites=not is_brief,
+        filmed=video,
+    )
     with contextlib.ExitStack() as stack:
         path = directory or stack.enter_context(tempfile.TemporaryDirectory(prefix="croupier-"))
-        if casino:
-            both = prepare_with_casino(Path(path), timed=timed, full_speed=bool(coups))
+        show: Show | Studio
+        if studio:
+            show = Studio(Path(path), plan)
+        elif casino:
+            both = prepare_with_casino(
+                Path(path), timed=timed, full_speed=bool(coups), filmed=video
+            )
             show = Show(both.tables[0], plan, both)
         else:
-            show = Show(prepare(Path(path), timed=timed, full_speed=bool(coups)), plan)
-        if plan.window:
-            run_with_console(show, fullscreen=fullscreen)
-        else:
+            show = Show(
+                prepare(Path(path), timed=timed, full_speed=bool(coups), filmed=video), plan
+            )
+        if not plan.window:
             asyncio.run(until_signalled(show.run()))
+        elif isinstance(show, Studio):
+            run_with_supervisor(show, fullscreen=fullscreen)
+        else:
+            run_with_console(show, fullscreen=fullscreen)

@@ -48,9 +48,10 @@ def run(
 
     from croupier.archive.days import GamingDays
     from croupier.archive.export import SHEETS, Export
-    from croupier.archive.sheets import write_csv, write_jsonl
+    from croupier.documents.sheets import write_csv, write_jsonl
     from croupier.folder import Folder
     from croupier.journal.reader import JournalReader
+    from croupier.journal.released import released_position
     from croupier.journal.schema import damaged
     from croupier.settings import load_settings
 
@@ -69,7 +70,9 @@ def run(
     sheet, write = SHEETS[what], write_csv if format_ is Format.csv else write_jsonl
     try:
         with JournalReader.open(folder.journal) as reader, bar as on_progress:
-            export = Export(reader.at(reader.head().position), period, table.id, on_progress)
+            export = Export(
+                reader.at(released_position(folder, reader)), period, table.id, on_progress
+            )
             write(sys.stdout, sheet.columns, sheet.rows(export))
     except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
         raise damaged(folder.journal, error) from None

@@ -7,6 +7,7 @@ from importlib import import_module
 
 import typer
 
+from croupier import __version__
 from croupier.errors import CroupierError
 
 COMMANDS = (
@@ -28,6 +29,7 @@ COMMANDS = (
     "gateway",
     "backup",
     "restore",
+    "follow",
     "doctor",
 )
 INTERRUPTED = 130
@@ -35,9 +37,7 @@ INTERRUPTED = 130
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(version("croupier"))
+        print(__version__)
         raise typer.Exit
 
 

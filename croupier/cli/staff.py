@@ -1,3 +1,5 @@
+import contextlib
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -6,6 +8,7 @@ import typer
 
 from croupier.cli.arguments import TableFolder
 from croupier.cli.pin import read_pin
+from croupier.errors import CroupierError
 from croupier.folder import Folder
 
 if TYPE_CHECKING:
@@ -29,6 +32,23 @@ def _roster(folder: Path) -> "Roster":
     return Roster(Folder.existing(folder).staff)
 
 
+def _warn_if_unshared(path: Path) -> None:
+    """Or someone who was disabled here would be thought to be out of every table."""
+    from croupier.settings import load_settings
+
+    folder = Folder(path)
+    # Staff can be managed while the settings are still being written.
+    with contextlib.suppress(CroupierError):
+        if not folder.is_served() and load_settings(folder.settings).studio:
+            print("This table is stopped: the studio is told when it starts.", file=sys.stderr)
+
+
+def _warn_if_unsupervised(roster: "Roster") -> None:
+    """It is allowed here, unlike on a screen, since whoever has this shell can also undo it."""
+    if not any(each.enabled and each.role == "supervisor" for each in roster.everyone()):
+        print("No supervisor can sign in now: add or enable one.", file=sys.stderr)
+
+
 @app.command()
 def add(folder: TableFolder, name: Name, role: RoleOption) -> None:
     """Add someone. The PIN, of 6 digits or more, comes from CROUPIER_PIN or a prompt."""
@@ -36,6 +56,7 @@ def add(folder: TableFolder, name: Name, role: RoleOption) -> None:
     name = roster.check_new_name(name)
     roster.add(name, role.value, read_pin(twice=True))
     print(f"Added {name} as a {role}.")
+    _warn_if_unshared(folder)
 
 
 @app.command("list")
@@ -48,8 +69,11 @@ def list_staff(folder: TableFolder) -> None:
 @app.command()
 def disable(folder: TableFolder, name: Name) -> None:
     """Stop someone from signing in, and sign them out."""
-    _roster(folder).set_enabled(name, enabled=False)
+    roster = _roster(folder)
+    roster.set_enabled(name, enabled=False)
     print(f"Disabled {name}.")
+    _warn_if_unshared(folder)
+    _warn_if_unsupervised(roster)
 
 
 @app.command()
@@ -57,6 +81,7 @@ def enable(folder: TableFolder, name: Name) -> None:
     """Let someone who was disabled sign in again."""
     _roster(folder).set_enabled(name, enabled=True)
     print(f"Enabled {name}.")
+    _warn_if_unshared(folder)
 
 
 @app.command()
@@ -66,17 +91,21 @@ def set_pin(folder: TableFolder, name: Name) -> None:
     roster.require(name)
     roster.set_pin(name, read_pin(twice=True))
     print(f"Changed the PIN of {name}.")
+    _warn_if_unshared(folder)
 
 
 @app.command()
 def set_role(folder: TableFolder, name: Name, role: RoleOption) -> None:
     """Change someone's role, and sign them out."""
-    _roster(folder).set_role(name, role.value)
+    roster = _roster(folder)
+    roster.set_role(name, role.value)
     print(f"{name} is now a {role}.")
+    _warn_if_unshared(folder)
+    _warn_if_unsupervised(roster)
 
 
 @app.command()
 def unlock(folder: TableFolder, name: Name) -> None:
-    """End a lock-out after wrong PINs."""
+    """Lift the lock that wrong PINs have put on someone."""
     _roster(folder).unlock(name)
     print(f"Unlocked {name}.")

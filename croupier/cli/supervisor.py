@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from croupier.cli.arguments import ScreenLanguage
+
 if TYPE_CHECKING:
     from croupier.screens.supervisor.window import SupervisorWindow
 
@@ -18,6 +20,7 @@ def run(
         Path | None,
         typer.Option(metavar="CERT", help="The certificate to trust, for an address."),
     ] = None,
+    language: ScreenLanguage = None,
 ) -> None:
     """Open the supervisor's screen, for one table or several."""
     from croupier.link.target import find_table
@@ -28,6 +31,6 @@ def run(
     def build() -> "SupervisorWindow":
         from croupier.screens.supervisor.window import SupervisorWindow
 
-        return SupervisorWindow(targets)
+        return SupervisorWindow(targets, language=language)
 
     raise typer.Exit(run_screen(build))

@@ -13,7 +13,14 @@ import msgspec
 import pytest
 
 from croupier.archive.queries import HANDLERS
-from croupier.cli.control.catalogue import ENTRIES, SECTIONS, SavePdf, refreshed
+from croupier.cli.control.catalogue import (
+    ENTRIES,
+    SECTIONS,
+    SaveClip,
+    SavePdf,
+    SaveReport,
+    refreshed,
+)
 from croupier.cli.control.lines import read_lines
 from croupier.cli.control.parsing import UsageError, parse, split_line
 from croupier.table import commands as cmd
@@ -21,6 +28,18 @@ from croupier.wire import queries as q
 from tests.harness import PIN, RED_COULEUR, LiveTable, croupier, free_port, until
 
 SUPERVISORS_ONLY = [
+    "resume-publisher results",
+    "staff",
+    "add-staff eve croupier --pin 739154",
+    "enable claire",
+    "disable claire",
+    "unlock claire",
+    "reset-pin claire --pin 739154",
+    "set-role claire supervisor",
+    "hand-over claire",
+    "answer-signal",
+    "message Hello",
+    "seated",
     "correct KS --reason why",
     "correct KS --reason why --coup 1 --preview",
     "void --reason why",
@@ -31,7 +50,11 @@ SUPERVISORS_ONLY = [
     "close-table",
     "open-table",
     "apres-off",
+    "picture off",
+    "forgotten-transfer t ada 100",
+    "clear-prison ada 100 --reason why",
     "note 1 text",
+    "answer 1 ada upheld --text why",
     "acknowledge dispute:1",
     "transfer t ada 100",
     "cash-out c ada",
@@ -39,8 +62,12 @@ SUPERVISORS_ONLY = [
     "balance ada",
     "block ada",
     "unblock ada",
+    "mute ada",
+    "unmute ada",
+    "erase-chat ada",
     "renumber 9",
     "reconciled --reason why",
+    "refill-replica",
     "retry p1",
     "approve",
     "witness off",
@@ -53,9 +80,12 @@ SUPERVISORS_RECORDS = [
     "timeline 1",
     "bets 1",
     "pdf 1 never.pdf",
+    "clip 1 clip.mp4",
+    "save-report never.csv",
     "alarms",
     "reports",
     "events",
+    "chat",
     "betting-list ada",
     "statement ada",
     "books",
@@ -65,6 +95,7 @@ SUPERVISORS_RECORDS = [
     "open-rounds",
     "round --round r1",
     "holdings",
+    "reconciliation",
 ]
 
 
@@ -293,13 +324,14 @@ def test_the_table_itself_refuses_the_croupier_each_supervisors_command(live):
 
 
 def test_the_supervisor_does_not_deal(live):
+    lines = {"card": "card AS", "signal": "signal relief"}
     for entry in SECTIONS["For the croupier"]:
-        assert live.simon.refusal(entry.name.replace("card", "card AS")) == "wrong_role"
+        assert live.simon.refusal(lines.get(entry.name, entry.name)) == "wrong_role"
 
 
 def test_every_command_and_query_of_the_staff_is_in_ctl():
-    wanted = {*cmd.AnyCommand.__args__, *q.AnyQuery.__args__, SavePdf} - {cmd.Dispute}
-    assert {entry.makes for entry in ENTRIES.values()} == wanted
+    wanted = {*cmd.AnyCommand.__args__, *q.AnyQuery.__args__, SaveClip, SavePdf, SaveReport}
+    assert {entry.makes for entry in ENTRIES.values()} == wanted - {cmd.Dispute, cmd.Seen}
 
 
 def test_the_manual_and_the_help_list_every_command():
@@ -322,7 +354,7 @@ def test_a_usage_fits_the_fields_of_its_class(name):
 
 
 def test_every_query_has_its_handler():
-    assert {*HANDLERS, q.Help} == {*q.AnyQuery.__args__}
+    assert {*HANDLERS, q.Help, q.Chat} == {*q.AnyQuery.__args__}
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,17 @@
+import contextlib
 import json
+import os
+import pty
 import re
 import signal
 
 import psutil
 import pytest
-from websockets.sync.client import connect
 
 from croupier.game.coup import lay_out
+from tests.gateway.support import Client
 from tests.harness import croupier, until
+from tests.harness.video import needs_video, stamps
 from tests.simulators.running import run, running
 
 NO_DISPLAY = {"DISPLAY": "", "WAYLAND_DISPLAY": "", "QT_QPA_PLATFORM": ""}
@@ -21,6 +25,15 @@ def demo(*arguments, **environment):
 
 def cards(results):
     return [each["black"] + each["red"] for each in results]
+
+
+@contextlib.contextmanager
+def follow_link(output):
+    """Signs in by the link that a demo prints."""
+    link = next(filter(None, (re.search(r"http://(.*)/#token=(\S+)", x) for x in output)))
+    with Client(f"ws://{link[1]}/feed") as guest:
+        guest.hello(link[2])
+        yield guest
 
 
 def is_gone(process):
@@ -56,18 +69,35 @@ def test_a_real_table_is_left_alone(tmp_path):
     assert (tmp_path / "table.toml").read_text() == before
 
 
+def test_with_no_display_its_link_leads_to_a_coup_that_can_be_bet_on():
+    screen, terminal = pty.openpty()
+    with (
+        os.fdopen(screen) as shown,
+        os.fdopen(terminal, "w") as output,
+        running("croupier", "demo", stdout=output, **NO_DISPLAY) as process,
+        follow_link(shown) as guest,
+    ):
+        assert "until it is stopped" in process.stderr.readline()
+        coup = guest.heard[-1]["coup"]
+        while guest.bet(coup)["type"] != "accepted":
+            coup = guest.next("betting_opened")["coup"]
+
+
+def test_with_no_display_and_no_terminal_it_ends_and_gives_no_link():
+    results, said = demo(**NO_DISPLAY)
+    assert len(results) == 20
+    assert "http" not in said
+    assert "--headless" in said
+
+
 @pytest.mark.parametrize(
     ("arguments", "ending"),
     [(["--headless"], signal.SIGINT), (["--headless"], signal.SIGKILL), ([], signal.SIGTERM)],
 )
 def test_its_link_signs_in_a_player_and_no_child_outlives_it(tmp_path, arguments, ending):
     with running("croupier", "demo", "--dir", tmp_path, *arguments) as process:
-        link = next(
-            filter(None, (re.search(r"http://(.*)/#token=(\S+)", x) for x in process.stdout))
-        )
-        with connect(f"ws://{link[1]}/feed", proxy=None) as socket:
-            socket.send(json.dumps({"type": "hello", "token": link[2]}))
-            assert json.loads(socket.recv())["player"]["balance"] == 1000_00
+        with follow_link(process.stdout) as guest:
+            assert guest.heard[-1]["player"]["balance"] == 1000_00
         children = psutil.Process(process.pid).children(recursive=True)
         process.send_signal(ending)
         errors = process.communicate()[1]
@@ -77,3 +107,40 @@ def test_its_link_signs_in_a_player_and_no_child_outlives_it(tmp_path, arguments
     else:
         assert (process.returncode, errors) == (0, "")
         assert all(map(is_gone, children))
+
+
+def test_a_studio_shares_its_staff_and_its_dealer_goes_on_as_the_relief(tmp_path):
+    with running("croupier", "demo", "--studio", "--headless", "--dir", tmp_path) as process:
+        pin = next(filter(None, (re.search(r"PIN .* is (\d+)", x) for x in process.stdout)))[1]
+
+        def ctl(number, *command):
+            arguments = ("ctl", tmp_path / f"table-{number}", "--as", "supervisor", *command)
+            return json.loads(run("croupier", *arguments, CROUPIER_PIN=pin)[1])
+
+        until(lambda: ctl(1, "status")["state"]["phase"] == "betting")
+        assert ctl(1, "hand-over", "relief")["ok"]
+        assert ctl(2, "add-staff", "noor", "croupier", "--pin", "246813")["ok"]
+        until(lambda: ctl(3, "hand-over", "noor")["ok"])
+        until(lambda: ctl(1, "status")["state"]["phase"] != "betting")
+        assert ctl(1, "status")["state"]["croupier"] == "relief"
+
+
+@needs_video
+def test_with_video_players_are_given_a_picture_and_it_all_stays_on_loopback(tmp_path):
+    with running("croupier", "demo", "--headless", "--video", "--dir", tmp_path) as process:
+        with follow_link(process.stdout) as guest:
+            info = guest.heard[-1]["info"]
+        assert info["whep_url"].endswith("/demo/whep")
+        assert stamps(info["hls_url"], frames=1)[0]
+        children = psutil.Process(process.pid).children(recursive=True)
+        assert {"mediamtx", "ffmpeg"} <= {each.name() for each in children}
+        hosts = {each.laddr.ip for child in children for each in child.net_connections()}
+        assert hosts == {"127.0.0.1"}
+        process.kill()
+    until(lambda: all(map(is_gone, children)))
+
+
+def test_with_video_it_names_the_programs_that_are_missing():
+    status, _, errors = run("croupier", "demo", "--headless", "--video", PATH="")
+    assert (status, errors.count("\n")) == (1, 1)
+    assert "needs mediamtx and ffmpeg" in errors

@@ -1,3 +1,4 @@
+import base64
 import contextlib
 import http.server
 import json
@@ -78,7 +79,8 @@ def test_a_sound_table_passes_every_check(stopped):
     findings = [json.loads(line) for line in done.stdout.splitlines()]
     assert (done.returncode, done.stderr) == (0, "")
     assert " ".join(dict.fromkeys(each["check"] for each in findings)) == (
-        "settings staff keys permissions journal reader ports disk clock publishers casinos"
+        "settings staff keys permissions journal reader ports disk clock "
+        "publishers studio replica casinos video"
     )
 
 
@@ -256,6 +258,16 @@ def test_publishers_that_are_down_are_named_without_their_secrets(stopped):
     assert "refused the connection" in words
     assert "nothing listens there" in words
     assert "hush" not in words
+
+
+@pytest.mark.parametrize(("size", "fault"), [(23, "short"), (24, None), (64, None), (65, "long")])
+def test_a_webhooks_secret_of_an_odd_size_is_a_warning(stopped, size, fault):
+    odd = "whsec_" + base64.b64encode(bytes(size)).decode()
+    with webhook(200) as (block, _):
+        stopped.publish = [block | {"secret": [SECRET, odd]}]
+        stopped.configure()
+        warning = found(stopped, "warning").get("publishers")
+    assert f"too {fault}: {size} bytes" in warning if fault else warning is None
 
 
 def test_a_webhook_is_sent_nothing(stopped):

@@ -9,7 +9,7 @@ from collections import Counter
 
 import pytest
 
-from croupier.archive.sheets import write_csv
+from croupier.documents.sheets import write_csv
 from croupier.game.bets import Bet
 from tests.archive.archived import PLAYERS, ArchivedTable, play_night
 from tests.formulas import FORMULAS

@@ -3,7 +3,17 @@
 from collections.abc import Callable, Iterator
 from typing import Final
 
-from croupier.admin.doctor import casinos, links, machine, permissions, publishers, set_up
+from croupier.admin.doctor import (
+    casinos,
+    links,
+    machine,
+    permissions,
+    publishers,
+    replica,
+    set_up,
+    studio,
+    video,
+)
 from croupier.admin.doctor.context import Context, Finding, fail, warn
 from croupier.errors import CroupierError
 from croupier.folder import Folder
@@ -19,7 +29,10 @@ _CHECKS: Final[dict[str, Callable[[Context], Iterator[Finding]]]] = {
     "disk": machine.disk,
     "clock": machine.clock,
     "publishers": publishers.check,
+    "studio": studio.check,
+    "replica": replica.check,
     "casinos": casinos.check,
+    "video": video.check,
 }
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Final
 from urllib.parse import urlsplit
 
+from croupier.admin.backup_files import name_within
 from croupier.admin.doctor.context import PATIENCE_S, Context, Finding, fail, ok, warn
 from croupier.journal.outbox import Outbox
 from croupier.journal.reader import JournalReader
@@ -58,8 +59,7 @@ def _risks(context: Context, casino: CasinoSettings) -> Iterator[Finding]:
     folder, url = context.folder, urlsplit(str(casino.options.get("url", "")))
     if url.scheme == "http" and not Address(url.hostname or "", 0).is_loopback:
         yield warn(f"{casino.id}'s answers are not signed, so could be forged: use https.")
-    backed_up = folder.path.resolve(), folder.secrets.resolve()
-    if casino.secret_file and folder.file(casino.secret_file).parent.resolve() not in backed_up:
+    if casino.secret_file and name_within(folder, casino.secret_file) is None:
         yield warn(f"{casino.id}'s secret_file is in no backup: move it to {folder.secrets}.")
 
 

@@ -1,13 +1,11 @@
 """The table under examination, and what a check can say of it."""
 
-import errno
 import http.client
-import os
-import sys
 from functools import cached_property
 from typing import Final, Literal, NamedTuple
 
 from croupier.folder import Folder
+from croupier.journal.high_water import check_not_gone_back
 from croupier.journal.reader import JournalReader
 from croupier.journal.recovery import check_before_use, load_state
 from croupier.settings import Settings, load_settings
@@ -49,22 +47,12 @@ class Context:
     def state(self) -> State:
         with JournalReader.open(self.folder.journal) as reader:
             check_before_use(reader)
+            check_not_gone_back(self.folder, reader)
             return load_state(reader)[0]
 
     @cached_property
     def is_running(self) -> bool:
-        """The lock is only looked at: taking it could turn away a table that is starting."""
-        try:
-            with self.folder.lock.open("rb") as lock:
-                if sys.platform == "win32":
-                    return self.folder.addresses.exists()
-                try:
-                    os.lockf(lock.fileno(), os.F_TEST, 0)
-                except OSError as error:
-                    return error.errno in (errno.EACCES, errno.EAGAIN)
-        except FileNotFoundError:
-            pass
-        return False
+        return self.folder.is_served()
 
 
 def get(address: Address, path: str) -> tuple[int, str] | None:

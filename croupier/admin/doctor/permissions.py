@@ -36,13 +36,13 @@ def _private(context: Context) -> Iterator[Path]:
     public = (".crt", ".pub")
     yield from sorted(path for path in folder.secrets.iterdir() if path.suffix not in public)
     # It holds every balance, and the order of a virtual shoe.
-    yield from (folder.journal, Path(f"{folder.journal}-wal"))
+    yield from (folder.journal, Path(f"{folder.journal}-wal"), folder.replica)
     try:
         settings = context.settings
     except CroupierError:
         return
-    names = [settings.staff.tls_key]
-    for block in settings.publish:
+    names = [settings.staff.tls_key, settings.video.password_file if settings.video else None]
+    for block in filter(None, (*settings.publish, settings.studio, settings.replica)):
         options = block.options
         names += [options.get("credentials"), options.get("tls_key")]
         if options.keys() & {"secret", "password", "token"} or "@" in str(options.get("url")):

@@ -9,6 +9,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from croupier.admin.doctor.context import Context, Finding, fail, get, ok, warn
 from croupier.publish.interface import DeliveryError
 from croupier.publish.registry import Outlet, make_outlets
+from croupier.publish.webhook import SECRET_BYTES, WebhookPublisher
 
 PATIENCE_S: Final = 20.0
 MOST_LAG: Final = 1_000
@@ -33,6 +34,18 @@ def check(context: Context) -> Iterator[Finding]:
             yield warn(f"{name} is {lag} messages behind: see that its receiver keeps up.")
         else:
             yield finding
+        yield from _secrets(outlet)
+
+
+def _secrets(outlet: Outlet) -> Iterator[Finding]:
+    sizes = outlet.publisher.secret_sizes if isinstance(outlet.publisher, WebhookPublisher) else ()
+    for size in (size for size in sizes if size not in SECRET_BYTES):
+        fault = "short" if size < SECRET_BYTES[0] else "long"
+        yield warn(
+            f"{outlet.name} has a secret that is too {fault}: {size} bytes, where Standard "
+            f"Webhooks asks for {SECRET_BYTES[0]} to {SECRET_BYTES[-1]}. "
+            "Make one with `echo whsec_$(openssl rand -base64 32)`."
+        )
 
 
 def _figures(context: Context) -> dict[tuple[str, str], int]:

@@ -35,7 +35,7 @@ def settings(context: Context) -> Iterator[Finding]:
 
 
 def staff(context: Context) -> Iterator[Finding]:
-    active = [each for each in Roster(context.folder.staff).everyone() if each.status == "active"]
+    active = [each for each in Roster(context.folder.staff).everyone() if each.enabled]
     needed = (
         ("croupier", "supervisor") if context.settings.table.mode == "live" else ("supervisor",)
     )

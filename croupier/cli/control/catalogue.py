@@ -9,8 +9,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Final, NamedTuple
 
+from croupier.locales import ENGLISH
 from croupier.table.commands import Command, Name, Number, Request, kinds_of
-from croupier.wire.queries import Query
+from croupier.wire.queries import Moment, Query
+from croupier.wire.queries.replies import Grouping
 
 
 class SavePdf(Request, frozen=True):
@@ -22,6 +24,33 @@ class SavePdf(Request, frozen=True):
     player: Name | None = None
     casino: Name | None = None
     currency: Name | None = None
+    language: str = ENGLISH
+
+
+class SaveClip(Request, frozen=True):
+    """Save a coup's clip as MP4, and list its gaps."""
+
+    usage = "clip COUP FILE"
+    coup: Number
+    file: str
+    language: str = ENGLISH
+
+
+class SaveReport(Request, frozen=True):
+    """Save a whole report, as CSV or PDF by the file's name."""
+
+    usage = (
+        "save-report FILE [--by day|turn|shoe] [--casino ID] [--currency CODE] [--all-books]"
+        " [--since WHEN] [--until WHEN]"
+    )
+    file: str
+    by: Grouping = "day"
+    casino: Name | None = None
+    currency: Name | None = None
+    all_books: bool = False
+    since: Moment | None = None
+    until: Moment | None = None
+    language: str = ENGLISH
 
 
 class Entry(NamedTuple):
@@ -47,7 +76,7 @@ def _entries(kinds: list[type[Request]], *staff: str) -> Iterator[Entry]:
 
 
 _COMMANDS: Final[list[type[Request]]] = [*kinds_of(Command)]
-_RECORDS: Final[list[type[Request]]] = [*kinds_of(Query), SavePdf]
+_RECORDS: Final[list[type[Request]]] = [*kinds_of(Query), SavePdf, SaveClip, SaveReport]
 
 SECTIONS: Final = {
     "For either role": [*_entries(_COMMANDS, "croupier", "supervisor")],
@@ -59,15 +88,18 @@ SECTIONS: Final = {
 ENTRIES: Final = {entry.name: entry for section in SECTIONS.values() for entry in section}
 
 _INTRODUCTION: Final = """\
-Usage: croupier ctl DIR|ADDRESS --as NAME [--trust CERT] [COMMAND…]
+Usage: croupier ctl DIR|ADDRESS --as NAME [--trust CERT] [--also WHERE]… [COMMAND…]
 
 Give a table one staff command, or one a line from standard input. Each is
 answered with one line of JSON. The PIN comes from CROUPIER_PIN or a prompt.
 
   --as NAME     Who gives the commands.
   --trust CERT  The certificate to trust, for a table reached by its address.
+  --also WHERE  Another table, for alarms, search, reports and save-report.
 """
-_PAGING: Final = "A list takes --limit N, and --cursor with the `next` of the page before."
+_PAGING: Final = """\
+A list takes --limit N, and --cursor with the `next` of the page before.
+Every record takes --language en|fr."""
 _COLUMN: Final = 28
 
 

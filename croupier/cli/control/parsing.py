@@ -11,10 +11,12 @@ from itertools import takewhile
 from typing import Final, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from croupier.cli.control.catalogue import ENTRIES, Entry
 from croupier.errors import CroupierError
 from croupier.game.cards import UNREAD, Card, parse_card
+from croupier.locales import LANGUAGES
 from croupier.table.commands import Request
 from croupier.wire.queries import Paged
 
@@ -57,7 +59,8 @@ def split_line(line: str) -> list[str]:
         raise UsageError(f"The line cannot be read: {str(error).lower()}.") from None
 
 
-def parse(words: Sequence[str]) -> Request:
+def parse(words: Sequence[str], *, across: bool = False) -> Request:
+    """A cursor `across` tables holds each one's own, so it may be longer than a query allows."""
     name, *rest = words
     entry = ENTRIES.get(name.lower())
     if entry is None:
@@ -65,9 +68,13 @@ def parse(words: Sequence[str]) -> Request:
     try:
         given = _sort_words(_parts(entry), rest)
         fields = {part.field: _value(part, its) for part, its in given.items()}
-        return msgspec.json.decode(
-            msgspec.json.encode(fields | dict(entry.fixed)), type=entry.makes
-        )
+        if fields.get("language", LANGUAGES[0]) not in LANGUAGES:
+            raise ValueError(f"the language must be one of {', '.join(LANGUAGES)}")
+        encoded = msgspec.json.encode(fields | dict(entry.fixed))
+        if not (across and "cursor" in fields):
+            return msgspec.json.decode(encoded, type=entry.makes)
+        cursor = fields.pop("cursor")
+        return replace(msgspec.convert(fields, entry.makes), cursor=cursor)
     except UnicodeError:
         cause = "its text is not UTF-8"
     except msgspec.ValidationError as error:
@@ -79,8 +86,12 @@ def parse(words: Sequence[str]) -> Request:
 
 
 def _parts(entry: Entry) -> list[_Part]:
-    paging = " [--limit N] [--cursor CURSOR]" if issubclass(entry.makes, Paged) else ""
-    found = _PART.findall(entry.usage.removeprefix(entry.name) + paging)
+    usage = entry.usage.removeprefix(entry.name)
+    if issubclass(entry.makes, Paged):
+        usage += " [--limit N] [--cursor CURSOR]"
+    if "language" in entry.makes.__struct_fields__:
+        usage += " [--language CODE]"
+    found = _PART.findall(usage)
     options = {flag: flag[2:].replace("-", "_") for _, flag, _, _ in found if flag}
     others = (name for name in entry.makes.__struct_fields__ if name not in options.values())
     return [

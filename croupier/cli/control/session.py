@@ -3,16 +3,20 @@
 import asyncio
 import contextlib
 import threading
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Sequence
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
+import msgspec
+
+from croupier.errors import RefusedError
 from croupier.link.client import CutOffError
 from croupier.link.staff import SignInError, Staff, signed_in
 from croupier.link.target import find_table
 from croupier.table.commands import Command, Status
 from croupier.wire.link import Reply
 from croupier.wire.queries import Query
+from croupier.wire.views import TableInfo
 
 T = TypeVar("T")
 
@@ -20,7 +24,7 @@ T = TypeVar("T")
 class Session:
     def __init__(self, where: str, trusted: Path | None, name: str, pin: str) -> None:
         self.name = name
-        self._where = where
+        self.where = where
         self._trusted = trusted
         self._pin = pin
         self._staff: Staff | None = None
@@ -46,6 +50,23 @@ class Session:
     def send(self, request: Command | Query) -> Reply:
         """Send it once, naming the step as it is now."""
         return self._wait(self._send(request))
+
+    def ask(self, query: Query) -> Any:
+        """Its reply's data. Raises RefusedError."""
+        return _data_of(query, self.send(query))
+
+    def ask_together(self, queries: Sequence[Query]) -> list[Any]:
+        """As `ask`, with all of them under way at once."""
+        link = self.connect().link
+
+        async def replies() -> list[Reply]:
+            return await asyncio.gather(*map(link.query, queries))
+
+        return list(map(_data_of, queries, self._wait(replies())))
+
+    @property
+    def info(self) -> TableInfo:
+        return self.connect().link.welcome.info
 
     def _wait(self, work: Coroutine[None, None, T]) -> T:
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()
@@ -77,9 +98,15 @@ class Session:
             raise self._refusal
         self._staff = None
         await self._links.aclose()
-        target = find_table(self._where, self._trusted)
+        target = find_table(self.where, self._trusted)
         try:
             return await self._links.enter_async_context(signed_in(target, self.name, self._pin))
         except SignInError as error:
             self._refusal = error
             raise
+
+
+def _data_of(query: Query, reply: Reply) -> Any:
+    if not reply.ok:
+        raise RefusedError(reply.code, reply.message)
+    return msgspec.json.decode(reply.data, type=query.reply)

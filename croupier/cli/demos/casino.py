@@ -38,10 +38,10 @@ class DemoCasino(NamedTuple):
                 await asyncio.sleep(0.05)
 
 
-def prepare_with_casino(path: Path, *, timed: bool, full_speed: bool) -> DemoCasino:
+def prepare_with_casino(path: Path, *, timed: bool, full_speed: bool, filmed: bool) -> DemoCasino:
     (address,) = free_addresses(1)
     wallet = Wallet("sim", address, secrets.token_urlsafe())
-    first = prepare(path, timed=timed, full_speed=full_speed, wallet=wallet)
+    first = prepare(path, timed=timed, full_speed=full_speed, wallet=wallet, filmed=filmed)
     second = prepare(
         path / SECOND_TABLE, timed=True, full_speed=False, table_id=SECOND_TABLE, wallet=wallet
     )

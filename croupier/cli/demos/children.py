@@ -7,10 +7,11 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Callable, Container, Coroutine, Mapping
 from pathlib import Path
 from typing import Final, NoReturn, Self
 
+from croupier.child import first_to_end
 from croupier.errors import CroupierError
 
 GRACE_S: Final = 10
@@ -18,7 +19,7 @@ _PR_SET_PDEATHSIG: Final = 1
 
 
 class Children:
-    """Each is `python -m …`, and logs to a file of its own. They end last first."""
+    """Each logs to a file of its own. They end last first."""
 
     def __init__(self, log_folder: Path, environment: Mapping[str, str]) -> None:
         self._log_folder = log_folder
@@ -38,9 +39,15 @@ class Children:
                     child.kill()
 
     def start(self, name: str, *arguments: object, environment: Mapping[str, str] = {}) -> None:
+        """A module of Python's."""
+        self.start_program(name, sys.executable, "-P", "-m", *arguments, environment=environment)
+
+    def start_program(
+        self, name: str, *command: object, environment: Mapping[str, str] = {}
+    ) -> None:
         with self._log(name).open("wb") as log:
             self._running[name] = subprocess.Popen(
-                [sys.executable, "-P", "-m", *map(str, arguments)],
+                list(map(str, command)),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
                 stderr=log,
@@ -56,21 +63,18 @@ class Children:
             with contextlib.suppress(BrokenPipeError):
                 pipe.write(f"{line}\n".encode())
 
-    async def beside(self, work: Coroutine[None, None, None]) -> None:
-        """Do `work`, unless a child fails first."""
-        tasks = [asyncio.create_task(work), asyncio.create_task(self._watch())]
-        try:
-            await next(asyncio.as_completed(tasks))
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+    async def beside(
+        self, work: Coroutine[None, None, None], *, dispensable: Container[str] = ()
+    ) -> None:
+        """Do `work`, unless a child that it needs fails first."""
+        await first_to_end(work, self._watch(dispensable))
 
-    async def _watch(self) -> NoReturn:
+    async def _watch(self, dispensable: Container[str]) -> NoReturn:
         """Raise CroupierError, in the child's own words, when one fails or the table stops."""
         while True:
             for name, child in self._running.items():
-                if child.poll() or (name.endswith("table") and child.returncode == 0):
+                has_failed = child.poll() or (name.endswith("table") and child.returncode == 0)
+                if has_failed and name not in dispensable:
                     lines = self._log(name).read_text(errors="replace").splitlines()
                     words = lines[-1] if lines and not lines[-1].startswith("{") else ""
                     raise CroupierError(f"The {name} stopped. {words}".strip())

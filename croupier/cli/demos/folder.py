@@ -1,4 +1,4 @@
-"""A demo's folder: an ordinary table, with a simulated shoe and two members of staff."""
+"""A demo's folder: an ordinary table, with a simulated shoe and its staff."""
 
 import asyncio
 import contextlib
@@ -7,13 +7,16 @@ import random
 import secrets
 import socket
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Final, NamedTuple
 
 from croupier.admin.new_table import make_table
-from croupier.auth.roster import Roster, StaffRole
+from croupier.auth.roster import Roster
+from croupier.cli.demos.video import DemoVideo
 from croupier.errors import CroupierError
 from croupier.folder import Folder
+from croupier.table.state import StaffRole
 from croupier.wire.address import Address
 
 TABLE_ID: Final = "demo"
@@ -46,6 +49,7 @@ class DemoTable(NamedTuple):
     shoe_port: str
     gateway: Address
     operator: Address
+    video: DemoVideo | None
 
     async def until_ready(self) -> None:
         try:
@@ -65,6 +69,9 @@ def prepare(
     repeat_ms: int = 0,
     table_id: str = TABLE_ID,
     wallet: Wallet | None = None,
+    studio: Address | None = None,
+    croupiers: Sequence[str] = (CROUPIER,),
+    filmed: bool = False,
 ) -> DemoTable:
     """Make a table, or take up that of an earlier demo. A real table is never touched."""
     folder = Folder(path.absolute())
@@ -76,6 +83,7 @@ def prepare(
         raise CroupierError(f"The table in {path} is running: stop it, or name another folder.")
     gateway, staff, operator, box = free_addresses(4)
     port = f"socket://{box}" if sys.platform == "win32" else str(folder.path / "shoe")
+    video = DemoVideo(folder, table_id, *free_addresses(6)) if filmed else None
     framing = f'frame_origins = ["http://{wallet.address}"]\n' if wallet else ""
     folder.settings.write_text(
         f"{_MARK}\n\n"
@@ -86,23 +94,26 @@ def prepare(
         f'[staff]\nlisten = "{staff}"\n\n'
         f'[operator]\nlisten = "{operator}"\n'
         + (_QUICK_CYCLE if timed and full_speed else "")
-        + (wallet.settings if wallet else ""),
+        + (wallet.settings if wallet else "")
+        + (video.settings if video else "")
+        + (f'\n[studio]\nurl = "nats://{studio}"\n' if studio else ""),
         encoding="utf-8",
     )
     # A demo that was killed leaves these, and its pty's number may be another's by now.
     folder.addresses.unlink(missing_ok=True)
     if (folder.path / "shoe").is_symlink():
         (folder.path / "shoe").unlink()
-    return DemoTable(table_id, folder, _enrol_staff(Roster(folder.staff)), port, gateway, operator)
+    pin = _enrol_staff(Roster(folder.staff), croupiers)
+    return DemoTable(table_id, folder, pin, port, gateway, operator, video)
 
 
-def _enrol_staff(roster: Roster) -> str:
+def _enrol_staff(roster: Roster, croupiers: Sequence[str]) -> str:
     pin = f"{secrets.randbelow(10**6):06}"
-    for role in (CROUPIER, SUPERVISOR):
-        if roster.find(role):
-            roster.set_pin(role, pin)
+    for name, role in (dict.fromkeys(croupiers, CROUPIER) | {SUPERVISOR: SUPERVISOR}).items():
+        if roster.find(name):
+            roster.set_pin(name, pin)
         else:
-            roster.add(role, role, pin)
+            roster.add(name, role, pin)
     return pin
 
 

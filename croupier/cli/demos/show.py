@@ -13,7 +13,7 @@ from croupier.auth.tokens import sign_token
 from croupier.cli.demos import player
 from croupier.cli.demos.casino import DemoCasino
 from croupier.cli.demos.children import Children
-from croupier.cli.demos.folder import CROUPIER, SUPERVISOR, TABLE_ID, DemoTable
+from croupier.cli.demos.folder import CROUPIER, SUPERVISOR, DemoTable
 from croupier.cli.pin import VARIABLE as PIN_VARIABLE
 from croupier.errors import CroupierError
 from croupier.link.staff import Staff, signed_in
@@ -34,17 +34,32 @@ class Plan(NamedTuple):
     timed: bool
     window: bool
     as_json: bool
+    invites: bool = True
+    filmed: bool = False
+
+    def say(self, *lines: str) -> None:
+        output = sys.stderr if self.as_json else sys.stdout
+        print(*lines, "Ctrl-C stops the demo.", sep="\n", file=output, flush=True)
 
 
 class Show:
-    def __init__(self, table: DemoTable, plan: Plan, casino: DemoCasino | None = None) -> None:
+    def __init__(
+        self,
+        table: DemoTable,
+        plan: Plan,
+        casino: DemoCasino | None = None,
+        *,
+        crew: tuple[str, str] | None = None,
+    ) -> None:
+        """A `crew`, of a croupier and their relief, makes it one of a studio's tables."""
         self.table = table
         self.plan = plan
-        self._casino = casino
+        self._casino, self._crew = casino, crew
         self._children = Children(table.folder.path, {PIN_VARIABLE: table.pin})
         self._shoe_by_hand: int | None = None
         key = table.folder.token_key.read_bytes()
-        self._token = sign_token(key, GUEST, TABLE_ID, TOKEN_LIFETIME_S)
+        self._token = sign_token(key, GUEST, table.id, TOKEN_LIFETIME_S)
+        self.link = f"http://{table.gateway}/#token={self._token}"
 
     def draw(self) -> None:
         self._children.tell("shoe", "draw")
@@ -53,8 +68,12 @@ class Show:
         with self._children:
             if self._casino:
                 self._casino.start(self._children)
+            if self.table.video:
+                self.table.video.start(self._children)
             self._children.start("table", "croupier", "serve", self.table.folder.path)
-            await self._children.beside(self._play(on_ready))
+            # A supervisor who disables a croupier should see a table stall, not the demo end.
+            dispensable = ("dealer",) if self._crew else ()
+            await self._children.beside(self._play(on_ready), dispensable=dispensable)
 
     async def _play(self, on_ready: Callable[[], object]) -> None:
         async with contextlib.aclosing(player.feed(self.table.gateway, self._token)) as feed:
@@ -65,10 +84,13 @@ class Show:
                 await _order(supervisor, cmd.Transfer(uuid.uuid4().hex, GUEST, PLAY_MONEY_CENTS))
                 if self.plan.window and not self.plan.timed:
                     await self._lay_out_a_shoe(supervisor)
+            if self.table.video:
+                await self.table.video.until_live()
             self._start_simulators()
             if self._casino:
                 await self._casino.until_ready()
-            self._invite()
+            if self.plan.invites and not self._crew:
+                self._invite()
             on_ready()
             await self._print_results(feed)
 
@@ -85,22 +107,21 @@ class Show:
     def _start_simulators(self) -> None:
         folder, plan = self.table.folder.path, self.plan
         if not (plan.window or plan.timed):
-            staff = ("--as", CROUPIER, "--supervisor", SUPERVISOR)
+            name, *relief = self._crew or (CROUPIER,)
+            staff = ("--as", name, "--supervisor", SUPERVISOR, *(f"--relief={n}" for n in relief))
             pace = ("--fast", "--coups", plan.coups) if plan.coups else ()
             arguments = (folder, *staff, "--seed", plan.seed, *pace)
             self._children.start("dealer", "simulators", "dealer", *arguments)
         # At full speed betting closes as soon as it opens, so there is no time for players.
         if not plan.coups:
             seats = ("--count", SIMULATED_PLAYERS, "--as", SUPERVISOR, "--seed", plan.seed)
-            self._children.start("players", "simulators", "players", folder, *seats)
+            self._children.start("players", "simulators", "players", folder, *seats, "--chat", 0.1)
 
     def _invite(self) -> None:
-        folder = shlex.quote(str(self.table.folder.path))
         lines = [
             f"Play, with {PLAY_MONEY_CENTS // 100} in play money:",
-            f"  http://{self.table.gateway}/#token={self._token}",
-            f"Open the supervisor's screen (the PIN of all the staff is {self.table.pin}):",
-            f"  {_command_name()} supervisor {folder}",
+            f"  {self.link}",
+            *supervisor_invitation(self.table),
         ]
         if self._casino:
             lines[:2] = [
@@ -111,8 +132,7 @@ class Show:
             lines.append(
                 "In the console, Enter opens, closes and confirms, and Space draws a card."
             )
-        lines.append("Ctrl-C stops the demo.")
-        print(*lines, sep="\n", file=sys.stderr if self.plan.as_json else sys.stdout, flush=True)
+        self.plan.say(*lines)
 
     async def _print_results(self, feed: AsyncIterator[dict[str, Any]]) -> None:
         printed = 0
@@ -121,8 +141,8 @@ class Show:
                 if message["shoe"] > self._shoe_by_hand:
                     self._children.tell("shoe", "shuffle")
             elif message["type"] == "result":
-                as_json = json.dumps(message)
-                print(as_json if self.plan.as_json else player.describe(message), flush=True)
+                words = (f"{self.table.id}: " if self._crew else "") + player.describe(message)
+                print(json.dumps(message) if self.plan.as_json else words, flush=True)
                 printed += 1
                 if printed == self.plan.coups:
                     return
@@ -143,6 +163,10 @@ async def _order(supervisor: Staff, command: cmd.Command) -> None:
         raise CroupierError(reply.message)
 
 
-def _command_name() -> str:
-    """In full, since the demo's environment may not be on the user's PATH."""
-    return f"{shlex.quote(sys.executable)} -m croupier"
+def supervisor_invitation(*tables: DemoTable) -> list[str]:
+    # In full, since the demo's environment may not be on the user's PATH.
+    command = [sys.executable, "-m", "croupier", "supervisor"]
+    return [
+        f"Open the supervisor's screen (the PIN of all the staff is {tables[0].pin}):",
+        f"  {shlex.join([*command, *(str(table.folder.path) for table in tables)])}",
+    ]
