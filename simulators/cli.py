@@ -10,13 +10,14 @@ COMMANDS = {
     "trial": "simulators.dealer.trial",
     "players": "simulators.players.cli",
     "casino": "simulators.casino.cli",
+    "camera": "simulators.camera.cli",
     "night": "simulators.night.cli",
     "witness": "simulators.witness.cli",
 }
 
 
 def _about() -> None:
-    """Simulate a table's shoe, dealer, players and casino, through its real interfaces."""
+    """Simulate a table's shoe, dealer, players, casino and camera, through its real interfaces."""
 
 
 def _run() -> None:

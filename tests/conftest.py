@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.harness import Table
 from tests.harness.forked import FORK_SERVER
+from tests.harness.video import LACKING, MISSING
 
 MAX_WORKERS = 8
 
@@ -32,6 +33,16 @@ def pytest_xdist_auto_num_workers(config):
 
 def pytest_collection_finish():
     gc.freeze()  # Or each full collection goes through every module and test again.
+
+
+def pytest_terminal_summary(terminalreporter):
+    skipped = terminalreporter.stats.get("skipped", [])
+    if MISSING and (count := sum(LACKING in str(each.longrepr) for each in skipped)):
+        terminalreporter.write_line(
+            f"Left out {count} of the tests: the picture {LACKING}. "
+            "`scripts/demo --video` installs what is missing, or says how.",
+            yellow=True,
+        )
 
 
 @pytest.fixture(scope="session", autouse=True)

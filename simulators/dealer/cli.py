@@ -28,6 +28,12 @@ def run(
         str | None,
         typer.Option(help=f"Who corrects and approves. The same PIN, or ${SUPERVISOR_PIN}."),
     ] = None,
+    relief: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="A croupier to go on as, when the table is handed over to them. The same PIN."
+        ),
+    ] = None,
     coups: Annotated[int | None, typer.Option(min=1, help="Stop after this many results.")] = None,
     seed: Seed = 1,
     fault_rate: FaultRate = 0,
@@ -45,7 +51,14 @@ def run(
         raise CroupierError("A timed table deals by itself, and needs no dealer.")
     pin = read_pin()
     on_call = SignIn(supervisor, os.environ.get(SUPERVISOR_PIN) or pin) if supervisor else None
-    duty = Duty(SignIn(name, pin), on_call, seed, FaultDice(seed, fault_rate, only or ()), fast)
+    duty = Duty(
+        SignIn(name, pin),
+        on_call,
+        seed,
+        FaultDice(seed, fault_rate, only or ()),
+        fast,
+        [SignIn(each, pin) for each in relief or ()],
+    )
     asyncio.run(until_signalled(_print_coups(folder, settings, duty, coups or sys.maxsize)))
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from typing import Final, NamedTuple
 
 from croupier.errors import CroupierError
@@ -34,6 +34,7 @@ class Duty(NamedTuple):
     seed: int
     dice: FaultDice
     fast: bool
+    relief: Sequence[SignIn] = ()
 
 
 @contextlib.asynccontextmanager
@@ -47,14 +48,17 @@ async def on_duty(folder: Folder, settings: Settings, duty: Duty) -> AsyncIterat
         cables.append(its_cable)
     target = find_table(str(folder.path))
     async with contextlib.AsyncExitStack() as stack:
-        croupier = await stack.enter_async_context(signed_in(target, *duty.croupier))
+        crew = {
+            who.name: _OnCall(stack, target, who).fetch for who in (duty.croupier, *duty.relief)
+        }
+        croupier = await crew[duty.croupier.name]()
         for each in cables:
             await stack.enter_async_context(each)
         for each in cables:
             await _await_table(each)
         on_call = _OnCall(stack, target, duty.supervisor)
         pace = FULL_SPEED if duty.fast else HUMAN
-        yield Shift(croupier, on_call.fetch, hands, cable, pace, witness)
+        yield Shift(croupier, on_call.fetch, hands, cable, pace, witness, crew)
 
 
 def _reader(
@@ -67,7 +71,7 @@ def _reader(
 
 
 class _OnCall:
-    """A supervisor, who signs in when first needed."""
+    """A member of staff, who signs in when first needed."""
 
     def __init__(self, stack: contextlib.AsyncExitStack, target: Target, who: SignIn | None):
         self._stack = stack

@@ -24,6 +24,8 @@ class Hands:
 
     def draw(self, most: int = SHOE_SIZE) -> list[Act]:
         """Draw towards the end of the coup. Half the time a fault is noticed, and stops it."""
+        if self.truth.coup is None:  # A card of the opening burn.
+            return self._scanner.scan(self._shoe.draw()) + self._scanner.flush()
         acts: list[Act] = []
         for _ in range(most):
             card, fault = self._shoe.draw(), self._dice.for_a_card()

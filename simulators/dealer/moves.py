@@ -39,7 +39,15 @@ def next_move(state: StaffView, truth: Truth, refusal: str = "") -> Move:
         return cmd.Resume() if any(h.cause == "call" for h in state.hold_details) else "wait"
     if state.phase != "idle" and (state.coup != truth.coup or refusal == "does_not_fit"):
         return _VOID
-    return _match_the_felt(state, truth) or _clear_a_hold(state) or _go_on(state, truth)
+    if state.burn_due and state.shoe == truth.shoe and state.strays:
+        # No fault strikes the opening burn, so two alike are two cards.
+        return cmd.CountRepeat()
+    return (
+        _match_the_felt(state, truth)
+        or _clear_a_hold(state)
+        or _wait_for_picture(state)
+        or _go_on(state, truth)
+    )
 
 
 def needs_supervisor(command: cmd.Command, state: StaffView) -> bool:
@@ -88,6 +96,10 @@ def _first_difference(places: Sequence[Place], cards: Sequence[Card]) -> int:
     return min(len(places), len(cards))
 
 
+def _wait_for_picture(state: StaffView) -> Move | None:
+    return "wait" if "no_picture" in state.holds else None
+
+
 def _clear_a_hold(state: StaffView) -> cmd.Command | None:
     if "impossible_card" in state.holds:
         return cmd.NewShoe() if state.phase == "idle" else _VOID
@@ -102,6 +114,8 @@ def _go_on(state: StaffView, truth: Truth) -> Move:
     match state.phase:
         case "idle" if state.shoe_finished or state.shoe != truth.shoe:
             return cmd.NewShoe()
+        case "idle" if state.burn_due:
+            return "draw"
         case "idle":
             return "wait" if witness and not (witness.online or witness.off) else cmd.Open()
         case "betting":

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Final, NamedTuple
 
 from croupier.errors import CroupierError
@@ -47,7 +47,7 @@ class Dealt(NamedTuple):
 
 
 class Shift:
-    """`supervisor` is awaited only when one is needed."""
+    """`supervisor` is awaited only when one is needed, and one of the `crew` when on duty."""
 
     def __init__(
         self,
@@ -57,6 +57,7 @@ class Shift:
         cable: Cable,
         pace: Pace,
         witness: Witness | None = None,
+        crew: Mapping[str, Callable[[], Awaitable[Staff]]] = {},
     ) -> None:
         self._croupier = croupier
         self._supervisor = supervisor
@@ -64,6 +65,7 @@ class Shift:
         self._cable = cable
         self._pace = pace
         self._witness = witness
+        self._crew = crew
 
     async def show_the_result(self) -> None:
         await asyncio.sleep(self._pace.result_s)
@@ -73,7 +75,9 @@ class Shift:
         by_eye = 0
         refusal = complaint = ""
         for _ in range(MAX_MOVES_A_COUP):
-            state = await self._croupier.until(lambda s: next_move(s, self._hands.truth) != "wait")
+            state = await self._croupier.until(self._has_a_move)
+            if state.croupier and state.croupier in self._crew:
+                self._croupier = await self._crew[state.croupier]()
             move = next_move(state, self._hands.truth, refusal)
             if slipped := self._hands.slip(move):
                 await self._scan(slipped, faulty=False)
@@ -87,6 +91,10 @@ class Shift:
             else:
                 await self._draw()
         raise CroupierError(f"The dealer cannot finish a coup. {complaint}".strip())
+
+    def _has_a_move(self, state: StaffView) -> bool:
+        is_relieved = len(self._crew) > 1 and state.croupier not in (None, *self._crew)
+        return not is_relieved and next_move(state, self._hands.truth) != "wait"
 
     def _dealt(self, number: int, commands: list[str], by_eye: int) -> Dealt:
         coup = lay_out(self._hands.truth.cards)
@@ -110,8 +118,11 @@ class Shift:
 
     async def _draw(self) -> None:
         faults_before, cards_before = len(self._hands.faults), len(self._hands.truth.cards)
+        burn_due = self._croupier.state.burn_due
         acts = self._hands.draw(1 if self._pace.card_s else SHOE_SIZE)
         await self._scan(acts, faulty=len(self._hands.faults) > faults_before)
+        if burn_due:
+            await self._wait_for(lambda s: s.burn_due < burn_due or s.holds, CARD_PATIENCE_S)
         if self._witness:
             await self._witness.see(self._hands.truth.cards[cards_before:])
         await asyncio.sleep(self._pace.card_s)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from croupier.game.bets import Bet, Chance
 from croupier.server.core import Inputs
 from croupier.table import commands as cmd
-from croupier.table.commands import OPERATOR, PlaceSlip
+from croupier.table.commands import OPERATOR, Actor, PlaceSlip
 from simulators.night.casinos import ACCOUNTS, UNITS
 from simulators.night.model import PLAYERS
 from simulators.night.studio import Studio
@@ -66,6 +66,15 @@ class Crowd:
             self._deliver(self._in_flight.pop(self._dice.randrange(len(self._in_flight))))
         elif chance > 0.98 and self._arrives(command := self._money_command()):
             self._deliver(command)
+        elif 0.96 < chance < 0.98:
+            self._read_a_notice(self._dice.choice(PLAYERS[1:]))
+
+    def _read_a_notice(self, player: str) -> None:
+        """The first player never does, so theirs reach the bound. Others may press twice."""
+        if notices := self._studio.core.notices.of(player):
+            seen = cmd.Seen(self._dice.choice(notices).id)
+            for _ in range(self._dice.choice((1, 1, 2))):
+                self._studio.command(Actor(player, "player"), seen, None)
 
     def _think_again(self, player: str, coup: int) -> None:
         """A dearer slip or a cheaper one, a withdrawal, or the same stakes on other sides."""

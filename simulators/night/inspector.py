@@ -56,7 +56,14 @@ class Inspector:
         self._open_for: int | None = None
         self._revisions: dict[int, int] = {}
         self._answers: dict[tuple[str, ...], object] = {}
+        self._unseen = Counter[str]()
+        """What corrections and voids did to each balance, less what the player has seen of it."""
+        self._notices: dict[tuple[str, str], int] = {}
+        """The difference in each that is kept, by its player and its id."""
         self._cards_out = 0
+        self._tally = tally
+        self._handed_to: str | None = None
+        self._opening_burn = 0
         self._seen, self._step = _as_seen(State()), 0
 
     def restarted(self, core: Core) -> None:
@@ -65,6 +72,7 @@ class Inspector:
         position, digest = self._head
         require(core.journal.hash_at(position) == digest, "the journal lost what was made known")
         require(_as_seen(core.state) == self._seen, "the table came back with other cards")
+        self._check_notices(core)
 
     def inspect(self, core: Core, inputs: Inputs, effects: Effects, now: int) -> None:
         self._check_readings(inputs, effects)
@@ -72,8 +80,11 @@ class Inspector:
         for body in effects.public:
             self._hear(body, now)
         self._check_durable(core, effects)
+        self._check_opening_burn(core.state, effects)
         for ticket, reply in effects.replies:
             self._check_command(GivenCommand(ticket, *cast(Any, ticket)), reply)
+        if any(isinstance(event, ev.TableClosed) for event in effects.events):
+            self._handed_to = None
         answers = dict(effects.answers)
         for ticket, slip in inputs.slips:
             if slip.player in PLAYERS:
@@ -82,6 +93,8 @@ class Inspector:
         self._check_cards(core.state, effects)
         self._check_step(core.state, effects)
         self._check_money(core.state, effects)
+        if effects.notices:
+            self._check_notices(core)
 
     def _check_readings(self, inputs: Inputs, effects: Effects) -> None:
         self._unrecorded += inputs.readings
@@ -123,7 +136,10 @@ class Inspector:
             require(news.revision == self._revisions[news.coup], "a revision was given twice")
             if news.revision == 1:
                 self.reconciler.end_coup(news.coup, now, is_void=news.type == "void")
+            before = {player: self.model.balance(player) for player in PLAYERS}
             self.model.result(news.coup, news.black + news.red)
+            if news.revision > 1 or news.type == "void":
+                self._unseen.update({who: self.model.balance(who) - before[who] for who in PLAYERS})
 
     def _check_command(self, given: GivenCommand, reply: object) -> None:
         command = given.command
@@ -133,12 +149,40 @@ class Inspector:
             require(given.actor.role in command.roles, f"a {given.actor.role} gave {command.name}")
             is_stale = command.needs_step and given.step != self._step
             require(not is_stale, f"{command.name} was obeyed from a stale screen")
+            self._check_duty(given)
+        if isinstance(command, cmd.Seen) and not isinstance(reply, RefusedError):
+            seen = given.actor.name, command.id
+            require(reply == (seen in self._notices), "a notice was seen twice, or could not be")
+            self._unseen[given.actor.name] -= self._notices.pop(seen, 0)
+            self._tally["notice seen"] += bool(reply)
         if isinstance(reply, Receipt) and self._is_new((command.name, reply.id), reply):
             if isinstance(command, cmd.CashOut):
                 self.model.cash_out(reply.player, -reply.cents)
                 require(self.model.balance(reply.player) == 0, "a cash-out was not in full")
             else:
                 self.model.transfer(reply.player, reply.cents)
+
+    def _check_duty(self, obeyed: GivenCommand) -> None:
+        command, name = obeyed.command, obeyed.actor.name
+        if isinstance(command, cmd.HandOver):
+            self._handed_to = command.croupier
+            self._tally["hand-over"] += 1
+        elif isinstance(command, cmd.TakeOver):
+            self._handed_to = None
+        elif obeyed.actor.role == "croupier" and command.needs_step:
+            require(self._handed_to in (None, name), f"{name} gave {command.name} when relieved")
+
+    def _check_opening_burn(self, state: State, effects: Effects) -> None:
+        for event in effects.events:
+            match event:
+                case ev.ShoeChanged():
+                    self._opening_burn = 0
+                case ev.Burned(opening=True):
+                    self._opening_burn += len(event.cards)
+                    self._tally["opening burn"] += len(event.cards)
+                case ev.Opened():
+                    is_made = self._opening_burn == state.rules.opening_burn
+                    require(is_made, f"a coup opened after an opening burn of {self._opening_burn}")
 
     def _check_slip(self, slip: PlaceSlip, answer: private.Private) -> None:
         if isinstance(answer, private.Pending) or not self._is_new(
@@ -191,6 +235,14 @@ class Inspector:
             is_closing = isinstance(effects.events[0], (ev.TableClosed, ev.TableOpened))
             require(state.step == self._step or is_closing, "the step rose though nothing changed")
         self._seen, self._step = seen, state.step
+
+    def _check_notices(self, core: Core) -> None:
+        self._notices = {}
+        for player in PLAYERS:
+            kept = {(player, n.id): getattr(n, "difference", 0) for n in core.notices.of(player)}
+            told, due = sum(kept.values()), self._unseen[player]
+            require(told == due, f"the notices of {player} tell of {told}, not {due}")
+            self._notices |= kept
 
     def _check_money(self, state: State, effects: Effects) -> None:
         books, model = state.money.books[""], self.model

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Final, Protocol
 
 PLAYERS: Final = ("ada", "bob", "cy", "dee")
+CROUPIERS: Final = ("claire", "denis", "zoe")
 
 
 class Wager(Protocol):

@@ -40,7 +40,9 @@ def _rules(seed: int, dice: random.Random) -> Rules:
     if seed % 10 == 0:
         return Rules(mode="timed", cut=dice.choice((0, 52)), betting_ms=20_000)
     cut, betting_ms = dice.choice((0, 20, 52, 52)), dice.choice((0, 15_000))
-    return Rules(cut=cut, continuous=seed % 10 == 5, betting_ms=betting_ms)
+    continuous = seed % 10 == 5
+    burn = 0 if continuous else (0, 1, 5)[seed % 3]
+    return Rules(cut=cut, continuous=continuous, betting_ms=betting_ms, opening_burn=burn)
 
 
 def play_night(seed: int, coups: int, *, casinos: bool = True) -> Report:

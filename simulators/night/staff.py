@@ -1,4 +1,4 @@
-"""A croupier who fumbles, and a supervisor who meddles."""
+"""Croupiers who fumble and reach over one another, and a supervisor who meddles."""
 
 import random
 from typing import Final
@@ -13,10 +13,9 @@ from croupier.table.decide import DEALING_COMMANDS
 from simulators.dealer.hands import Hands
 from simulators.dealer.moves import needs_supervisor, next_move
 from simulators.night.breach import require
-from simulators.night.model import PLAYERS
+from simulators.night.model import CROUPIERS, PLAYERS
 from simulators.night.studio import Studio
 
-CROUPIER: Final = Actor("the croupier", "croupier")
 SUPERVISOR: Final = Actor("the supervisor", "supervisor")
 
 
@@ -33,6 +32,10 @@ class Croupier:
         self._studio, self._dice, self._hands = studio, studio.dice, hands
         self._refusal = ""
 
+    @property
+    def _on_duty(self) -> Actor:
+        return Actor(self._studio.view.croupier or CROUPIERS[0], "croupier")
+
     def act(self) -> None:
         studio, view = self._studio, self._studio.view
         move = next_move(view, self._hands.truth, self._refusal)
@@ -46,7 +49,11 @@ class Croupier:
         elif isinstance(move, cmd.Close) and view.countdown_ms and self._dice.random() < 0.5:
             studio.wait(view.countdown_ms)
         elif isinstance(move, cmd.Command):
-            self._give(move, SUPERVISOR if needs_supervisor(move, view) else CROUPIER, view.step)
+            actor = SUPERVISOR if needs_supervisor(move, view) else self._on_duty
+            if actor != SUPERVISOR and view.croupier and self._dice.random() < 0.02:
+                other = self._dice.choice([name for name in CROUPIERS if name != actor.name])
+                actor = Actor(other, "croupier")
+            self._give(move, actor, view.step)
         else:
             faults_before = len(self._hands.faults)
             studio.perform(self._hands.draw())
@@ -67,23 +74,29 @@ class Croupier:
             studio.command(actor, command, step)
 
     def _fumble(self) -> None:
-        studio, step = self._studio, self._studio.view.step
+        studio, actor, step = self._studio, self._on_duty, self._studio.view.step
         studio.tally["fumble"] += 1
-        match self._dice.randrange(6):
+        match self._dice.randrange(8):
             case 0:
-                studio.command(CROUPIER, self._dice.choice(DEALING_COMMANDS), step - 1)
+                studio.command(actor, self._dice.choice(DEALING_COMMANDS), step - 1)
             case 1:
-                studio.command(CROUPIER, cmd.Void(reason="A try."), step)
+                studio.command(actor, cmd.Void(reason="A try."), step)
             case 2:
                 wrong = cmd.KeyCard(self._dice.choice(DECK), self._dice.choice((None, 1, 2)))
-                if studio.command(CROUPIER, wrong, step) is None and self._dice.random() < 0.7:
-                    studio.command(CROUPIER, cmd.Undo(), studio.view.step)
+                if studio.command(actor, wrong, step) is None and self._dice.random() < 0.7:
+                    studio.command(actor, cmd.Undo(), studio.view.step)
             case 3:
-                studio.command(CROUPIER, cmd.Cancel(), step)
+                studio.command(actor, cmd.Cancel(), step)
             case 4:
-                studio.command(CROUPIER, cmd.LastBets(), step)
+                studio.command(actor, cmd.LastBets(), step)
             case 5:
-                studio.command(CROUPIER, cmd.Call(), step)
+                studio.command(actor, cmd.Call(), step)
+            case 6:
+                studio.command(actor, cmd.QuietCall("relief"), step)
+            case 7:
+                studio.command(
+                    Actor(self._dice.choice(CROUPIERS), "croupier"), cmd.TakeOver(), step
+                )
 
 
 class Supervisor:
@@ -96,7 +109,9 @@ class Supervisor:
             self._give(cmd.Resume())
         elif state.stage == "closed" and chance < 0.5:
             self._give(cmd.OpenTable())
-        elif chance < 0.012:
+        elif state.signal and chance < 0.2:
+            self._give(cmd.HandOver(self._dice.choice(CROUPIERS)))
+        elif chance < 0.014:
             self._give(self._whim(state.coup))
         elif chance > 0.97 and state.rules.casinos:
             self._see_to_a_payment()
@@ -138,8 +153,9 @@ class Supervisor:
                 cmd.Manual(on=dice.random() < 0.5),
                 cmd.ApresOff(),
                 cmd.Adjust(f"a{dice.randrange(99)}", dice.choice(PLAYERS), 5_00, "Goodwill."),
+                cmd.HandOver(dice.choice(CROUPIERS)),
             ),
-            weights=(8, 3, 1, 1, 1, 1, 1),
+            weights=(8, 3, 1, 1, 1, 1, 1, 3),
         )[0]
 
     def _give(self, command: cmd.Command) -> None:

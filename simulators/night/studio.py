@@ -21,11 +21,13 @@ from drivers.reading import CodecOptions, Reading
 from drivers.registry import make_codec
 from simulators.night.casinos import Casinos
 from simulators.night.inspector import Inspector
+from simulators.night.model import CROUPIERS
 from simulators.shoe.cable import RESENDS
 from simulators.shoe.devices import Device, Send
 from simulators.shoe.faults import Act, Pause, Plug
 
 EVENING_MS: Final = 1_790_000_000_000
+_ROSTER: Final = dict.fromkeys(CROUPIERS, "croupier, active, PIN 1")
 
 
 class PowerCutError(Exception): ...
@@ -146,6 +148,7 @@ class Studio:
             self._answer_reader(self._codec.opened(self._uptime_s))
         self.starts += 1
         decisions = system.start_up(self.rules, {}, "night", seed=f"start {self.starts}")
+        decisions.append(partial(system.change_roster, roster=_ROSTER))
         self.step(Inputs(decisions, [Reading("online")] if is_read else []))
 
     def let_pass(self, ms: int) -> None:

@@ -13,7 +13,7 @@ import typer
 from yarl import URL
 
 from croupier.auth.tokens import sign_token
-from croupier.child import raise_file_limit, until_signalled
+from croupier.child import first_to_end, raise_file_limit, until_signalled
 from croupier.cli.pin import read_pin
 from croupier.errors import CroupierError
 from croupier.folder import Folder
@@ -43,6 +43,9 @@ def run(
     think: Annotated[
         float, typer.Option(min=0, max=600, help="Each bets within this many seconds.")
     ] = 2,
+    chat: Annotated[
+        float, typer.Option(min=0, max=1, help="The chance that each writes a line, at each coup.")
+    ] = 0,
     gateway: Annotated[
         list[str] | None,
         typer.Option(metavar="URL", help="Play through these gateways, not the table's own."),
@@ -58,7 +61,9 @@ def run(
     if raise_file_limit(count + SPARE_FILES) < count + SPARE_FILES:
         raise CroupierError(f"This process may not open {count} connections: raise `ulimit -n`.")
     key, names = folder.token_key.read_bytes(), [f"sim-{n}" for n in range(1, count + 1)]
-    players = [Player(n, sign_token(key, n, table, TOKEN_LIFETIME_S), seed, think) for n in names]
+    players = [
+        Player(n, sign_token(key, n, table, TOKEN_LIFETIME_S), seed, think, chat) for n in names
+    ]
     if supervisor is not None:
         asyncio.run(_fund(directory, supervisor, read_pin(), names, fund))
     asyncio.run(until_signalled(_play(players, feeds, coups)))
@@ -96,18 +101,11 @@ async def _fund(directory: Path, name: str, pin: str, players: Sequence[str], ce
 
 async def _play(players: Sequence[Player], feeds: Sequence[str], coups: int | None) -> None:
     async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
-        tasks = [asyncio.create_task(_watch_over(players, feeds, coups))]
+        playing = []
         for number, player in enumerate(players):
             first = number % len(feeds)
-            tasks.append(
-                asyncio.create_task(player.play(session, [*feeds[first:], *feeds[:first]]))
-            )
-        try:
-            await next(iter(asyncio.as_completed(tasks)))
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+            playing.append(player.play(session, [*feeds[first:], *feeds[:first]]))
+        await first_to_end(_watch_over(players, feeds, coups), *playing)
 
 
 async def _watch_over(players: Sequence[Player], feeds: Sequence[str], coups: int | None) -> None:

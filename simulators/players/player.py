@@ -18,6 +18,14 @@ from simulators.players.purse import Json, Purse
 
 EVEN_CHANCES: Final = ("red", "black", "couleur", "inverse")
 RETRY_S: Final = 0.25
+REMARKS: Final = (
+    "Good evening!",
+    "Bonsoir, madame.",
+    "Red again, surely?",
+    "What happens to my stake at 31 all?",
+    "Merci, et bonne soirée.",
+    "Could you show the last card once more?",
+)
 
 
 def choose_bets(dice: random.Random, info: Json) -> list[Json]:
@@ -43,6 +51,8 @@ class Player:
     token: str
     seed: int
     think_s: float = 0
+    chat_chance: float = 0
+    """Of writing to the table, at each coup."""
     tally: Counter[str] = field(default_factory=Counter)
     faults: list[str] = field(default_factory=list)
     seated: asyncio.Event = field(default_factory=asyncio.Event)
@@ -95,8 +105,9 @@ class Player:
     async def _speak(self, socket: aiohttp.ClientWebSocketResponse) -> None:
         with contextlib.suppress(aiohttp.ClientError, OSError):
             while True:
-                if (slip := await self.outbox.get()) is self.slip:
-                    await socket.send_json(slip)
+                message = await self.outbox.get()
+                if message is self.slip or message["type"] == "chat":
+                    await socket.send_json(message)
 
     def _see_state(self, state: Json) -> None:
         if self.seq is not None and not state["resumed"]:
@@ -157,6 +168,9 @@ class Player:
         self.last_coup, self.promised = coup, self.hoped.balance
         delay_s = dice.uniform(0, self.think_s)
         asyncio.get_running_loop().call_later(delay_s, self.outbox.put_nowait, self.slip)
+        if dice.random() < self.chat_chance:
+            remark = {"type": "chat", "id": secrets.token_hex(8), "text": dice.choice(REMARKS)}
+            self.outbox.put_nowait(remark)
 
     def _check(self, balance: int, when: str) -> None:
         if self.purse and balance not in (self.purse.balance, self.hoped and self.hoped.balance):

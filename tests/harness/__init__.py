@@ -14,7 +14,7 @@ from tests.harness.cast import (
 )
 from tests.harness.in_memory import Table, milliseconds
 from tests.harness.live import LiveTable, StaffLine
-from tests.harness.processes import Started, croupier, free_port, start_croupier, until
+from tests.harness.processes import Started, croupier, ctl, free_port, start_croupier, until
 
 __all__ = [
     "BLACK_COULEUR",
@@ -32,6 +32,7 @@ __all__ = [
     "Table",
     "command",
     "croupier",
+    "ctl",
     "free_port",
     "milliseconds",
     "start_croupier",

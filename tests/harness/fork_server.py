@@ -97,6 +97,7 @@ def fork_child(module):
     return subprocess.Popen(
         [module],
         stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
         bufsize=0,
         restore_signals=False,
         preexec_fn=instead_of_exec,

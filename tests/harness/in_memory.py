@@ -82,6 +82,11 @@ class Table:
         ]
         return effects
 
+    def see(self, camera):
+        """As if the office had reported it."""
+        self.core.camera = camera
+        self.step()
+
     def wait(self, ms):
         """Let time pass, meeting each deadline on the way."""
         until = self.now + ms

@@ -16,6 +16,7 @@ from croupier.auth.roster import Roster
 from croupier.auth.tokens import sign_token
 from croupier.table import commands as cmd
 from croupier.wire import link as wire
+from croupier.wire.address import Address
 from tests.harness.cast import CROUPIER, PIN, SUPERVISOR, actor_for, command
 from tests.harness.processes import Started, free_port, start_croupier, until
 
@@ -40,6 +41,11 @@ class StaffLine:
     def close(self):
         self._lines.close()
         self._socket.close()
+
+    def cut(self):
+        """From another thread: whoever waits for an answer gets an error."""
+        with contextlib.suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
 
     def read(self):
         if not (line := self._lines.readline()).endswith(b"\n"):
@@ -104,12 +110,14 @@ class LiveTable(Started):
         self.stop()
         self.unplug()
 
-    def launch(self, **options):
+    def launch(self, *flags, **options):
         self.folder.addresses.unlink(missing_ok=True)
-        self.process = start_croupier("serve", self.dir, log=self.log, fresh=self._fresh, **options)
+        self.process = start_croupier(
+            "serve", self.dir, *flags, log=self.log, fresh=self._fresh, **options
+        )
 
-    def start(self, **options):
-        self.launch(**options)
+    def start(self, *flags, **options):
+        self.launch(*flags, **options)
         until(lambda: self.folder.addresses.exists() or self.process.poll() is not None)
         assert self.process.poll() is None, self.log.read_text()
 
@@ -150,6 +158,10 @@ class LiveTable(Started):
     @property
     def dir(self):
         return str(self.folder.path)
+
+    @property
+    def staff_address(self):
+        return Address.parse(self.sections["staff"]["listen"])
 
     @property
     def url(self):

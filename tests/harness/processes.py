@@ -3,6 +3,7 @@
 import contextlib
 import fcntl
 import functools
+import json
 import os
 import random
 import socket
@@ -62,6 +63,10 @@ def croupier(*arguments, pin=PIN, fresh=False, timeout=120, **options):
         timeout=timeout,
         **{"check": False, **options},
     )
+
+
+def ctl(live, *words, by="simon"):
+    return json.loads(croupier("ctl", live.dir, "--as", by, *map(str, words)).stdout)
 
 
 def start_croupier(*arguments, log, fresh=False, **options):

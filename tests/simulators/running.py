@@ -5,12 +5,12 @@ import sys
 
 
 @contextlib.contextmanager
-def running(*arguments, **environment):
+def running(*arguments, stdout=subprocess.PIPE, **environment):
     """`python -m …`, with pipes, and ended with the block."""
     with subprocess.Popen(
         [sys.executable, "-m", *map(str, arguments)],
         stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
+        stdout=stdout,
         stderr=subprocess.PIPE,
         text=True,
         env={**os.environ, **environment},

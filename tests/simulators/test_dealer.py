@@ -168,3 +168,11 @@ def test_a_coup_that_another_began_is_never_confirmed(table):
 def test_a_supervisors_pause_is_respected(table):
     table.do("pause")
     assert next_move(table.view, Truth()) == "wait"
+
+
+def test_each_shoe_begins_with_its_opening_burn():
+    with contextlib.closing(Table(opening_burn=20)) as table:
+        bench = Bench(table, "line", rate=0)
+        assert [bench.deal() for _ in range(120)] == results(table)
+        burned = sum(len(each["cards"]) for each in table.published("burned"))
+        assert burned == 20 * bench.given["new-shoe"]

@@ -7,7 +7,7 @@ from croupier.game.bets import PayTable
 from croupier.journal.writer import Journal
 from croupier.money.resettlement import Resettlement
 from croupier.server.core import Core
-from croupier.table import casino_slips, events
+from croupier.table import casino_slips, decide, events
 from croupier.wallets import softswiss_messages
 from croupier.wallets.casino_queue import CasinoQueue
 from simulators.night.night import play_night
@@ -18,6 +18,8 @@ def test_a_night_keeps_every_invariant(seed):
     report = play_night(seed, 150, casinos=seed != 3)
     assert (report.breach, report.coups) == (None, 150)
     assert (report.tally["casino round"] > 100) == (seed != 3)
+    assert bool(report.tally["hand-over"]) == (report.table != "timed")
+    assert bool(report.tally["opening burn"]) == (seed in (1, 2, 4))
 
 
 def test_a_seed_replays_exactly():
@@ -64,9 +66,14 @@ def insurance_keeps_its_premium_on_every_tie(patch):
     patch.setattr(PayTable, "_settle_tie", keeping_the_premium)
 
 
+def whoever_was_relieved_can_still_deal(patch):
+    patch.setattr(decide, "_require_free", lambda *_: None)
+
+
 @pytest.mark.parametrize(
     ("plant", "breach"),
     [
+        (whoever_was_relieved_can_still_deal, "when relieved"),
         (readings_are_dropped_with_a_failed_commit, "a reading was"),
         (commits_are_grouped_after_the_answers_have_gone, ("not recorded", "its transaction")),
         (a_resent_slip_is_judged_afresh, "one id got two answers"),
