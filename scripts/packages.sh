@@ -36,6 +36,7 @@ declare -A TEST_COMMANDS=(
     [openssl]=openssl
     [pdftotext]=poppler-utils
     [promtool]=promtool
+    [pulseaudio]=pulseaudio
     [systemd-analyze]=systemd
 )
 
@@ -55,7 +56,7 @@ declare -A CHROMIUM_LIBRARIES=(
 
 has() { command -v "$1" >/dev/null; }
 
-# missing_packages [window] [test] [bench]: prints their names on one line.
+# missing_packages [window] [test] [nats] [video]: prints their names on one line.
 missing_packages() {
     local purpose
     for purpose; do "missing_for_$purpose"; done | sort | xargs
@@ -79,7 +80,16 @@ missing_for_test() {
     fi
 }
 
-missing_for_bench() { has nats-server || echo nats-server; }
+missing_for_nats() { has nats-server || echo nats-server; }
+
+missing_for_video() { has ffmpeg || echo ffmpeg; }
+
+# Prints the name of a program that can install from conda-forge, or fails.
+conda_client() {
+    local name
+    for name in micromamba mamba conda; do has "$name" && echo "$name" && return; done
+    return 1
+}
 
 missing_libraries() {
     local -n wanted=$1

@@ -16,10 +16,12 @@ source "$ROOT/scripts/packages.sh"
 say() { echo "$*" >&2; }
 fail() { say "$*" && exit 1; }
 
-# need_environment run|dev [window] [test] [bench]: .venv as the lock file has it, and system packages.
+# need_environment run|dev [window] [test] [nats] [video]: .venv as the lock file has it, system
+# packages, and for video MediaMTX.
 need_environment() {
-    local kind=$1 packages=()
+    local kind=$1 packages=() also=
     shift
+    [[ " $* " == *" video "* ]] && ! has mediamtx && also=$(get_mediamtx)
     read -ra packages <<<"$(missing_packages "$@")"
     if is_synced dev || is_synced "$kind"; then
         need_packages "${packages[@]}"
@@ -52,10 +54,18 @@ with sync_playwright() as playwright:
     print(playwright.chromium.executable_path)')" "$TOOLS/bin/chromium"
 } >&2 </dev/null
 
+# With no way to conda-forge, prints a command instead: a download from elsewhere is the user's choice.
+get_mediamtx() {
+    local install=$ROOT/scripts/install-mediamtx
+    conda_client >/dev/null && "$install" || echo "${install@Q} --release"
+}
+
+# need_packages NAME...: if the user has to run anything, `also` is a part of that one command.
 need_packages() {
-    (($#)) || return 0
     local install=("$ROOT/scripts/install-packages" "$@")
-    if ! has apt-get; then
+    if (($# == 0)); then
+        :
+    elif ! has apt-get; then
         say "Only Debian and Ubuntu are set up by themselves. This machine may lack: $*"
     elif ((EUID == 0)); then
         "${install[@]}" || fail "The system packages could not be installed."
@@ -63,8 +73,11 @@ need_packages() {
         sudo -n "${install[@]}" || fail "The system packages could not be installed."
     else
         say "Some system packages are missing. Run this, then try again (it calls apt-get install):"
-        fail "  sudo ${install[0]@Q} $*"
+        fail "  sudo ${install[0]@Q} $*${also:+ && $also}"
     fi
+    [[ ${also-} ]] || return 0
+    say "MediaMTX is missing. Run this, then try again (it downloads its makers' release):"
+    fail "  $also"
 }
 
 find_python() {

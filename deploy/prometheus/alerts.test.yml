@@ -45,6 +45,32 @@ tests:
 
   - interval: 1m
     input_series:
+      - {series: 'croupier_replica_failing', values: 0x4 1x10}
+    alert_rule_test:
+      - {alertname: CroupierReplicaFailing, eval_time: 4m}
+      - alertname: CroupierReplicaFailing
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: {severity: page}
+            exp_annotations:
+              summary: "The replica cannot be written. A table that waits for it has stopped"
+              description: "`croupier doctor` gives the cause."
+
+  - interval: 1m
+    input_series:
+      - {series: 'croupier_replica_lag', values: 0x4 1001x10}
+    alert_rule_test:
+      - {alertname: CroupierReplicaBehind, eval_time: 9m}
+      - alertname: CroupierReplicaBehind
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations:
+              summary: "The replica is over 1,000 entries behind"
+              description: "A spare would lack them. Look at the network and the replica's disks."
+
+  - interval: 1m
+    input_series:
       - {series: 'croupier_disk_free_bytes', values: 3000000000x4 1000000000x10}
     alert_rule_test:
       - {alertname: CroupierDiskLow, eval_time: 9m}

@@ -19,11 +19,26 @@ groups:
           description: "Read its log, and restart it."
 
       - alert: CroupierJournalStopped
-        expr: croupier_journal_stopped == 1
+        expr: croupier_journal_stopped == 1 unless croupier_replica_failing == 1
         labels: {severity: page}
         annotations:
           summary: "The table has stopped, as it cannot write its journal"
           description: "Make room on its disk. It goes on by itself."
+
+      - alert: CroupierReplicaFailing
+        expr: croupier_replica_failing == 1
+        labels: {severity: page}
+        annotations:
+          summary: "The replica cannot be written. A table that waits for it has stopped"
+          description: "`croupier doctor` gives the cause."
+
+      - alert: CroupierReplicaBehind
+        expr: croupier_replica_lag > 1000
+        for: 5m
+        labels: {severity: ticket}
+        annotations:
+          summary: "The replica is over 1,000 entries behind"
+          description: "A spare would lack them. Look at the network and the replica's disks."
 
       - alert: CroupierDiskLow
         expr: croupier_disk_free_bytes < 2e9

@@ -138,7 +138,7 @@ def unit_command(root, unit, instance=""):
         if word.startswith("$"):
             command += environment[word[1:]].split()
         else:
-            command.append(f"{root}{word}" if word.startswith("/var/") else word)
+            command.append(f"{root}{word}" if word.startswith(("/etc/", "/var/")) else word)
     return command, environment
 
 

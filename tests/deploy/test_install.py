@@ -75,7 +75,7 @@ def test_a_second_table_takes_other_ports(tmp_path):
 
 
 def test_running_it_again_changes_no_table_password_or_key(tmp_path):
-    parts = [("table",), ("nats", "--name", "nats.example.com")]
+    parts = [("table",), ("nats", "--name", "nats.example.com"), ("replica", "--name", "a")]
     for part in parts:
         install(tmp_path, *part)
     with (tmp_path / "var/lib/croupier/table-1/table.toml").open("a") as settings:
@@ -91,11 +91,15 @@ def test_secrets_are_kept_from_other_users_and_from_the_screen(tmp_path):
     passwords = (tmp_path / "etc/nats/passwords.conf").read_text().split('"')[1::2]
     gateway = ("gateway", "--nats", "tls://nats.example.com:4222", "--id", "table-1")
     said += install(tmp_path, *gateway, stdin=None, input=f"{passwords[1]}\r\n")
-    assert len(set(passwords)) == 4
+    assert len(set(passwords)) == 5
     assert not any(password in said for password in passwords)
     assert f"='{passwords[1]}'\n" in (tmp_path / "etc/croupier/gateway.env").read_text()
     private = ("etc/nats/passwords.conf", "etc/nats/nats.key", "etc/croupier/gateway.env")
     assert [mode(tmp_path / name) for name in private] == [0o640, 0o640, 0o600]
+
+
+def test_a_console_gets_a_font_for_the_chat_s_emoji(tmp_path):
+    assert " fonts-noto-color-emoji " in install(tmp_path, "console")
 
 
 def test_a_console_on_another_machine_gets_the_certificate(tmp_path):
@@ -124,6 +128,15 @@ def test_a_console_on_another_machine_gets_the_certificate(tmp_path):
         (["proxy", "--name", "table.example.com"], 2, "proxy needs --cert"),
         (["proxy", "--cert", "/no/such.crt"], 1, "/no/such.crt does not exist"),
         (["nats", "--name", "two words"], 2, "--name cannot be"),
+        (["replica", "--name", "a", "--servers", "a,b"], 2, "--servers cannot be"),
+        (["replica", "--name", "a", "--servers", "a,b,b"], 2, "names one twice"),
+        (["replica", "--name", "d", "--servers", "a,b,c"], 2, "must include --name"),
+        (["replica", "--name", "b", "--servers", "a,b,c"], 1, "Install a first"),
+        (["replica", "--name", "a", "--secrets", "/dev"], 1, "has no passwords.conf"),
+        (["video", "--keep-days", "0"], 2, "--keep-days cannot be"),
+        (["video", "--id", "salon,all"], 2, "that is every path"),
+        (["video", "--mediamtx", "/dev/null"], 1, "/dev/null does not run"),
+        (["spare"], 2, "spare needs --backup"),
         (["gateway", "--nats", "tls://127.0.0.1:1", "--id", "a"], 1, "A password is needed"),
     ],
 )
@@ -136,5 +149,6 @@ def test_a_mistake_gets_one_sentence_and_installs_nothing(tmp_path, arguments, s
 
 def test_the_help_names_every_part():
     said = succeed(DEPLOY / "install", "--help")
-    for part in ("table", "console", "proxy", "nats", "gateway", "program"):
+    parts = ("table", "spare", "console", "proxy", "video", "nats", "replica", "gateway", "program")
+    for part in parts:
         assert f"\n  {part} " in said

@@ -14,8 +14,9 @@ from prometheus_client.parser import text_string_to_metric_families
 from tests.deploy.support import DEPLOY, Service, edit, install, start_unit, tool
 from tests.gateway.support import Client, get, is_listening
 from tests.harness import RED_COULEUR, LiveTable, croupier, free_port, until
+from tests.harness.broker import Broker
 
-ROLES = ("table", "gateway", "results", "ledger")
+ROLES = ("table", "gateway", "results", "ledger", "studio")
 
 
 @pytest.fixture(scope="module")
@@ -42,9 +43,16 @@ def studio(tmp_path_factory):
         casino = {"id": "acme", "url": f"http://127.0.0.1:{free_port()}", "secret": "never called"}
         publish = [block, block | {"events": "ledger"}]
         witness = {"port": str(root / "unplugged")}
-        table = stack.enter_context(
-            LiveTable(root, publish=publish, casino=[casino], witness=witness)
-        )
+        shared = {
+            "url": url,
+            "tls_ca": str(cert),
+            "user": "studio",
+            "password": passwords["studio"],
+        }
+        (root / "replica").mkdir()
+        replica = {"url": stack.enter_context(Broker(root / "replica")).url}
+        sections = {"witness": witness, "studio": shared, "replica": replica}
+        table = stack.enter_context(LiveTable(root, publish=publish, casino=[casino], **sections))
         table.do("witness", on=False)
         table.until(lambda view: not view.casinos[0].fault)
         gateway = stack.enter_context(start_unit(root, "croupier-gateway.service")).until_ready()
@@ -128,6 +136,20 @@ def test_the_gateway_feeds_its_watchdog(studio):
         ("publish", "$JS.API.CONSUMER.CREATE.CROUPIER_LEDGER", {"ledger"}),
         ("publish", "$JS.API.CONSUMER.MSG.NEXT.CROUPIER_LEDGER.books", {"ledger"}),
         ("publish", "$JS.API.STREAM.MSG.GET.CROUPIER_LEDGER", {"table"}),
+        ("publish", "$JS.ACK.CROUPIER_LEDGER.books.1.1.1.1.0", {"ledger"}),
+        ("publish", "$JS.ACK._.HASH.CROUPIER_LEDGER.books.1.1.1.1.0", {"ledger"}),
+        ("publish", "$JS.ACK._.HASH.CROUPIER_EVENTS.board.1.1.1.1.0.more", {"results"}),
+        ("publish", "$JS.ACK.CROUPIER_LEDGER.books.CROUPIER_EVENTS.1.1.1.0", {"ledger"}),
+        ("publish", "$JS.FC._.HASH.CROUPIER_LEDGER.books.1", {"ledger"}),
+        ("publish", "$JS.FC._.HASH.CROUPIER_EVENTS.board.1", {"results"}),
+        ("publish", "$JS.FC._.HASH.KV_croupier-studio.watch.1", {"studio"}),
+        ("publish", "croupier.table-1.replica", set()),
+        ("publish", "$KV.croupier-studio.other", {"studio"}),
+        ("subscribe", "$KV.croupier-studio.>", set()),
+        ("subscribe", "_INBOX_studio.>", {"studio"}),
+        ("publish", "$JS.API.STREAM.MSG.GET.KV_croupier-studio", {"studio"}),
+        ("publish", "$JS.API.CONSUMER.CREATE.KV_croupier-studio", {"studio"}),
+        ("publish", "$JS.API.STREAM.DELETE.KV_croupier-studio", set()),
         ("publish", "$JS.API.STREAM.PURGE.CROUPIER_EVENTS", set()),
         ("publish", "$JS.API.STREAM.DELETE.CROUPIER_LEDGER", set()),
     ],
@@ -160,6 +182,16 @@ async def test_the_ledger_consumer_reads_and_acknowledges_the_money(studio):
             balances.append(json.loads(message.data)["balance"])
             await message.ack_sync(60)
         assert balances == [100_00, 90_00, 110_00]
+        assert refusals.empty()
+
+
+async def test_the_table_shares_its_staff_under_the_studios_own_user(studio):
+    studio.table.until(lambda view: not view.health.publishers[-1].error)
+    async with signed_in(studio, "studio") as (client, refusals):
+        bucket = await client.jetstream(timeout=60).key_value("croupier-studio")
+        staff = [key for key in await bucket.keys() if key.startswith("staff.")]
+        names = [json.loads((await bucket.get(key)).value)["name"] for key in staff]
+        assert sorted(names) == ["claire", "simon"]
         assert refusals.empty()
 
 

@@ -1,57 +1,26 @@
 """nginx, with the file that the installer writes, between a real table and its players."""
 
+import contextlib
 import http.client
-import ssl
-from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.deploy.support import Service, certify, edit, install, tool
-from tests.gateway.support import Client, is_listening
+from tests.deploy.proxy import proxy
+from tests.gateway.support import Client
 from tests.gateway.web.browsing import Seat, launch
 from tests.harness import RED_COULEUR, LiveTable, free_port, until
-
-AROUND = """
-daemon off;
-master_process off;
-pid {root}/nginx.pid;
-events {{}}
-http {{
-    access_log {root}/var/log/nginx/access.log;
-    client_body_temp_path {root}; proxy_temp_path {root}; fastcgi_temp_path {root};
-    uwsgi_temp_path {root}; scgi_temp_path {root};
-    include {root}/etc/nginx/conf.d/*.conf;
-}}
-"""
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     root = tmp_path_factory.mktemp("proxy")
-    cert, key = certify(root)
-    install(root, "proxy", "--name", "127.0.0.1", "--cert", cert, "--key", key)
-    (logs := root / "var/log/nginx").mkdir(parents=True)
-    (root / "nginx.conf").write_text(AROUND.format(root=root))
-    secure, plain = free_port(), free_port()
     with LiveTable(root) as table:
         # The first gateway is down, and is always tried first.
-        gateways = f"127.0.0.1:{free_port()} max_fails=0; server {table.url[7:]} backup"
-        edit(
-            root / "etc/nginx/conf.d/croupier.conf",
-            {
-                "listen 443": f"listen 127.0.0.1:{secure}",
-                "listen 80": f"listen 127.0.0.1:{plain}",
-                "listen [::]": "# listen [::]",
-                "127.0.0.1:8031": gateways,
-                "/var/log/nginx": logs,
-            },
-        )
-        command = (tool("nginx"), "-e", logs / "error.log", "-c", root / "nginx.conf")
-        with Service(root, *command) as nginx:
-            nginx.until(lambda: is_listening(secure))
-            trust = ssl.create_default_context(cafile=cert)
-            yield SimpleNamespace(table=table, secure=secure, plain=plain, trust=trust, logs=logs)
+        gateways = f"server 127.0.0.1:{free_port()} max_fails=0; server {table.url[7:]} backup;"
+        with proxy(root, lambda _: gateways) as site:
+            site.table = table
+            yield site
 
 
 def ask(site, path, *, secure=True, **headers):
@@ -124,3 +93,20 @@ def test_plain_http_is_sent_to_https(site):
 
 def test_players_get_no_metrics(site):
     assert ask(site, "/metrics").status == 404
+
+
+def test_gateways_that_were_full_are_not_marked_down(tmp_path):
+    with contextlib.ExitStack() as stack:
+        tables = []
+        for name in "ab":
+            (tmp_path / name).mkdir()
+            table = LiveTable(tmp_path / name, gateway={"max_connections": 1})
+            tables.append(stack.enter_context(table))
+            stack.enter_context(Client(table.feed)).hello()
+
+        def upstream(line):
+            return "".join(line.replace("127.0.0.1:8031", each.url[7:]) for each in tables)
+
+        site = stack.enter_context(proxy(tmp_path, upstream))
+        assert [ask(site, "/feed").status for _ in range(3)] == [503] * 3
+        assert ask(site, "/").status == 200

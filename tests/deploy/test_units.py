@@ -27,7 +27,15 @@ from tests.harness import free_port
 
 UNITS = sorted((DEPLOY / "systemd").iterdir())
 SERVICES = [unit for unit in UNITS if unit.suffix == ".service"]
-LASTING = [unit for unit in SERVICES if "backup" not in unit.name]
+# The first two come to an end, and PulseAudio, NATS and MediaMTX feed no watchdog.
+UNWATCHED = (
+    "croupier-backup@",
+    "croupier-follow@",
+    "croupier-sound",
+    "croupier-replica",
+    "croupier-video",
+)
+LASTING = [unit for unit in SERVICES if unit.stem not in UNWATCHED]
 
 
 def named(units):
