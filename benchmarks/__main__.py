@@ -12,15 +12,24 @@ from croupier.cli.main import run_plainly
 
 NAMES = (
     "card_to_paint",
+    "video_and_chat",
     "corrections",
     "accounts",
     "slips",
     "wallets",
     "fan_out",
+    "watchers",
     "gateway_memory",
     "history",
     "supervisor",
+    "first_frame",
+    "twenty_tables",
     "alarms",
+    "replica_card",
+    "replica_paint",
+    "replica_slips",
+    "replica_takeover",
+    "picture",
 )
 
 

@@ -5,17 +5,16 @@ begins after a spell of honest play, and its delay is counted from then to the f
 fault is shown beside the same detector at an honest table.
 """
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count, pairwise
 from math import inf
 from random import Random
 from typing import Final, TypeAlias
 
-from croupier.alarms.detectors.decks import DeckWatch
-from croupier.alarms.detectors.edge import EdgeWatch, FollowerWatch
+from croupier.alarms.detectors.decks import DeckWatch, SetsWatch
+from croupier.alarms.detectors.edge import FollowerWatch, StakeWatch, turned_edges
 from croupier.alarms.detectors.order import OrderWatch
-from croupier.alarms.detectors.rates import CroupierWatch, ReaderWatch
+from croupier.alarms.detectors.rates import CroupierWatch, ReaderWatch, SupervisorWatch
 from croupier.game.cards import DECK, DECKS, Card
 from croupier.game.coup import Coup
 from croupier.game.odds import remaining_after, ties_of
@@ -34,11 +33,14 @@ def main(quick: bool = False) -> None:
     scale = 0.1 if quick else 1
     _decks(Random(1), shoes=int(10_000 * scale), trials=int(200 * scale))
     _order(Random(2), shoes=int(2_000 * scale), trials=int(100 * scale))
+    _sets(Random(7), shoes=int(10_000 * scale), trials=int(200 * scale))
     priced = _price(Random(3), shoes=60 if quick else 200)
     _edge(priced)
+    _stakes(Random(8), priced)
     _followers(Random(4), priced, players=int(500 * scale), trials=int(50 * scale))
     _reader(Random(5), shoes=int(5_000 * scale), trials=int(100 * scale))
     _croupiers(Random(6), shoes=int(10_000 * scale), trials=int(100 * scale))
+    _supervisors(Random(9), shoes=int(10_000 * scale), trials=int(100 * scale))
 
 
 def _decks(random: Random, shoes: int, trials: int) -> None:
@@ -57,24 +59,44 @@ def _decks(random: Random, shoes: int, trials: int) -> None:
         ("five missing, half cut short", -5, None, 1, True),
         ("one missing, half cut short", -1, None, 1, True),
     ):
-        runs = [_deck_trial(random, change, stride, short) for _ in range(trials)]
-        _print_delays(label, [delay for delay, _ in runs], "shoes", within)
-        print(f"{'':38}{sum(named for _, named in runs) / trials:.0%} of the cards named")
+        runs = [_deck_trial(random, change, stride, short=short) for _ in range(trials)]
+        _print_trials(label, runs, within)
 
 
-def _deck_trial(random: Random, change: int, stride: int, short: bool) -> tuple[float, float]:
+def _sets(random: Random, shoes: int, trials: int) -> None:
+    print("Missing cards, where sets of decks are named")
+    watch = SetsWatch()
+    alarms = sum(len(watch.add_shoe(n, _seen(random, FULL), "ABC"[n % 3])) for n in range(shoes))
+    _print_alarms("honest, three sets", alarms, shoes, "shoes", target=1 / 1000)
+    for label, change in (("five", -5), ("one", -1)):
+        for sets in (1, 2, 3):
+            runs = [_deck_trial(random, change, sets, named=True) for _ in range(trials)]
+            _print_trials(f"{label} missing, one of {sets} named", runs)
+    # Few of these end, and each of the others runs its full length.
+    runs = [_deck_trial(random, -5, 3) for _ in range(trials // 10)]
+    _print_trials("five missing, one of 3 unnamed", runs)
+
+
+def _print_trials(label: str, runs: list[tuple[float, float]], within: int | None = None) -> None:
+    _print_delays(label, [delay for delay, _ in runs], "shoes", within)
+    print(f"{'':38}{sum(named for _, named in runs) / len(runs):.0%} of the cards named")
+
+
+def _deck_trial(
+    random: Random, change: int, sets: int, *, short: bool = False, named: bool = False
+) -> tuple[float, float]:
+    """The sets take turns, and the first of them is faulty."""
     shuffled = random.sample(FULL, len(FULL))
     culprits = shuffled[: abs(change)]
     faulty = shuffled + culprits if change > 0 else shuffled[len(culprits) :]
-    watch = DeckWatch()
-    for shoe in range(-10, 0):
-        watch.add_shoe(shoe, _seen(random, FULL, short))
-    for shoe in range(500):
-        decks = FULL if shoe % stride else faulty
-        for finding in watch.add_shoe(shoe, _seen(random, decks, short)):
-            named = finding.evidence["cards"]
-            assert isinstance(named, list)
-            return shoe + 1, sum(card in named for card in culprits) / len(culprits)
+    watch = SetsWatch()
+    for shoe in range(-10, 500):
+        decks = FULL if shoe < 0 or shoe % sets else faulty
+        id_ = str(shoe % sets) if named else None
+        findings = watch.add_shoe(shoe, _seen(random, decks, short), id_)
+        if findings and shoe >= 0:
+            cards = findings[0].evidence["cards"]
+            return shoe + 1, sum(card in cards for card in culprits) / len(culprits)
     return inf, 0
 
 
@@ -134,40 +156,60 @@ def _edge(priced: list[PricedShoe]) -> None:
     print(
         f"  Après favours the player on {sum(edge < 0 for edge in coups) / len(coups):.0%} of coups"
     )
-    for margin in (0, 0.02, 0.05):
-        watch = EdgeWatch(margin)
-        turned = Counter(
-            finding.evidence["bet"] == "apres"
-            for number, shoe in enumerate(priced, start=1)
-            for _, edges in shoe
-            for finding in watch.before_coup(number, 0, edges)
-        )
-        print(
-            f"  by over {margin:.0%}: Après in {turned[True]} of {len(priced)} shoes, "
-            f"an exact total in {turned[False]}"
-        )
+    turned = [[turned_edges(0, 0, edges) for _, edges in shoe] for shoe in priced]
+    for family in ("apres", "exact"):
+        shoes = sum(any(family in coup for coup in shoe) for shoe in turned)
+        print(f"  {family:<36}shown quietly in {shoes} of {len(priced)} shoes")
+
+
+def _innocent(random: Random) -> dict[str, Habit]:
+    return {
+        "steady": lambda _place, _edge, _last: 5,
+        "random": lambda _place, _edge, _last: random.choice((0, 2, 5, 10)),
+        "rare": lambda _place, _edge, _last: 2 * (random.random() < 0.1),
+        "late": lambda place, _edge, _last: 10 * (place + 6 * random.random() > 24),
+        "rising": lambda place, _edge, _last: 2 + place + random.randrange(5),
+        "after a tie": lambda _place, _edge, last: (
+            2 + 8 * bool(last and last.outcome.winner == "tie")
+        ),
+    }
+
+
+def _counters(random: Random) -> dict[str, Habit]:
+    return {
+        "bets only with the edge": lambda _place, edge, _last: 20 * (edge < 0),
+        "raises with the edge": lambda _place, edge, _last: 2 + min(39, int(max(0, -edge) * 1000)),
+        "misjudges it by 2 points": lambda _place, edge, _last: 20 * (random.gauss(edge, 0.02) < 0),
+    }
+
+
+def _stakes(random: Random, priced: list[PricedShoe]) -> None:
+    print("Stakes that sound the edge alarm")
+    innocent, counters = _innocent(random), _counters(random)
+    tables = {name: [habit] for name, habit in (innocent | counters).items()}
+    tables["all the innocent together"] = [*innocent.values()]
+    tables["those, and one who bets with it"] = [
+        *innocent.values(),
+        counters["bets only with the edge"],
+    ]
+    for label, habits in tables.items():
+        watch, alarms = StakeWatch(), 0
+        for number, shoe in enumerate(priced, start=1):
+            for edges, stakes in _staked(shoe, dict(zip(map(str, count()), habits, strict=False))):
+                alarms += len(watch.add_stakes(number, edges, "", {"apres": sum(stakes.values())}))
+        print(f"  {label:<36}{alarms} of {len(priced)} shoes")
 
 
 def _followers(random: Random, priced: list[PricedShoe], players: int, trials: int) -> None:
     print("Players who follow the edge")
-    innocent: list[Habit] = [
-        lambda _place, _edge, _last: random.choice((0, 2, 5, 10)),
-        lambda _place, _edge, _last: 2 * (random.random() < 0.1),
-        lambda place, _edge, _last: 10 * (place + 6 * random.random() > 24),
-        lambda place, _edge, _last: 2 + place + random.randrange(5),
-        lambda _place, _edge, last: 2 + 8 * bool(last and last.outcome.winner == "tie"),
-    ]
+    # A steady stake gives this detector nothing to judge.
+    innocent = [habit for name, habit in _innocent(random).items() if name != "steady"]
     crowd = {str(player): innocent[player % len(innocent)] for player in range(players)}
     watch = FollowerWatch()
     alarms = sum(len(_play(watch, number, shoe, crowd)) for number, shoe in enumerate(priced))
     _print_alarms("blind to the cards", alarms, players * len(priced), "players' shoes")
 
-    counters: dict[str, Habit] = {
-        "bets only with the edge": lambda _place, edge, _last: 20 * (edge < 0),
-        "raises with the edge": lambda _place, edge, _last: 2 + min(39, int(max(0, -edge) * 1000)),
-        "misjudges it by 2 points": lambda _place, edge, _last: 20 * (random.gauss(edge, 0.02) < 0),
-    }
-    for label, habit in counters.items():
+    for label, habit in _counters(random).items():
         delays = [_follower_trial(random, priced, habit) for _ in range(trials)]
         _print_delays(label, delays, "shoes")
 
@@ -181,12 +223,21 @@ def _follower_trial(random: Random, priced: list[PricedShoe], habit: Habit) -> f
     return _first(caught, len(shoes))
 
 
+def _staked(
+    shoe: PricedShoe, crowd: dict[str, Habit]
+) -> Iterator[tuple[dict[str, float], dict[str, int]]]:
+    lasts = pairwise([None, *(coup for coup, _ in shoe)])
+    for place, ((last, _), (_, edges)) in enumerate(zip(lasts, shoe, strict=True)):
+        yield (
+            edges,
+            {name: 100 * habit(place, edges["apres"], last) for name, habit in crowd.items()},
+        )
+
+
 def _play(
     watch: FollowerWatch, number: int, shoe: PricedShoe, crowd: dict[str, Habit]
 ) -> list[str]:
-    lasts = pairwise([None, *(coup for coup, _ in shoe)])
-    for place, ((last, _), (_, edges)) in enumerate(zip(lasts, shoe, strict=True)):
-        stakes = {name: 100 * habit(place, edges["apres"], last) for name, habit in crowd.items()}
+    for edges, stakes in _staked(shoe, crowd):
         watch.add_coup(number, edges, stakes)
     return [finding.key for finding in watch.end_shoe()]
 
@@ -234,6 +285,25 @@ def _croupiers(random: Random, shoes: int, trials: int) -> None:
             coups = _first((deal(watch, "A", keyed, void) for _ in count()), 500 * COUPS_A_SHOE)
             delays.append(coups / COUPS_A_SHOE)
         _print_delays(label, delays, "own shoes")
+
+
+def _supervisors(random: Random, shoes: int, trials: int) -> None:
+    print("A supervisor's corrections")
+
+    def deal(watch: SupervisorWatch, rates: dict[str, float]) -> int:
+        return len(watch.add_coup(0, [name for name in rates if random.random() < rates[name]]))
+
+    honest, watch = {"A": 0.01, "B": 0.01}, SupervisorWatch()
+    alarms = sum(deal(watch, honest) for _ in range(shoes * COUPS_A_SHOE))
+    _print_alarms("two correct 1% each", alarms, shoes, "shoes", 1 / 1000)
+    delays = []
+    for _ in range(trials):
+        watch = SupervisorWatch()
+        for _ in range(100 * COUPS_A_SHOE):
+            deal(watch, honest)
+        coups = _first((deal(watch, honest | {"A": 0.1}) for _ in count()), 500 * COUPS_A_SHOE)
+        delays.append(coups / COUPS_A_SHOE)
+    _print_delays("one corrects 10%", delays, "shoes")
 
 
 def _first(alarms: Iterable[int], limit: int) -> float:

@@ -121,18 +121,25 @@ async def _alone(dealer: Dealer, console: TimedConsole, coups: int) -> None:
     print(f"Median {ratio:.2f}× the floor; within {FLOOR_TIMES}×: {verdict(ratio <= FLOOR_TIMES)}")
 
 
+async def crowded_coup(dealer: Dealer, crowd: RestlessCrowd, pauses: random.Random) -> list[float]:
+    """All bet, and then each card is timed."""
+    cards = []
+    await crowd.keep_betting(await dealer.open())
+    await crowd.rest()
+    await dealer.command(cmd.Close())
+    while not dealer.dealt:
+        await asyncio.sleep(pauses.uniform(1, 6) * BETWEEN_CARDS_S)
+        cards.append(await dealer.draw())
+    await dealer.command(cmd.Confirm())
+    return cards
+
+
 async def _in_turn(dealer: Dealer, crowd: RestlessCrowd, coups: int) -> float:
     """Returns the 99th percentile."""
     cards: list[float] = []
     pauses = random.Random(2)
     for _ in range(coups):
-        await crowd.keep_betting(await dealer.open())
-        await crowd.rest()
-        await dealer.command(cmd.Close())
-        while not dealer.dealt:
-            await asyncio.sleep(pauses.uniform(1, 6) * BETWEEN_CARDS_S)
-            cards.append(await dealer.draw())
-        await dealer.command(cmd.Confirm())
+        cards += await crowded_coup(dealer, crowd, pauses)
     print(f"{crowd.size:,} players, who all bet on every coup")
     return report("card to paint", cards)
 
@@ -180,7 +187,7 @@ def _stalls(seconds: float) -> list[float]:
     return gaps
 
 
-def _report_stalls(seconds: float) -> None:
+def report_stalls(seconds: float) -> None:
     cores = os.cpu_count() or 1
     with multiprocessing.get_context("spawn").Pool(cores) as pool:
         gaps = [gap for some in pool.map(_stalls, [seconds] * cores, 1) for gap in some]
@@ -204,4 +211,4 @@ async def _measure(quick: bool) -> None:
 
 def main(quick: bool = False) -> None:
     asyncio.run(_measure(quick))
-    _report_stalls(2 if quick else 20)
+    report_stalls(2 if quick else 20)

@@ -5,6 +5,7 @@ bytes in what each socket receives, and notes when the last of them has had them
 `time.monotonic()`, which all processes on Linux share.
 """
 
+import itertools
 import json
 import multiprocessing
 import os
@@ -13,7 +14,7 @@ import socket
 import time
 from collections.abc import Sequence
 from multiprocessing.connection import Connection
-from typing import Final, NamedTuple, Self
+from typing import Final, NamedTuple, Self, cast
 
 from croupier.child import raise_file_limit
 from croupier.errors import CroupierError
@@ -32,6 +33,7 @@ _UPGRADE: Final = (
     "GET {} HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
     "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\n\r\n"
 )
+_ANSWERED, _REFUSED = b'"ok":true', b'"ok":false'
 _PING, _PONG = b"\x89\x00", b"\x8a\x80\0\0\0\0"
 
 
@@ -45,6 +47,12 @@ class Timing(NamedTuple):
     @property
     def seconds(self) -> float:
         return self.ended - self.began
+
+
+class Asked(NamedTuple):
+    answered: int
+    refused: int
+    seconds: float
 
 
 def client_frame(payload: bytes, *, binary: bool = False) -> bytes:
@@ -96,6 +104,15 @@ class Crowd:
 
     def expect(self, marker: bytes) -> None:
         self._order("expect", marker, b"")
+
+    def keep_asking(self, queries: Sequence[bytes]) -> None:
+        """Have each send the next of these frames whenever it has an answer, until told to stop."""
+        self._order("keep_asking", queries)
+
+    def stop_asking(self) -> Asked:
+        """What was answered until now. It returns once the last questions have been, too."""
+        self._pipe.send(None)
+        return cast(Asked, self.wait())
 
     @property
     def done(self) -> bool:
@@ -154,6 +171,25 @@ class _Clients:
                 os.write(fd, prompt)
         sample = self._gather(self._sockets, marker)
         return Timing(began, time.monotonic(), sample)
+
+    def keep_asking(self, queries: Sequence[bytes]) -> Asked:
+        began, upcoming, orders = time.monotonic(), itertools.cycle(queries), self._pipe.fileno()
+        answered = refused = 0
+        for fd in self._sockets:
+            os.write(fd, next(upcoming))
+        tails = dict.fromkeys(self._sockets, b"")
+        while orders not in (ready := [fd for fd, _ in self._poll.poll()]):
+            for fd in ready:
+                data = tails[fd] + self._read(fd)
+                is_answer, is_refusal = _ANSWERED in data, _REFUSED in data
+                tails[fd] = b"" if is_answer or is_refusal else data[-len(_REFUSED) :]
+                if is_answer or is_refusal:
+                    answered, refused = answered + is_answer, refused + is_refusal
+                    os.write(fd, next(upcoming))
+        self._pipe.recv()
+        asked = Asked(answered, refused, time.monotonic() - began)
+        self._gather(self._sockets, b'"ok":')
+        return asked
 
     def _open(self, address: Address) -> int:
         with socket.socket() as client:

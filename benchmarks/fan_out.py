@@ -11,20 +11,13 @@ and CPU times are means: for the table, its process and its gateway's together.
 
 import asyncio
 import contextlib
-import json
-import shutil
 import socket
-import subprocess
-import tempfile
 import time
-from collections.abc import Iterator
-from pathlib import Path
 from statistics import fmean, median
 from typing import Final, NamedTuple
 
-import psutil
-
 from benchmarks.crowd import WAVE, Crowd, client_frame, of_type
+from benchmarks.nats_server import nats_program, nats_server
 from benchmarks.stage import Stage, cpu_s, finish, quiet, running_table, verdict
 from croupier.child import raise_file_limit
 from croupier.gateway.serving import SPARE_FILES
@@ -33,10 +26,8 @@ from croupier.wire.address import Address
 WATCHERS_TARGET: Final = 1.15
 PLAYERS_TARGET: Final = 4.0
 NATS_SETTINGS: Final = """
-listen: "127.0.0.1:-1"
-ports_file_dir: "{folder}"
 ping_interval: "1h"
-websocket {{ listen: "127.0.0.1:-1", no_tls: true, compression: false }}
+websocket { listen: "127.0.0.1:-1", no_tls: true, compression: false }
 """
 
 
@@ -79,7 +70,8 @@ class BareLoop:
 class NatsWebSocket:
     def __init__(self, crowd: Crowd, size: int, stack: contextlib.ExitStack) -> None:
         self._crowd = crowd
-        self._server, plain, web = stack.enter_context(_nats_server())
+        server = stack.enter_context(nats_server(NATS_SETTINGS))
+        self._server, plain, web = server.process, server.address(), server.address("websocket")
         greeting = b'CONNECT {"verbose":false}\r\n'
         subscribe = client_frame(greeting + b"SUB r 1\r\nPING\r\n", binary=True)
         crowd.connect(web, "/", [subscribe] * size, b"PONG")
@@ -94,28 +86,6 @@ class NatsWebSocket:
         before, began = cpu_s(self._server), time.monotonic()
         self._publisher.sendall(b"PUB r %d\r\n%b\r\n" % (len(text), text))
         return Cost(self._crowd.wait().ended - began, cpu_s(self._server) - before)
-
-
-def _nats_program() -> str | None:
-    return shutil.which("nats-server") or shutil.which("nats-server", path="/usr/sbin")
-
-
-@contextlib.contextmanager
-def _nats_server() -> Iterator[tuple[psutil.Process, Address, Address]]:
-    with tempfile.TemporaryDirectory() as folder:
-        (settings := Path(folder, "nats.conf")).write_text(NATS_SETTINGS.format(folder=folder))
-        command = [str(_nats_program()), "-c", str(settings)]
-        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as server:
-            try:
-                while not (text := "".join(p.read_text() for p in Path(folder).glob("*.ports"))):
-                    if server.poll() is not None:
-                        raise OSError("nats-server did not start")
-                    time.sleep(0.02)
-                urls = [json.loads(text)[kind][0] for kind in ("nats", "websocket")]
-                plain, web = (Address.parse(url.partition("://")[2]) for url in urls)
-                yield psutil.Process(server.pid), plain, web
-            finally:
-                server.kill()
 
 
 async def _confirm(stage: Stage, crowd: Crowd, *, betting: bool) -> tuple[Cost, bytes]:
@@ -143,7 +113,7 @@ async def _measure(size: int, rounds: int) -> Figures:
     watchers, bare, nats, players, bare_later = [], [], [], [], []
     with contextlib.ExitStack() as stack:
         loop = BareLoop(stack.enter_context(Crowd()), size, stack)
-        broker = _nats_program() and NatsWebSocket(stack.enter_context(Crowd()), size, stack)
+        broker = nats_program() and NatsWebSocket(stack.enter_context(Crowd()), size, stack)
         async with running_table() as stage:
             with Crowd() as crowd:
                 crowd.join(stage.address, [None] * size)

@@ -30,7 +30,7 @@ import psutil
 
 from benchmarks.long_history import COUP_MS, PIN, STARTS_MS, SUPERVISOR, built
 from benchmarks.stage import serving, verdict
-from croupier.archive import Archive
+from croupier.archive.archive import Archive
 from croupier.errors import CroupierError
 from croupier.folder import Folder
 from croupier.link.staff import signed_in
@@ -86,6 +86,8 @@ def _questions(coups: int) -> dict[str, q.Query]:
         "betting list, of every coup": q.BettingList(player="ada"),
         "betting list, its first page ever": q.BettingList(player="ada", cursor="51.9999"),
         "betting list, of one old coup": q.BettingList(player="dan"),
+        "betting list, an early hour": q.BettingList(player="ada", since=early, until=later),
+        "betting list, by coup": q.BettingList(player="ada", coup=coups // 2),
         "statement, an early hour": q.Statement(player="ada", since=early, until=later),
         "search, the latest": q.Search(),
         "search by coup": q.Search(coup=coups // 2),

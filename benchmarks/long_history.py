@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Final
 
 from croupier.admin.new_table import make_table
-from croupier.archive import Archive
+from croupier.archive.archive import Archive
 from croupier.auth.roster import Roster
 from croupier.errors import RefusedError
 from croupier.folder import Folder

@@ -16,6 +16,7 @@ from typing import Final, NamedTuple
 
 from benchmarks.crowd import Crowd, of_type
 from benchmarks.stage import Stage, cpu_s, finish, quiet, running_table, verdict
+from croupier.folder import Folder
 from croupier.journal import schema
 
 SLIPS_TARGET_S: Final = 2.0
@@ -35,9 +36,9 @@ class Round(NamedTuple):
 class BareJournal:
     """Keeps up with a table's journal, by SQLite alone."""
 
-    def __init__(self, stage: Stage) -> None:
-        self._source = schema.connect(stage.folder.journal)
-        self._copy = sqlite3.connect(stage.folder.path / "bare.db", isolation_level=None)
+    def __init__(self, folder: Folder) -> None:
+        self._source = schema.connect(folder.journal)
+        self._copy = sqlite3.connect(folder.path / "bare.db", isolation_level=None)
         schema.create(self._copy)
         self._copy.execute("PRAGMA synchronous = FULL")
         self._position = 0
@@ -58,7 +59,7 @@ class BareJournal:
         self._copy.close()
 
 
-async def _play(stage: Stage, crowd: Crowd, bare: BareJournal) -> Round:
+async def play(stage: Stage, crowd: Crowd, bare: BareJournal) -> Round:
     table, gateway = stage.table, stage.gateway
     coup = await stage.open()
     await quiet(table, *table.children())
@@ -82,9 +83,9 @@ async def _play(stage: Stage, crowd: Crowd, bare: BareJournal) -> Round:
 
 async def _measure(players: int, rounds: int) -> Round:
     async with running_table() as stage:
-        with Crowd() as crowd, contextlib.closing(BareJournal(stage)) as bare:
+        with Crowd() as crowd, contextlib.closing(BareJournal(stage.folder)) as bare:
             await stage.seat(crowd, players)
-            played = [await _play(stage, crowd, bare) for _ in range(rounds)]
+            played = [await play(stage, crowd, bare) for _ in range(rounds)]
     return Round(*map(median, zip(*played, strict=True)))
 
 

@@ -133,7 +133,7 @@ async def running_table(prepare: Callable[[Folder], None] = lambda _: None) -> A
                 signed_in(target, "croupier", PIN) as croupier,
                 signed_in(target, "supervisor", PIN) as supervisor,
             ):
-                await croupier.until(lambda view: view.shoe_online)
+                await croupier.until(lambda view: view.shoe_online and not view.stopped)
                 await do(croupier, cmd.NewShoe())
                 yield Stage(folder, table, pty, croupier, supervisor)
 

@@ -33,7 +33,7 @@ ROUNDS: Final = 7
 _PATIENCE_S: Final = 120
 
 
-def _until(condition: Callable[[], object]) -> None:
+def until(condition: Callable[[], object]) -> None:
     deadline, waker = time.monotonic() + _PATIENCE_S, QTimer(interval=100)
     waker.start()
     while not condition():
@@ -47,7 +47,7 @@ def _sit(folder: Folder) -> Iterator[str]:
     window = SupervisorWindow([find_table(str(folder.path))])
 
     def shown(condition: Callable[[], object]) -> None:
-        _until(condition)
+        until(condition)
         window.repaint()
 
     def filled(listing: Listing[Any]) -> None:
@@ -82,24 +82,40 @@ def _sit(folder: Folder) -> Iterator[str]:
     window.deleteLater()
 
 
-def _measure(folder: Folder) -> dict[str, float]:
+def medians_ms(
+    sit: Callable[[], Iterator[str]], clock: Callable[[], float] = time.perf_counter
+) -> dict[str, float]:
+    """The time that a sitting takes to yield each name. One that is empty is not timed."""
     times: dict[str, list[float]] = {}
-    with serving(folder):
-        for _ in range(ROUNDS):
-            began = time.perf_counter()
-            for name in _sit(folder):
-                times.setdefault(name, []).append((time.perf_counter() - began) * 1e3)
-                began = time.perf_counter()
+    for _ in range(ROUNDS):
+        began = clock()
+        for name in sit():
+            times.setdefault(name, []).append((clock() - began) * 1e3)
+            began = clock()
     return {name: median(each) for name, each in times.items() if name}
 
 
-def main(quick: bool = False) -> None:
+def start_qt() -> None:
     if not has_display():
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    apply_theme(QApplication(["croupier"]))
+    if QApplication.instance() is None:
+        apply_theme(QApplication(["croupier"]))
+
+
+def compare(baseline: dict[str, float], measured: dict[str, float]) -> None:
+    for name, ms in measured.items():
+        met = verdict(ms <= TARGET_MS)
+        print(f"{name:<44}{baseline[name]:>7.0f} ms{ms:>7.0f} ms   {TARGET_MS} ms: {met}")
+
+
+def _measure(folder: Folder) -> dict[str, float]:
+    with serving(folder):
+        return medians_ms(lambda: _sit(folder))
+
+
+def main(quick: bool = False) -> None:
+    start_qt()
     sizes = (800, 8_000 if quick else 800_000)
     baseline, year = map(_measure, list(map(built, sizes)))
     print(f"{f'median of {ROUNDS}':<44}{sizes[0]:>10,}{sizes[1]:>10,} coups")
-    for name, ms in year.items():
-        met = verdict(ms <= TARGET_MS)
-        print(f"{name:<44}{baseline[name]:>7.0f} ms{ms:>7.0f} ms   {TARGET_MS} ms: {met}")
+    compare(baseline, year)
