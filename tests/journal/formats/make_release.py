@@ -2,7 +2,7 @@
 
 `OUT/release.tar.xz` holds `table`, a folder just as `kill -9` left it in mid-coup, and
 `table.backup`, made an instant before. `OUT/release.json` notes what that release said of them.
-`1/` was made by commit ee606a1, and `2/` by 6eed667. Their keys and PINs guard nothing.
+`1/` was made by commit ee606a1, and `2/` by version 0.2.0. Their keys and PINs guard nothing.
 
 This imports nothing of the project, so that only the release writes what is kept.
 """
