@@ -7,6 +7,7 @@ import pytest
 from tests.gateway.support import get
 from tests.harness import LiveTable
 from tests.harness.broker import Broker
+from tests.publish.manual import quoted_after
 from tests.screens.supervisor.sitting import click
 from tests.screens.support import wait
 
@@ -22,6 +23,13 @@ def metrics(live):
     lines = get(f"{live.api}/metrics")[2].decode().splitlines()
     pairs = (line.split() for line in lines if line.startswith("croupier_replica_"))
     return {name.removeprefix("croupier_replica_"): float(value) for name, value in pairs}
+
+
+def test_the_manual_lists_every_metric_of_the_replica(tmp_path, broker):
+    with LiveTable(tmp_path, replica={"url": broker.url}) as live:
+        served = {f"croupier_replica_{name}" for name in metrics(live)}
+    listed = quoted_after("Health and metrics", 1)
+    assert served == {name for name in listed if name.startswith("croupier_replica_")}
 
 
 def test_without_waiting_the_lag_is_shown_and_measured(tmp_path, broker, sit):
