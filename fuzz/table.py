@@ -54,6 +54,9 @@ class Table:
         order = GivenCommand(0, actor, command, state.step if step is None else step)
         deadline = self._core.next_deadline()
         effects = self._step(Inputs(commands=[order]))
+        while not effects.replies:  # A preview or a correction is worked out a little at a time.
+            assert self._core.has_work
+            effects = self._step(Inputs())
         ((_, reply),) = effects.replies
         if isinstance(reply, RefusedError):
             assert reply.code != "internal_error"
