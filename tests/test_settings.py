@@ -54,6 +54,8 @@ def test_a_file_as_notepad_saves_it_reads_the_same(load, encoding):
     [
         ("[table]\nlimit = 2", r"table.limit is not a setting \(perhaps table.limits\)"),
         ("[tabel]\ncut = 2", "tabel is not a setting"),
+        ('[table]\n"cut\u200b" = 2', r"table.cut\\u200b is not a setting \(perhaps table.cut\)"),
+        ('"\\u001b[2Japrès\\n" = 2', r", \\x1b\[2Japrès\\n is not a setting"),
         ("[table]\nlimits = 8", "table.limits"),
         ("[table]\nlimits = true", "table.limits"),
         ('[table]\nmode = "auto"', "table.mode"),
