@@ -28,5 +28,18 @@ Value: TypeAlias = str | int | Wording
 
 def wording_of(phrase: Phrase, /, **values: Value | Phrase) -> Wording:
     """A value that is itself a phrase is translated too."""
-    worded = {k: wording_of(v) if isinstance(v, Phrase) else v for k, v in values.items()}
+    worded = {name: _worded(value) for name, value in values.items()}
     return Wording(phrase.text, worded, phrase.many if isinstance(phrase, Plural) else "")
+
+
+def visible(text: str) -> str:
+    """With escapes for unseen characters: one may be the very fault, and a terminal obeys some."""
+    if text.isprintable():
+        return text
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+
+
+def _worded(value: Value | Phrase) -> Value:
+    if isinstance(value, Phrase):
+        return wording_of(value)
+    return visible(value) if isinstance(value, str) else value

@@ -12,6 +12,7 @@ from pydantic import (
 )
 
 from croupier.errors import CroupierError
+from croupier.locales.wording import visible
 from croupier.settings.readers import WitnessSettings
 from croupier.settings.sections import Settings, VideoSettings
 from drivers.text import read_text
@@ -58,7 +59,7 @@ def explain(error: ValidationError) -> str:
     """The first fault in some settings, as a clause that names the key."""
     fault = error.errors()[0]
     key = ".".join(str(part + 1 if isinstance(part, int) else part) for part in fault["loc"])
-    key = _visible(key, 200)
+    key = visible(key)[:200]
     if fault["type"] == "extra_forbidden":
         known = Settings(witness=WitnessSettings(), video=VideoSettings()).for_the_record()
         near = get_close_matches(key, known, n=1, cutoff=0.75)
@@ -68,9 +69,4 @@ def explain(error: ValidationError) -> str:
     message = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")
     if fault["type"] == "model_type":
         message = "it should be a section"
-    return f"{key} is wrong: {_visible(message, 400)}"
-
-
-def _visible(text: str, most: int) -> str:
-    """An unseen character may be the very fault, and a terminal would obey some."""
-    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text[:most])[:most]
+    return f"{key} is wrong: {visible(message)[:400]}"

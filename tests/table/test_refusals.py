@@ -1,3 +1,4 @@
+from croupier.errors import RefusedError
 from tests.harness import CROUPIER
 
 
@@ -27,3 +28,10 @@ def test_braces_in_a_name_are_only_text(table):
         "{0}{x} has no account at this table.",
         "{0}{x} n’a pas de compte à cette table.",
     )
+
+
+def test_unseen_characters_are_shown_as_escapes(table):
+    english, french = both(table.attempt("card", card="A\u200b♠\x1b"))
+    assert english.startswith(r"“A\u200b♠\x1b” is not a card")
+    assert french.startswith(r"« A\u200b♠\x1b » n’est pas une carte")
+    assert RefusedError("bad_query", "No field `a\nb`.").message == r"No field `a\nb`."
