@@ -20,7 +20,8 @@ def live(tmp_path):
 def test_a_killed_gateway_comes_back_and_its_players_resume(live, seat, dial):
     ada, coup = seat(live), live.open().coup
     accepted = ada.bet(coup, id="mine")
-    live.child("croupier.gateway").kill()
+    (gateway := live.child("croupier.gateway")).kill()
+    gateway.wait(60)  # Its port can outlast its connections.
     assert ada.close_code() is None
     live.deal(RED_COULEUR)
     until(lambda: is_listening(live.folder.address_of("gateway").port))
