@@ -2,7 +2,7 @@
 
 from croupier.locales import ENGLISH
 from croupier.locales.phrases import Phrase
-from croupier.locales.wording import Value, Wording, visible, wording_of
+from croupier.locales.wording import Value, Wording, wording_of
 
 
 class CroupierError(Exception):
@@ -21,5 +21,5 @@ class RefusedError(Exception):
         if isinstance(message, Phrase):
             self.wording = wording_of(message, **values)
             message = self.wording(ENGLISH)
-        self.message = visible(message)
-        super().__init__(self.message)
+        self.message = message
+        super().__init__(message)

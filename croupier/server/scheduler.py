@@ -11,6 +11,7 @@ import msgspec
 import structlog
 
 from croupier.errors import RefusedError
+from croupier.locales.wording import visible
 from croupier.money.payments import Result
 from croupier.server.clients import Clients
 from croupier.server.core import Core, Effects, GivenCommand, Inputs
@@ -90,7 +91,8 @@ class Scheduler:
         try:
             command = _read_command(message.command)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-            peer.refuse(message.id, "bad_command", f"That is not a command: {str(error)[:200]}.")
+            cause = visible(str(error))[:200]
+            peer.refuse(message.id, "bad_command", f"That is not a command: {cause}.")
             return
         if len(queue) >= MAX_QUEUED_COMMANDS:
             peer.refuse_with(message.id, RefusedError("busy", BUSY))

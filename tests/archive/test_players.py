@@ -125,6 +125,19 @@ def test_a_bad_query_is_refused(table, query):
     assert refusal(table, query, SUPERVISOR) == "bad_query"
 
 
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ({"ask": "coups", "a\nb": 1}, r"`a\nb`"),
+        ({"ask": "search", "since": "hier", "language": "fr"}, "\u00a0:"),
+    ],
+)
+def test_a_refusal_escapes_only_what_it_quotes(table, query, words):
+    with pytest.raises(RefusedError) as refused:
+        table.archive.reply_to(json.dumps(query).encode(), SUPERVISOR)
+    assert words in refused.value.message
+
+
 def test_the_last_100_and_the_day_leave_out_what_is_older(make_table):
     table = make_table(continuous=True, time_zone="Asia/Tokyo")
     table.do("open")

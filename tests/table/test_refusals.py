@@ -1,4 +1,3 @@
-from croupier.errors import RefusedError
 from tests.harness import CROUPIER
 
 
@@ -34,4 +33,3 @@ def test_unseen_characters_are_shown_as_escapes(table):
     english, french = both(table.attempt("card", card="A\u200b♠\x1b"))
     assert english.startswith(r"“A\u200b♠\x1b” is not a card")
     assert french.startswith(r"« A\u200b♠\x1b » n’est pas une carte")
-    assert RefusedError("bad_query", "No field `a\nb`.").message == r"No field `a\nb`."

@@ -18,6 +18,7 @@ from msgspec import Meta, Struct
 from croupier.errors import RefusedError
 from croupier.locales import ENGLISH, LANGUAGES
 from croupier.locales.phrases import Phrase
+from croupier.locales.wording import visible
 from croupier.money.payments import PaymentStatus
 from croupier.table.commands import Actor, Name, Number, Request, Role, any_of
 from croupier.wire.queries import replies
@@ -341,7 +342,7 @@ def _parse(query: bytes) -> Query:
     try:
         question: Query = _decode(query)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-        raise RefusedError("bad_query", f"That is not a query: {error}.") from None
+        raise RefusedError("bad_query", f"That is not a query: {visible(str(error))}.") from None
     if question.language not in LANGUAGES:
         raise RefusedError("bad_query", f"The language must be one of {', '.join(LANGUAGES)}.")
     return question
