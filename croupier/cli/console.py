@@ -5,13 +5,7 @@ from typing import Annotated
 
 import typer
 
-from croupier.locales import LANGUAGES
-
-
-def _offered(language: str | None) -> str | None:
-    if language not in (None, *LANGUAGES):
-        raise typer.BadParameter(f"{language!r} is not one of {', '.join(LANGUAGES)}.")
-    return language
+from croupier.cli.arguments import ScreenLanguage
 
 
 def run(
@@ -19,14 +13,7 @@ def run(
         str, typer.Argument(metavar="DIR|ADDRESS", help="The table's folder, or its HOST:PORT.")
     ],
     fullscreen: Annotated[bool, typer.Option("--fullscreen", help="Fill the screen.")] = False,
-    language: Annotated[
-        str | None,
-        typer.Option(
-            metavar="|".join(LANGUAGES),
-            callback=_offered,
-            help="The language to start in, if not the table's.",
-        ),
-    ] = None,
+    language: ScreenLanguage = None,
     trust: Annotated[
         Path | None,
         typer.Option(metavar="CERT", help="The certificate to trust, for an address."),
