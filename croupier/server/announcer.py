@@ -128,9 +128,7 @@ def notices(event: ev.Event, state: State) -> Iterable[tuple[str, private.Privat
             return ((each.player, _settled(event, each, prison, rules)) for each in event.payouts)
         case ev.Resettled():
             return ((each.player, _resettled(event, each, rules)) for each in event.differences)
-        case ev.Transferred() | ev.CashedOut() | ev.Adjusted() | ev.Blocked():
-            return [(event.player, account_notice(money, event.player))]
-        case ev.PrisonCleared():
+        case ev.Transferred() | ev.CashedOut() | ev.Adjusted() | ev.Blocked() | ev.PrisonCleared():
             return [(event.player, account_notice(money, event.player))]
         case ev.Muted():
             return [(event.player, private.Muted(event.on))]
