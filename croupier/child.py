@@ -55,6 +55,12 @@ async def until_signalled(work: Awaitable[None]) -> None:
         await task
 
 
+async def wait_at_most(event: asyncio.Event, seconds: float) -> None:
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
+
+
 async def first_to_end(*works: Coroutine[None, None, None]) -> None:
     """Run them together. The first to return or raise does so for all, and cancels the rest."""
     tasks = [asyncio.create_task(work) for work in works]

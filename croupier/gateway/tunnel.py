@@ -13,6 +13,8 @@ from typing import Final, Literal
 from nats.aio.client import Client
 from nats.errors import Error as NatsFault
 
+from croupier.child import wait_at_most
+
 BEAT_S: Final = 1.0
 SILENCE_S: Final = 6.0
 WELCOME_S: Final = 3.0
@@ -72,9 +74,7 @@ class Tunnel:
         """Send what is written, and an empty chunk when nothing is, until the session ends."""
         try:
             while True:
-                with contextlib.suppress(TimeoutError):
-                    async with asyncio.timeout(BEAT_S):
-                        await self._has_work.wait()
+                await wait_at_most(self._has_work, BEAT_S)
                 if not self._open or self._clock() - self._heard_at > SILENCE_S:
                     break
                 await self._send_chunk()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Final, TypeVar
 import structlog
 from msgspec import Raw
 
+from croupier.child import wait_at_most
 from croupier.errors import CroupierError, RefusedError
 from croupier.folder import Folder
 from croupier.journal.history import History
@@ -64,9 +65,7 @@ class ArchiveRunner:
                 self._news.clear()
                 if not await self._advance():
                     # With no news it still looks, and so mends a file that a query found damaged.
-                    with contextlib.suppress(TimeoutError):
-                        async with asyncio.timeout(RETRY_S):
-                            await self._news.wait()
+                    await wait_at_most(self._news, RETRY_S)
         finally:
             self._queries.shutdown(wait=False, cancel_futures=True)
             await asyncio.wrap_future(self._indexer.submit(self._close))

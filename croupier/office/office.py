@@ -1,12 +1,11 @@
 """The office's parts, joined up. None of them waits for another, or fails with it."""
 
 import asyncio
-import contextlib
 from collections.abc import Awaitable
 from pathlib import Path
 from typing import Final
 
-from croupier.child import Briefing
+from croupier.child import Briefing, wait_at_most
 from croupier.folder import Folder
 from croupier.link.client import Link
 from croupier.office.archive_runner import ArchiveRunner
@@ -78,10 +77,14 @@ class Office:
                     self._tasks.create_task(self._report_cursors())
                 if self._keeper:
                     self._tasks.create_task(self._keeper.run())
+                # Staff wait for the port, so their first `open` finds the picture known, and one
+                # who was disabled meanwhile does not get in.
                 if self._camera:
-                    await self._first_look(self._camera)
+                    self._tasks.create_task(self._camera.run())
+                    await wait_at_most(self._camera.told, CAMERA_PATIENCE_S)
                 if self._sharing:
-                    await self._catch_up(self._sharing)
+                    self._tasks.create_task(self._sharing.run())
+                    await wait_at_most(self._sharing.tried, STUDIO_PATIENCE_S)
                 await self._port.serve(self._address)
 
     async def _report_cursors(self) -> None:
@@ -89,20 +92,6 @@ class Office:
             await asyncio.sleep(CURSORS_EVERY_S)
             cursors = {key: at for each in self._runners for key, at in each.delivered.items()}
             self._table.tell(wire.CursorReport(cursors))
-
-    async def _first_look(self, camera: CameraWatch) -> None:
-        """Staff wait for the office's port, so their first `open` finds the picture known."""
-        self._tasks.create_task(camera.run())
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(CAMERA_PATIENCE_S):
-                await camera.told.wait()
-
-    async def _catch_up(self, sharing: Sharing) -> None:
-        """Staff wait for the office's port, so one who was disabled meanwhile does not get in."""
-        self._tasks.create_task(sharing.run())
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(STUDIO_PATIENCE_S):
-                await sharing.tried.wait()
 
     def _health(self) -> Health:
         senders = [runner.health for runner in self._runners]

@@ -11,6 +11,7 @@ from typing import Final
 
 import structlog
 
+from croupier.child import wait_at_most
 from croupier.errors import CroupierError
 from croupier.folder import Folder
 from croupier.journal.reader import JournalReader
@@ -104,7 +105,7 @@ class Runner:
                 error = group.exceptions[0]
                 expected = isinstance(error, sqlite3.Error | OSError | CroupierError)
                 self._note_fault(f"cannot read the journal or its cursor ({error})", not expected)
-                await _wait(self._stopping, REOPEN_S)
+                await wait_at_most(self._stopping, REOPEN_S)
 
     async def _work(self) -> None:
         options = self._outlet.options
@@ -149,7 +150,7 @@ class Runner:
                 await self._send(outbox, message)
             else:
                 retrying = outbox.retry_at_s > now_s
-                await _wait(self._more, outbox.retry_at_s - now_s if retrying else REOPEN_S)
+                await wait_at_most(self._more, outbox.retry_at_s - now_s if retrying else REOPEN_S)
 
     async def _until_resumed(self, journal: JournalReader) -> None:
         seen = self._gone_at or 0
@@ -223,9 +224,3 @@ def running(runners: Sequence[Runner]) -> Iterator[None]:
 def _reason(error: DeliveryError) -> str:
     """Fit to be sent to the screens, whatever a third party put in it."""
     return str(error)[:_MOST_ERROR_CHARS].encode(errors="replace").decode() or "it failed"
-
-
-async def _wait(event: asyncio.Event, seconds: float) -> None:
-    with contextlib.suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            await event.wait()

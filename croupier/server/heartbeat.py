@@ -6,7 +6,7 @@ import threading
 from pathlib import Path
 from typing import Final
 
-from croupier.child import BEAT_S
+from croupier.child import BEAT_S, wait_at_most
 from croupier.server.launch import Child
 
 LEAST_SHARE: Final = 0.1
@@ -34,9 +34,7 @@ class Heartbeat:
         """
         heard, silent_s, queued_s = 0, 0.0, None
         while silent_s < (for_s if heard else first_within_s):
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(BEAT_S):
-                    await self._ended.wait()
+            await wait_at_most(self._ended, BEAT_S)
             if self._ended.is_set() or self._child.poll() is not None:
                 return False
             if heard != self._beats:
