@@ -34,11 +34,11 @@ from croupier.game.cards import parse_card
 from croupier.journal.writer import Journal
 from croupier.server.core import Core, GivenCommand, Inputs
 from croupier.server.replication import replicating
-from croupier.server.scheduler import now_ms
 from croupier.server.shuffle import shuffled
 from croupier.settings import load_settings
 from croupier.table import commands as cmd
 from croupier.table import system
+from croupier.wire.times import now_ms
 from drivers.reading import Reading
 
 TARGET_TIMES: Final = 1.25

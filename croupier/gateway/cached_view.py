@@ -1,7 +1,6 @@
 """What a gateway knows of one table: its settings, its view, and its latest public events."""
 
 import itertools
-import time
 from collections import deque
 from typing import Final
 
@@ -12,14 +11,14 @@ from croupier.auth.tokens import load_public_key
 from croupier.gateway.fan_out import frame
 from croupier.wire.feed import Listing, SessionView
 from croupier.wire.link import BACKLOG, Feed, Welcome, encode
-from croupier.wire.times import timestamp
+from croupier.wire.times import now_ms, timestamp
 from croupier.wire.views import PlayerView, PublicView
 
 _read_view: Final = msgspec.json.Decoder(PublicView | None).decode
 
 
 def now() -> str:
-    return timestamp(time.time_ns() // 1_000_000)
+    return timestamp(now_ms())
 
 
 class CachedView:

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, partial
@@ -17,12 +16,11 @@ from croupier.errors import RefusedError
 from croupier.locales.phrases import Phrase
 from croupier.office.chat_store import ChatStore, Kept
 from croupier.table.commands import named_account
-from croupier.wire import chat, queries
+from croupier.wire import chat, queries, times
 from croupier.wire import link as wire
 from croupier.wire.accounts import account_fields
 from croupier.wire.chat import ChatLine
 from croupier.wire.queries.replies import ChatPage
-from croupier.wire.times import timestamp
 
 SWEEP_S: Final = 30.0
 WINDOW_S: Final = 30
@@ -47,13 +45,9 @@ def is_chat_query(routed: wire.RoutedQuery) -> bool:
     return kind.ask == queries.Chat.__struct_config__.tag
 
 
-def _now_ms() -> int:
-    return time.time_ns() // 1_000_000
-
-
 def _shown(kept: Kept) -> ChatLine:
     who = account_fields(kept.player)
-    return ChatLine(kept.number, timestamp(kept.at_ms), text=kept.text, **who)
+    return ChatLine(kept.number, times.timestamp(kept.at_ms), text=kept.text, **who)
 
 
 class ChatKeeper:
@@ -109,10 +103,10 @@ class ChatKeeper:
         return abs(now_ms - kept.at_ms) >= self._keep_s * 1000
 
     def _expire(self) -> None:
-        self._store.expire(partial(self._has_expired, _now_ms()))
+        self._store.expire(partial(self._has_expired, times.now_ms()))
 
     def _keep(self, order: wire.KeepChat) -> wire.ChatDone:
-        store, now_ms = self._store, _now_ms()
+        store, now_ms = self._store, times.now_ms()
         if (kept := store.find(order.player, order.ref)) is None:
             latest = islice(store.newest_first(order.player), MOST_IN_WINDOW)
             if sum(0 <= now_ms - each.at_ms < WINDOW_S * 1000 for each in latest) == MOST_IN_WINDOW:
@@ -130,7 +124,7 @@ class ChatKeeper:
         except ValueError:
             raise RefusedError("bad_query", Phrase("That is not a cursor of the chat.")) from None
         lines: list[ChatLine] = []
-        room, now_ms = queries.MAX_ANSWER_BYTES // 2, _now_ms()
+        room, now_ms = queries.MAX_ANSWER_BYTES // 2, times.now_ms()
         for kept in self._store.newest_first(query.player and named_account(query)):
             if kept.number < before and not self._has_expired(now_ms, kept):
                 if len(lines) == query.limit or room <= 0:

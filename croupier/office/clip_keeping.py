@@ -25,6 +25,7 @@ from croupier.video import cutting
 from croupier.video.clip_files import ClipFiles
 from croupier.video.recorder import RecorderError
 from croupier.wire import link as wire
+from croupier.wire.times import now_ms
 
 LOOK_EVERY_S: Final = 0.5
 MEASURE_EVERY_S: Final = 30.0
@@ -108,7 +109,7 @@ class ClipKeeper:
         for each in waiting.values():
             setback = self._setbacks.get(each.coup)
             _, until_ms = cutting.span_of(each.opened_ms, each.ended_ms)
-            is_recorded = _now_ms() >= until_ms + cutting.WRITTEN_WITHIN_MS
+            is_recorded = now_ms() >= until_ms + cutting.WRITTEN_WITHIN_MS
             if is_recorded and (setback is None or time.monotonic() >= setback.retry_s):
                 await self._try(each)
         await self._report_delay(said.delay)
@@ -122,7 +123,7 @@ class ClipKeeper:
         for coup in sorted(clips.queried_coups(index)):
             kept, row = clips.kept_clip(index, journal, coup), find_coup(index, coup)
             if kept and row and row.ended_ms and not self._files.path_of(*kept.name).exists():
-                absent[coup] = clips.Due(coup, row.opened_ms, row.ended_ms, _now_ms())
+                absent[coup] = clips.Due(coup, row.opened_ms, row.ended_ms, now_ms())
         return absent
 
     async def _try(self, due: clips.Due) -> None:
@@ -136,7 +137,7 @@ class ClipKeeper:
             self._put_off(due, "full", size=error.size)
         except RecorderError as error:
             failing_s = self._put_off(due, "recorder", str(error))
-            if failing_s >= ALARM_AFTER_S and _now_ms() - due.due_ms >= GIVE_UP_AFTER_MS:
+            if failing_s >= ALARM_AFTER_S and now_ms() - due.due_ms >= GIVE_UP_AFTER_MS:
                 await self._give_up(due, "recorder")
         except TimeoutError:
             raise
@@ -147,7 +148,7 @@ class ClipKeeper:
         if (setback := self._setbacks.get(due.coup)) and setback.size:
             await self._to_drop(setback.size)
         since_ms, until_ms = cutting.span_of(due.opened_ms, due.ended_ms)
-        may_catch_up = _now_ms() < until_ms + LATE_END_MS
+        may_catch_up = now_ms() < until_ms + LATE_END_MS
         try:
             footage, file = await self._cutter.cut(since_ms, until_ms)
         except cutting.NoRecordingError:
@@ -240,10 +241,6 @@ class ClipKeeper:
 
     async def _record(self, event: wire.ClipEvent, seen: int = 0) -> None:
         await self._table.request(lambda id_: wire.ClipNews(id_, event, seen), TABLE_TIMEOUT_S)
-
-
-def _now_ms() -> int:
-    return time.time_ns() // 1_000_000
 
 
 def _agenda(index: sqlite3.Connection, _: History) -> tuple[list[clips.Due], clips.Circumstances]:

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import time
 from collections.abc import Iterator
 from typing import IO, Final, Literal
 
@@ -20,6 +19,7 @@ from croupier.video import cutting
 from croupier.video.clip_files import ClipFiles
 from croupier.video.recorder import RecorderError
 from croupier.wire import link as wire
+from croupier.wire import times
 from croupier.wire.queries.clips import PIECE_BYTES, ClipPiece, FindClip, FoundClip, ReadClip
 
 CUTS_AT_ONCE: Final = 3
@@ -86,7 +86,7 @@ class ClipViewing:
                 self._hold(kept.footage.sha256, self._files.path_of(*kept.name).open("rb"))
                 return FoundClip(clip=clips.described(coup, kept.footage), source="kept")
             fault = condition
-        now_ms = time.time_ns() // 1_000_000
+        now_ms = times.now_ms()
         since_ms, until_ms = cutting.span_of(row.opened_ms, row.ended_ms or now_ms)
         written_ms = now_ms - cutting.WRITTEN_WITHIN_MS
         try:

@@ -4,7 +4,6 @@ from croupier.auth.roster import Roster
 from croupier.errors import CroupierError, RefusedError
 from croupier.folder import Folder
 from croupier.journal.writer import Journal
-from croupier.server.scheduler import now_ms
 from croupier.server.shuffle import securely_shuffled
 from croupier.settings import Settings
 from croupier.table import system
@@ -13,6 +12,7 @@ from croupier.table.context import Context
 from croupier.table.holds import survey
 from croupier.table.staff import Listing, name_key
 from croupier.table.state import State
+from croupier.wire.times import now_ms
 
 
 def check_settings_may_change(settings: Settings, state: State, journal: Journal) -> None:

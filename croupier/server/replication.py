@@ -20,10 +20,10 @@ from croupier.replica.leaving import leave_if_changed
 from croupier.replica.ownership import ForeignError, LostError, ReplacedError
 from croupier.replica.writer import Writer
 from croupier.server.core import Core
-from croupier.server.scheduler import now_ms
 from croupier.settings import Settings
 from croupier.table import events as ev
 from croupier.table.commands import SYSTEM
+from croupier.wire.times import now_ms
 from croupier.wire.views import ReplicaView
 
 PATIENCE_S: Final = 0.9

@@ -22,6 +22,7 @@ from croupier.table import system
 from croupier.table.commands import SYSTEM, Actor, PlaceSlip
 from croupier.table.context import Attributed, SystemDecision
 from croupier.wire import link as wire
+from croupier.wire.times import now_ms
 from drivers.reading import Reading
 
 SLIPS_A_STEP: Final = 96
@@ -34,10 +35,6 @@ CLOCK_JUMP_MS: Final = 1_000
 _T = TypeVar("_T")
 _read_command: Final = msgspec.json.Decoder[cmd.Command](cmd.AnyCommand).decode
 _log = structlog.get_logger()
-
-
-def now_ms() -> int:
-    return time.time_ns() // 1_000_000
 
 
 def _clock_offset_ms() -> int:

@@ -14,10 +14,11 @@ from croupier.server import first_release, staff_commands
 from croupier.server.peer import Peer
 from croupier.server.query_router import QueryRouter
 from croupier.server.roster_changes import roster_changes
-from croupier.server.scheduler import Scheduler, now_ms
+from croupier.server.scheduler import Scheduler
 from croupier.table import events as ev
 from croupier.table.commands import Actor, ListStaff, StaffCommand
 from croupier.wire import link as wire
+from croupier.wire.times import now_ms
 from croupier.wire.views import TableInfo
 
 MAX_CONNECTIONS: Final = 128

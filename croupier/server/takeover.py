@@ -27,12 +27,12 @@ from croupier.replica.folder_file import Remembered, recall, remember
 from croupier.replica.stream import End
 from croupier.server.core import Core, Inputs
 from croupier.server.differences import check_settings_may_change, differences, keep_disabled
-from croupier.server.scheduler import now_ms
 from croupier.server.shuffle import securely_shuffled
 from croupier.settings import Settings
 from croupier.table import events as ev
 from croupier.table import system
 from croupier.table.context import SystemDecision
+from croupier.wire.times import now_ms
 
 FOLLOWER_PATIENCE_S: Final = 15.0
 _LOOK_EVERY_S: Final = 0.02

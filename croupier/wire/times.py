@@ -1,7 +1,12 @@
 """Times on the wire are UTC, as RFC 3339 writes them."""
 
+import time
 from datetime import UTC, datetime
 from functools import lru_cache
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
 
 
 @lru_cache(maxsize=8)

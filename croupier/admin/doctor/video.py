@@ -18,6 +18,7 @@ from croupier.video.recorder import (
     Recorder,
     RecorderError,
 )
+from croupier.wire.times import now_ms
 
 LEAST_RETENTION_S: Final = 3600
 """Any less, and even a coup that is queried in the same sitting may have no clip."""
@@ -110,7 +111,7 @@ def _retention(configuration: PathConfiguration) -> Finding:
 
 async def _playback(recorder: Recorder, video: VideoSettings) -> AsyncIterator[Finding]:
     if video.playback_url:
-        await recorder.stretches(time.time_ns() // 1_000_000)
+        await recorder.stretches(now_ms())
         yield ok(f"The playback server answers at {video.playback_url}.")
 
 
